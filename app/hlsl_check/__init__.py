@@ -1,0 +1,1 @@
+"""Reviews llvm-project pull requests that implement HLSL intrinsics."""

@@ -1,0 +1,65 @@
+"""A change, as the lines that it adds and removes."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+
+@dataclass(frozen=True)
+class Hunk:
+    # The first line of the hunk on each side, or where it would be if the side is empty.
+    old_start: int
+    new_start: int
+    # Each is ` `, `+` or `-`, then the text without its line ending.
+    lines: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class FileChange:
+    # The path at the head; for a deleted file, the path that it had.
+    path: str
+    hunks: tuple[Hunk, ...] = ()
+    # None for a new file.
+    old_path: str | None = None
+    is_deleted: bool = False
+    # Whether the diff shows that the file ends without a newline at the head.
+    lacks_final_newline: bool = False
+
+    @cached_property
+    def added_lines(self) -> frozenset[int]:
+        """Line numbers at the head."""
+        return self._numbers_of("+")
+
+    @cached_property
+    def removal_points(self) -> frozenset[int]:
+        """The lines at the head that directly follow removed lines."""
+        return self._numbers_of("-")
+
+    def _numbers_of(self, marker: str) -> frozenset[int]:
+        numbers = set()
+        for hunk in self.hunks:
+            number = hunk.new_start
+            for line in hunk.lines:
+                if line[0] == marker:
+                    numbers.add(number)
+                number += line[0] != "-"
+        return frozenset(numbers)
+
+
+@dataclass(frozen=True)
+class Change:
+    # By `FileChange.path`.
+    files: Mapping[str, FileChange]
+    title: str = ""
+    body: str = ""
+
+    def adds(self, path: str, line: int) -> bool:
+        return path in self.files and line in self.files[path].added_lines
+
+    def touches(self, path: str, first_line: int, last_line: int) -> bool:
+        """Whether a line in the range was added, or one was removed from within it."""
+        file = self.files.get(path)
+        return file is not None and not (
+            file.added_lines.isdisjoint(range(first_line, last_line + 1))
+            and file.removal_points.isdisjoint(range(first_line + 1, last_line + 1))
+        )

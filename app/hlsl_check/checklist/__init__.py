@@ -1,0 +1,1 @@
+"""Issue text to steps, and steps judged against a chain."""

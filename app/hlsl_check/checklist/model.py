@@ -1,0 +1,37 @@
+"""A function's checklist, as its issue gives it."""
+
+from dataclasses import dataclass
+
+from hlsl_check.model import StepId
+
+
+@dataclass(frozen=True)
+class Item:
+    text: str
+    # Empty for an item that matches none of the twelve.
+    steps: tuple[StepId, ...]
+    # "If a clang builtin is needed, ..."
+    is_conditional: bool = False
+    is_struck_out: bool = False
+
+
+@dataclass(frozen=True)
+class DxilRow:
+    opcode: int
+    op_name: str
+    shader_model: str
+    # Empty means every stage.
+    stages: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Checklist:
+    function: str
+    # Empty for an issue in prose only.
+    items: tuple[Item, ...] = ()
+    dxil_rows: tuple[DxilRow, ...] = ()
+    # The instruction or built-in that the SPIR-V section names.
+    spirv_name: str | None = None
+    # Whether that section says that SPIR-V has no support for the function.
+    spirv_unsupported: bool = False
+    url: str | None = None

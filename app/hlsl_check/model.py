@@ -1,0 +1,143 @@
+"""What a review says. Every output format is a view of these types."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class StepId(StrEnum):
+    """The twelve steps, in checklist order."""
+
+    BUILTIN = "builtin"
+    HEADER = "header"
+    SEMA = "sema"
+    CODEGEN = "codegen"
+    CODEGEN_TEST = "codegen-test"
+    SEMA_TEST = "sema-test"
+    DX_INTRINSIC = "dx-intrinsic"
+    DXIL_OP = "dxil-op"
+    DX_TEST = "dx-test"
+    SPV_INTRINSIC = "spv-intrinsic"
+    SPV_LOWERING = "spv-lowering"
+    SPV_TEST = "spv-test"
+
+
+class State(StrEnum):
+    DONE = "done"
+    PARTIAL = "partial"
+    MISSING = "missing"
+    NOT_NEEDED = "not-needed"
+    WAIVED = "waived"
+    UNKNOWN = "unknown"
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether nothing is left to do. "12 of 12" counts these."""
+        return self in (State.DONE, State.NOT_NEEDED, State.WAIVED)
+
+
+class Severity(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+    NIT = "nit"
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    path: str
+    line: int
+    symbol: str
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    id: StepId
+    state: State
+    # Prose, with code between backticks. It may quote the source, so it is not trusted.
+    reason: str
+    evidence: tuple[Evidence, ...] = ()
+    # Whether the change under review did the step, rather than an earlier one.
+    in_change: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    """How far one HLSL function is."""
+
+    name: str
+    steps: tuple[Step, ...]
+    # The web address of the issue that holds its checklist.
+    issue_url: str | None = None
+    # Items of that checklist that match none of the twelve steps, in the issue's words.
+    manual_steps: tuple[str, ...] = ()
+    # Remarks in the same form as `Step.reason`, such as an opcode that DXC contradicts.
+    notes: tuple[str, ...] = ()
+
+    @property
+    def settled_count(self) -> int:
+        return sum(step.state.is_settled for step in self.steps)
+
+    @property
+    def is_started(self) -> bool:
+        return any(step.state in (State.DONE, State.PARTIAL) for step in self.steps)
+
+
+@dataclass(frozen=True, slots=True)
+class Suggestion:
+    """Replaces whole lines. `text` has no final newline."""
+
+    start_line: int
+    end_line: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    rule: str
+    severity: Severity
+    path: str | None
+    line: int | None
+    # In the same form as `Step.reason`.
+    message: str
+    # What the finding is about, such as `opcode 33`. It survives edits and moved lines.
+    subject: str
+    # Findings on the same lines carry one and the same suggestion, which fixes them all.
+    suggestion: Suggestion | None = None
+    # Other places that bear on it.
+    related: tuple[Evidence, ...] = ()
+    # The HLSL functions whose chains it lies on.
+    functions: tuple[str, ...] = ()
+
+    @property
+    def identity(self) -> str:
+        """Unique within a review, and the same across pushes and rebases."""
+        return f"{self.rule}:{self.path}:{self.subject}"
+
+
+@dataclass(frozen=True, slots=True)
+class Review:
+    intrinsics: tuple[Progress, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    # Remarks on the review as a whole, such as a file that could not be read.
+    notes: tuple[str, ...] = ()
+
+    @property
+    def has_errors(self) -> bool:
+        return any(finding.severity is Severity.ERROR for finding in self.findings)
+
+
+@dataclass(frozen=True, slots=True)
+class Waiver:
+    """A person's decision to let a step or a rule go."""
+
+    target: str
+    author: str
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Directives:
+    """What people have told the bot about one pull request."""
+
+    functions: tuple[str, ...] = ()
+    skipped_steps: tuple[Waiver, ...] = ()
+    ignored_rules: tuple[Waiver, ...] = ()

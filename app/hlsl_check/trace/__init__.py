@@ -1,0 +1,1 @@
+"""Follows one HLSL function from its header to both back ends."""

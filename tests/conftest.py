@@ -1,0 +1,40 @@
+import os
+from pathlib import Path
+
+import pytest
+
+
+def checkout_named_by(variable):
+    if not os.environ.get(variable):
+        pytest.skip(f"{variable} names no checkout")
+    return Path(os.environ[variable])
+
+
+@pytest.fixture(scope="session")
+def llvm_22():
+    return checkout_named_by("HLSL_CHECK_TEST_LLVM_22")
+
+
+@pytest.fixture(scope="session")
+def llvm_2024_09():
+    return checkout_named_by("HLSL_CHECK_TEST_LLVM_2024_09")
+
+
+@pytest.fixture(scope="session")
+def llvm_19():
+    return checkout_named_by("HLSL_CHECK_TEST_LLVM_19")
+
+
+@pytest.fixture(scope="session", params=["19", "2024_09", "22"])
+def real_llvm(request):
+    return checkout_named_by(f"HLSL_CHECK_TEST_LLVM_{request.param}")
+
+
+@pytest.fixture(scope="session")
+def dxc():
+    return checkout_named_by("HLSL_CHECK_TEST_DXC")
+
+
+@pytest.fixture(scope="session")
+def spirv_headers():
+    return checkout_named_by("HLSL_CHECK_TEST_SPIRV_HEADERS")
