@@ -1,11 +1,10 @@
 """Access to the files under `checklists/`."""
 
+from importlib import import_module
 from pathlib import Path
 
-import hlsl_check.checklists
-
 # importlib.resources would add 10 ms to every command.
-DATA_FOLDER = Path(hlsl_check.checklists.__file__).parent
+DATA_FOLDER = Path(import_module("hlsl_check.checklists").__path__[0])
 
 
 def read_data(name: str) -> str:
