@@ -13,6 +13,14 @@ class Hunk:
     # Each is ` `, `+` or `-`, then the text without its line ending.
     lines: tuple[str, ...]
 
+    @property
+    def old_lines(self) -> list[str]:
+        return [line[1:] for line in self.lines if line[0] != "+"]
+
+    @property
+    def new_lines(self) -> list[str]:
+        return [line[1:] for line in self.lines if line[0] != "-"]
+
 
 @dataclass(frozen=True)
 class FileChange:
@@ -24,6 +32,11 @@ class FileChange:
     is_deleted: bool = False
     # Whether the diff shows that the file ends without a newline at the head.
     lacks_final_newline: bool = False
+    # Whether `old_path` stays, unlike that of a renamed file.
+    is_copy: bool = False
+    # The diff stopped within its last context lines, which are taken to be trimmed blank ones.
+    # Only a tree can tell that from a diff that was cut off.
+    is_padded: bool = False
 
     @cached_property
     def added_lines(self) -> frozenset[int]:

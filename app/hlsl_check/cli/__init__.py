@@ -1,0 +1,99 @@
+"""The command line. Each command is a module here, imported only when it is run.
+
+A command's docstring is its `--help`. It has `add_arguments(parser)` and `run(arguments)`,
+which returns the exit status.
+"""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from hlsl_check.cli.terminal import prepare_streams, say
+from hlsl_check.errors import InputError
+
+COMMANDS = {
+    "review": "review a diff, a pull request or the work in a checkout",
+    "status": "show how far each HLSL function is",
+    "audit": "run every rule over a whole checkout",
+    "guide": "plan the work that is left on one function",
+    "rules": "list the rules, or explain one",
+    "dashboard": "write the dashboard as a static site",
+    "serve": "run the GitHub App and the dashboard",
+    "worker": "run one more worker for the GitHub App",
+    "doctor": "check the GitHub App's set-up",
+    "refresh": "regenerate the DXC and SPIR-V facts",
+}
+
+EXAMPLES = """examples:
+  hlsl-check review                 everything on this branch, committed or not
+  hlsl-check review change.diff
+  hlsl-check status firstbitlow
+  hlsl-check review --help
+
+exit status: 0 no error finding, 1 an error finding, 2 bad input or usage"""
+
+BAD_INPUT = 2
+# As a shell reports the signals.
+INTERRUPTED = 130
+PIPE_CLOSED = 141
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    prepare_streams()
+    try:
+        status = _run(sys.argv[1:] if argv is None else argv)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # Python flushes standard output once more when it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return PIPE_CLOSED
+    except InputError as error:
+        say(f"hlsl-check: {error}")
+        return BAD_INPUT
+    except OSError as error:
+        cause = f"{error.filename}: {error.strerror}" if error.filename else error
+        say(f"hlsl-check: {cause}")
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    return status
+
+
+def _run(argv: Sequence[str]) -> int:
+    name = _overview().parse_args(argv[:1]).command
+    command = import_module(f"{__name__}.{name}")
+    parser = argparse.ArgumentParser(
+        prog=f"hlsl-check {name}",
+        description=command.__doc__,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    command.add_arguments(parser)
+    status: int = command.run(parser.parse_args(argv[1:]))
+    return status
+
+
+def _overview() -> argparse.ArgumentParser:
+    commands = "\n".join(f"  {name:<11}{summary}" for name, summary in COMMANDS.items())
+    parser = argparse.ArgumentParser(
+        prog="hlsl-check",
+        usage="%(prog)s COMMAND ...",
+        description="Reviews llvm-project changes that implement HLSL intrinsics."
+        f"\n\ncommands:\n{commands}",
+        epilog=EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("command", choices=COMMANDS, metavar="COMMAND", help="one of the above")
+    parser.add_argument("--version", action=_ShowVersion, nargs=0, help="show the version")
+    return parser
+
+
+class _ShowVersion(argparse.Action):
+    """Unlike argparse's own action, this looks the version up only when it is asked for."""
+
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
+        print(f"hlsl-check {version('hlsl-check')}")
+        parser.exit()

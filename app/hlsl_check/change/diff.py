@@ -1,0 +1,162 @@
+"""Reads a diff in any of the forms that git, shells and editors leave it in."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import reduce
+
+from hlsl_check.change.commits import describe, split_commits
+from hlsl_check.change.compose import compose
+from hlsl_check.change.hunks import CONTEXT_LINES, file_change_from_patch
+from hlsl_check.change.model import Change, FileChange
+from hlsl_check.change.paths import (
+    NO_FILE,
+    is_inside_tree,
+    path_in_file_headers,
+    path_in_git_header,
+    unquote,
+)
+from hlsl_check.errors import InputError
+
+# GitHub serves a diff of up to 1 MB.
+MAX_DIFF_BYTES = 32 * 2**20
+MAX_PATH_LENGTH = 4096
+
+_COLOURED_HEADER = re.compile(r"^\x1b\[[\d;]*m(?:diff |@@ )", re.MULTILINE)
+_COLOUR = re.compile(r"\x1b\[[\d;]*[mK]")
+_GIT_FILE = re.compile(r"^(?=diff --git )", re.MULTILINE)
+_PLAIN_FILE = re.compile(r"^(?=--- .*\n\+\+\+ .*\n@@ )", re.MULTILINE)
+_MERGE_FILE = re.compile(r"^diff --(?:cc|combined) ", re.MULTILINE)
+_FIELD = re.compile(
+    r"^(diff --git|---|\+\+\+|(?:rename|copy) (?:from|to)|(?:new|deleted) file mode|new mode|index"
+    r"|similarity index|Binary files|GIT binary) (.*)",
+    re.MULTILINE,
+)
+# Their hunks hold a link's target or a commit, not the lines of a file.
+_LINK_OR_SUBMODULE = re.compile(r"^(?:index \S+|\w+ file mode) 1[26]0000$", re.MULTILINE)
+# How `diff -N` dates a file that does not exist.
+_EPOCH = re.compile(r"\t(?:1970-01-01|1969-12-31) ")
+_EMPTY_BLOBS = ("e69de29", "473a0f4")
+
+
+def parse_diff(content: bytes) -> Change:
+    """Several commits become one change, and their messages its title and body."""
+    if len(content) > MAX_DIFF_BYTES:
+        raise InputError(f"the diff is larger than the limit of {MAX_DIFF_BYTES >> 20} MiB")
+    text = _clean_text(content)
+    if _MERGE_FILE.search(text):
+        raise InputError("the diff is of a merge; make one against a single parent")
+    commits = split_commits(text)
+    changes = []
+    for commit in commits:
+        files = _files_of(commit.diff)
+        if len(files) < commit.file_count:
+            raise InputError(
+                f"the diff is cut off: it has {len(files)} of {commit.file_count} files"
+            )
+        changes.append(files)
+    if not any(changes):
+        raise InputError(f"the input is not a diff: {_what_it_is(text)}")
+    title, body = describe([commit.message for commit in commits])
+    return Change(reduce(compose, changes), title, body)
+
+
+def _clean_text(content: bytes) -> str:
+    # Windows PowerShell redirects to UTF-16, which json's detector knows by its first bytes.
+    text = content.decode(json.detect_encoding(content), errors="replace")
+    if _COLOURED_HEADER.search(text):
+        text = _COLOUR.sub("", text)
+    # Twice, for the diff of a CRLF file that was itself saved with CRLF.
+    return text.replace("\r\n", "\n").replace("\r\n", "\n")
+
+
+def _what_it_is(text: str) -> str:
+    if not text.strip():
+        return "it is empty"
+    if re.search(r"<!doctype html|<html", text[:2000], re.IGNORECASE):
+        return "it is an HTML page; add .diff to the pull request's address"
+    return "it has no `diff --git` line and no `---`, `+++` and `@@` lines"
+
+
+def _files_of(diff: str) -> dict[str, FileChange]:
+    files: dict[str, FileChange] = {}
+    for file in _read_sections(diff):
+        if file.path in files:
+            # Diffs that were joined, or a file that became a link.
+            earlier = {file.path: files.pop(file.path)}
+            files |= compose(earlier, {file.path: file})
+        else:
+            files[file.path] = file
+    return files
+
+
+def _read_sections(diff: str) -> Iterator[FileChange]:
+    preamble, *sections = _GIT_FILE.split(diff)
+    if not sections:
+        preamble, *sections = _PLAIN_FILE.split(diff)
+    if sections and re.search(r"^@@ -\d", preamble, re.MULTILINE):
+        raise InputError("the diff is cut off: it starts in the middle of a file")
+    for section in sections[:-1]:
+        yield _read_section(section)
+    if sections:
+        yield _read_last_section(sections[-1])
+
+
+def _read_last_section(section: str) -> FileChange:
+    """Trimming the end of a diff takes away its last context lines if they are blank."""
+    try:
+        return _read_section(section)
+    except InputError:
+        for count in range(1, CONTEXT_LINES + 1):
+            try:
+                file = _read_section(section.removesuffix("\n") + "\n" + " \n" * count)
+            except InputError:
+                continue
+            return replace(file, is_padded=True)
+        raise
+
+
+def _read_section(section: str) -> FileChange:
+    header, hunk_start, rest = section.partition("\n@@")
+    fields = dict(_FIELD.findall(header))
+    old_path, path, is_deleted = _read_paths(fields)
+    if not hunk_start and not _is_whole_without_hunks(fields):
+        raise InputError(f"the diff is cut off in {path}: its header has no hunk")
+    patch = f"@@{rest}" if hunk_start and not _LINK_OR_SUBMODULE.search(header) else ""
+    file = file_change_from_patch(path, patch, old_path=old_path, is_deleted=is_deleted)
+    return replace(file, is_copy="copy from" in fields)
+
+
+def _read_paths(fields: dict[str, str]) -> tuple[str | None, str, bool]:
+    if any(len(value) > 2 * MAX_PATH_LENGTH for value in fields.values()):
+        raise InputError(f"a path in the diff is longer than the limit of {MAX_PATH_LENGTH}")
+    old_header, new_header = fields.get("---", ""), fields.get("+++", "")
+    old_name, new_name = (line.partition("\t")[0].rstrip() for line in (old_header, new_header))
+    path = (
+        unquote(fields.get("rename to") or fields.get("copy to") or "")
+        or path_in_git_header(fields.get("diff --git", "").rstrip())
+        or path_in_file_headers(old_name, new_name)
+    )
+    old_path = unquote(fields.get("rename from") or fields.get("copy from") or "") or path
+    if not path:
+        raise InputError("the diff is cut off or damaged: a file's header names no path")
+    for name in (path, old_path):
+        if not is_inside_tree(name):
+            raise InputError(f"the diff names {name}, which is not a path within a checkout")
+    is_new = "new file mode" in fields or old_name == NO_FILE or _EPOCH.search(old_header)
+    is_deleted = "deleted file mode" in fields or new_name == NO_FILE or _EPOCH.search(new_header)
+    return None if is_new else old_path, path, bool(is_deleted)
+
+
+def _is_whole_without_hunks(fields: dict[str, str]) -> bool:
+    if "Binary files" in fields or "GIT binary" in fields:
+        return True
+    if "index" in fields:
+        blobs = fields["index"].split("..")
+        is_empty = any(blob.startswith(_EMPTY_BLOBS) for blob in blobs)
+        return is_empty and ("new file mode" in fields or "deleted file mode" in fields)
+    if "similarity index" in fields:
+        has_target = "rename to" in fields or "copy to" in fields
+        return has_target and fields["similarity index"] == "100%"
+    return "new mode" in fields

@@ -1,0 +1,83 @@
+"""The Markdown of a comment on some lines of a pull request."""
+
+from collections.abc import Callable, Sequence
+from posixpath import basename
+
+from hlsl_check.model import Evidence, Finding
+from hlsl_check.report.escape import code, fenced, prose
+from hlsl_check.report.summary import by_severity, plural
+
+# GitHub takes 65,535, and callers add a marker.
+MAX_COMMENT_BYTES = 60_000
+MAX_PROSE_LENGTH = 1000
+MAX_PLACES = 3
+
+# From a path and a line to its address on the web.
+Link = Callable[[str, int], str]
+
+
+def inline_comment(
+    findings: Sequence[Finding], link: Link | None = None, *, with_suggestion: bool = True
+) -> str:
+    """The findings are on the same lines, so they share one suggestion."""
+    statements = [statement(finding, link) for finding in by_severity(findings)]
+    if len(statements) > 1:
+        statements = [f"- {text}" for text in statements]
+    body = "\n".join(fitting(statements, MAX_COMMENT_BYTES))
+    suggestion = next((finding.suggestion for finding in findings if finding.suggestion), None)
+    if suggestion is None or not with_suggestion:
+        return body
+    whole = f"{body}\n\n{fenced(suggestion.text, 'suggestion')}"
+    # Part of a suggestion would be a wrong one.
+    return whole if size(whole) <= MAX_COMMENT_BYTES else body
+
+
+def statement(finding: Finding, link: Link | None) -> str:
+    related = f" See {places(finding.related, link)}." if finding.related else ""
+    severity = finding.severity.capitalize()
+    return f"**{severity}:** {short_prose(finding.message)}{related} ({code(finding.rule)})"
+
+
+def short_prose(text: str) -> str:
+    return prose(text if len(text) <= MAX_PROSE_LENGTH else f"{text[:MAX_PROSE_LENGTH]}...")
+
+
+def place(path: str, line: int | None, link: Link | None) -> str:
+    suffix = f":{line}" if line else ""
+    if link is None:
+        return code(path + suffix)
+    return web_link(code(basename(path) + suffix), link(path, line or 1))
+
+
+def places(evidence: Sequence[Evidence], link: Link | None) -> str:
+    lines = list(dict.fromkeys((item.path, item.line) for item in evidence))
+    shown = ", ".join(place(path, line, link) for path, line in lines[:MAX_PLACES])
+    return shown if len(lines) <= MAX_PLACES else f"{shown} and {len(lines) - MAX_PLACES} more"
+
+
+def web_link(label: str, url: str) -> str:
+    from urllib.parse import quote
+
+    return f"[{label}]({quote(url, safe='%/:#?=&+@')})"
+
+
+def size(text: str) -> int:
+    return len(text.encode(errors="replace"))
+
+
+def fitting(items: Sequence[str], max_bytes: int) -> list[str]:
+    """The first items, a line each, and then how many did not fit."""
+    if sum(size(item) + 1 for item in items) <= max_bytes:
+        return list(items)
+    room = max_bytes - size(_left_out(len(items)))
+    kept = []
+    for item in items:
+        room -= size(item) + 1
+        if room < 0:
+            break
+        kept.append(item)
+    return [*kept, _left_out(len(items) - len(kept))]
+
+
+def _left_out(count: int) -> str:
+    return f"\n{plural(count, 'more item')} did not fit here."

@@ -1,0 +1,58 @@
+"""A review as JSON. Other programs rely on these names: add to them, but change none."""
+
+import json
+from dataclasses import asdict
+from typing import Any
+
+from hlsl_check.model import Evidence, Finding, Progress, Review, Step
+
+
+def as_json(review: Review) -> str:
+    return json.dumps(as_data(review), indent=2)
+
+
+def as_data(review: Review) -> dict[str, Any]:
+    return {
+        "intrinsics": [_progress(progress) for progress in review.intrinsics],
+        "findings": [_finding(finding) for finding in review.findings],
+        "notes": list(review.notes),
+    }
+
+
+def _progress(progress: Progress) -> dict[str, Any]:
+    return {
+        "name": progress.name,
+        "settled": progress.settled_count,
+        "issue_url": progress.issue_url,
+        "steps": [_step(step) for step in progress.steps],
+        "manual_steps": list(progress.manual_steps),
+        "notes": list(progress.notes),
+    }
+
+
+def _step(step: Step) -> dict[str, Any]:
+    return {
+        "id": step.id.value,
+        "state": step.state.value,
+        "reason": step.reason,
+        "in_change": step.in_change,
+        "evidence": [_evidence(item) for item in step.evidence],
+    }
+
+
+def _finding(finding: Finding) -> dict[str, Any]:
+    return {
+        "rule": finding.rule,
+        "severity": finding.severity.value,
+        "path": finding.path,
+        "line": finding.line,
+        "message": finding.message,
+        "suggestion": asdict(finding.suggestion) if finding.suggestion else None,
+        "subject": finding.subject,
+        "functions": list(finding.functions),
+        "related": [_evidence(item) for item in finding.related],
+    }
+
+
+def _evidence(evidence: Evidence) -> dict[str, Any]:
+    return {"path": evidence.path, "line": evidence.line, "symbol": evidence.symbol}
