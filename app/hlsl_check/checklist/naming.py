@@ -1,0 +1,57 @@
+"""Which function an issue is the checklist of."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from hlsl_check.checklist.model import Item
+from hlsl_check.prose import without_markup
+
+# GitHub's limit is 256; a saved page adds the number and the repository.
+_MAX_TITLE_LENGTH = 400
+_TAGS = r"(?:title: )?(?:\[[^\]]*\]:? ?)*"
+_NAME = r"\W?(?P<name>[a-z]\w*)(?:\(\))?\W?"
+_END = r"[.:]?(?: \(?#\d+.*| [·-] issue #.*)?"
+_VERB = r"(?:implement|add|support)(?: support for)?(?: the| an?)?"
+
+_USUAL_TITLE = rf"{_TAGS}implement the {_NAME} hlsl (?:function|intrinsic){_END}"
+_OTHER_TITLES = (
+    rf"{_TAGS}{_VERB}(?: hlsl)? (?!hlsl ){_NAME}(?: hlsl)?"
+    rf"(?: intrinsic| function| builtin| intrinsic function|(?<=\(\)))(?: in hlsl)?{_END}",
+    rf"{_TAGS}{_VERB} .* (?:scenario|overloads?) (?:for|of) {_NAME}(?: in hlsl)?{_END}",
+)
+# Further work on a function that exists.
+_LOOK_ALIKE = (
+    r"\[matrix\]|\bmatrix (?:support|overloads?)|\blong.?vec"
+    rf"|^{_TAGS}(?:move|remove|refactor|fix)\b"
+)
+_NAME_IN_ITEM = (
+    r"\b(?!the |an? )(\w+) (?:clang builtin|api)\b|\b(?:checks|codegen) for (\w+) (?:to|in)\b"
+    r"|/(\w+)(?:-errors)?\.hlsl\b|\bimplement (\w+) (?:in|using)\b"
+)
+
+
+def function_name(titles: Sequence[str], items: Sequence[Item]) -> str | None:
+    """From the first of the possible titles that settles it, or else from the items."""
+    for title in titles:
+        title = without_markup(title[:_MAX_TITLE_LENGTH])
+        if usual := re.fullmatch(_USUAL_TITLE, title, re.I):
+            return usual["name"]
+        if re.search(_LOOK_ALIKE, title, re.I):
+            return None
+        for form in _OTHER_TITLES:
+            if "hlsl" in title.lower() and (other := re.fullmatch(form, title, re.I)):
+                return other["name"]
+    return _name_in_items(items)
+
+
+def _name_in_items(items: Sequence[Item]) -> str | None:
+    """The name that most steps agree on. A list that spans several functions has none."""
+    names = [
+        "".join(found.groups(""))
+        for item in items
+        if item.steps and (found := re.search(_NAME_IN_ITEM, without_markup(item.text), re.I))
+    ]
+    votes = Counter(name.lower() for name in names)
+    majority = max(len(names) / 2, 1)
+    return next((name for name in names if votes[name.lower()] > majority), None)
