@@ -38,3 +38,20 @@ def dxc():
 @pytest.fixture(scope="session")
 def spirv_headers():
     return checkout_named_by("HLSL_CHECK_TEST_SPIRV_HEADERS")
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database_url(request, tmp_path):
+    from tests.support.database import empty_database
+
+    with empty_database(request.param, tmp_path) as url:
+        yield url
+
+
+@pytest.fixture
+def store(tmp_path):
+    from hlsl_check.store import Store
+
+    opened = Store.open(f"sqlite:///{tmp_path / 'hlsl-check.db'}")
+    yield opened
+    opened.close()

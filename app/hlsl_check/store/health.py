@@ -1,0 +1,68 @@
+"""How the bot is doing, with nothing that names or describes a private repository."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import func, select
+
+from hlsl_check.store.database import Database
+from hlsl_check.store.tables import DeliveryRow, JobRow, RepositoryRow
+
+
+@dataclass(frozen=True)
+class Failure:
+    """A job whose last attempt failed."""
+
+    kind: str
+    repository: str
+    number: int
+    error: str
+    # None while it is still being retried.
+    given_up_at: datetime | None
+
+
+@dataclass(frozen=True)
+class Health:
+    last_delivery_at: datetime | None
+    waiting: int
+    running: int
+    failed: int
+    # Since when the most overdue job could have started.
+    overdue_since: datetime | None
+
+
+def read_health(database: Database) -> Health:
+    """Totals over the whole service."""
+    now = database.now()
+    failed = JobRow.failed_at.is_not(None)
+    waiting = ~failed & (JobRow.lease_until.is_(None) | (JobRow.lease_until <= now))
+    totals = select(
+        func.count().filter(waiting),
+        func.count().filter(JobRow.lease_until > now),
+        func.count().filter(failed),
+        func.min(JobRow.run_at).filter(waiting, JobRow.run_at <= now),
+    )
+    with database.read() as connection:
+        last_delivery_at = connection.scalar(select(func.max(DeliveryRow.received_at)))
+        return Health(last_delivery_at, *connection.execute(totals).one())
+
+
+def read_failures(database: Database, *, include_private: bool = False) -> list[Failure]:
+    """The latest hundred, newest first.
+
+    The error of a job about the whole App can name any repository, so it counts as private.
+    """
+    name = func.coalesce(RepositoryRow.full_name, "").label("repository")
+    query = (
+        select(
+            JobRow.kind, name, JobRow.number, JobRow.error, JobRow.failed_at.label("given_up_at")
+        )
+        .outerjoin(RepositoryRow, RepositoryRow.id == JobRow.repository_id)
+        .where(JobRow.error.is_not(None))
+        .order_by(JobRow.run_at.desc())
+        .limit(100)
+    )
+    if not include_private:
+        query = query.where(RepositoryRow.private.is_(False))
+    with database.read() as connection:
+        return [Failure(**row._asdict()) for row in connection.execute(query)]

@@ -1,0 +1,106 @@
+"""Each pull request's latest review, and what became of its findings."""
+
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field
+from datetime import timedelta
+from enum import StrEnum
+from typing import Any
+
+from pydantic import TypeAdapter
+from sqlalchemy import ColumnElement, delete, select
+
+from hlsl_check.model import Review
+from hlsl_check.store.database import Database
+from hlsl_check.store.tables import OutcomeRow, PullRow
+
+
+class PullState(StrEnum):
+    OPEN = "open"
+    CLOSED = "closed"
+    MERGED = "merged"
+
+
+@dataclass(frozen=True)
+class PullRecord:
+    repository_id: int
+    number: int
+    title: str
+    author: str
+    state: PullState
+    draft: bool
+    head_sha: str
+    # None when the pull request is not about HLSL.
+    review: Review | None = None
+    # What the review job wants to remember until its next run, as JSON.
+    memo: dict[str, Any] = field(default_factory=dict)
+
+
+class Outcome(StrEnum):
+    OPEN = "open"
+    FIXED = "fixed"
+    IGNORED = "ignored"
+    RESOLVED = "resolved"
+
+
+@dataclass(frozen=True)
+class FindingOutcome:
+    # Any short text that identifies the finding within its pull request.
+    finding: str
+    rule: str
+    outcome: Outcome
+
+
+# A review is stored as JSON: a new field in it needs a default, and a renamed one a migration.
+_RECORD = TypeAdapter(PullRecord)
+
+
+@dataclass(frozen=True)
+class Pulls:
+    database: Database
+
+    def get(self, repository_id: int, number: int) -> PullRecord | None:
+        found = self.find(repository_id, PullRow.number == number)
+        return found[0] if found else None
+
+    def find(self, repository_id: int, *conditions: ColumnElement[bool]) -> list[PullRecord]:
+        """Newest first."""
+        query = select(PullRow).filter_by(repository_id=repository_id).where(*conditions)
+        with self.database.read() as connection:
+            rows = connection.execute(query.order_by(PullRow.number.desc())).mappings()
+            return [_RECORD.validate_python(dict(row)) for row in rows]
+
+    def open_heads(self, repository_id: int) -> dict[int, str]:
+        """The head commit of each pull request that was open when last seen, by number."""
+        query = select(PullRow.number, PullRow.head_sha).filter_by(
+            repository_id=repository_id, state=PullState.OPEN
+        )
+        with self.database.read() as connection:
+            return dict(connection.execute(query).all())
+
+    def save(self, pull: PullRecord) -> None:
+        row = _RECORD.dump_python(pull, mode="json")
+        row["saved_at"] = self.database.now()
+        with self.database.write() as connection:
+            self.database.upsert(connection, PullRow, [row])
+
+    def outcomes(self, repository_id: int, number: int) -> list[FindingOutcome]:
+        query = select(OutcomeRow).filter_by(repository_id=repository_id, number=number)
+        with self.database.read() as connection:
+            rows = connection.execute(query.order_by(OutcomeRow.finding))
+            return [FindingOutcome(row.finding, row.rule, Outcome(row.outcome)) for row in rows]
+
+    def save_outcomes(
+        self, repository_id: int, number: int, outcomes: Iterable[FindingOutcome]
+    ) -> None:
+        """Findings that are not named keep their outcome."""
+        subject = {"repository_id": repository_id, "number": number}
+        rows = {outcome.finding: subject | asdict(outcome) for outcome in outcomes}
+        with self.database.write() as connection:
+            self.database.upsert(connection, OutcomeRow, list(rows.values()))
+
+    def prune(self, closed_for: timedelta) -> None:
+        """Drops finished pull requests that were never reviewed. The rest are history."""
+        old = PullRow.saved_at < self.database.now() - closed_for
+        finished = PullRow.state != PullState.OPEN
+        with self.database.write() as connection:
+            connection.execute(delete(PullRow).where(old, finished, PullRow.review.is_(None)))

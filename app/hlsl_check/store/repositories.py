@@ -1,0 +1,102 @@
+"""The repositories that the App is installed on."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import asdict, dataclass, fields, replace
+from datetime import datetime, timedelta
+
+from sqlalchemy import ColumnElement, Connection, delete, select, update
+
+from hlsl_check.store.database import Database
+from hlsl_check.store.tables import JobRow, RepositoryRow
+
+
+@dataclass(frozen=True)
+class Repository:
+    id: int
+    full_name: str
+    installation_id: int
+    private: bool
+    default_branch: str
+
+
+_INSTALLED = select(*(getattr(RepositoryRow, field.name) for field in fields(Repository))).where(
+    RepositoryRow.removed_at.is_(None)
+)
+
+
+@dataclass(frozen=True)
+class Repositories:
+    database: Database
+
+    def get(self, repository_id: int) -> Repository | None:
+        """None once the App is uninstalled from it."""
+        with self.database.read() as connection:
+            found = _installed(connection, RepositoryRow.id == repository_id)
+        return found[0] if found else None
+
+    def installed(self, *, include_private: bool = False) -> list[Repository]:
+        with self.database.read() as connection:
+            found = _installed(connection)
+        visible = [repository for repository in found if include_private or not repository.private]
+        return sorted(visible, key=lambda repository: repository.full_name.lower())
+
+    def put(self, *repositories: Repository) -> None:
+        """Stores what GitHub's API says now."""
+        with self.database.write() as connection:
+            self._put(connection, repositories)
+
+    def note(self, connection: Connection, repositories: Collection[Repository]) -> bool:
+        """Stores what webhooks said, and tells whether that contradicts what was known.
+
+        A webhook may be late, so it can make a repository private but never public.
+        """
+        named = RepositoryRow.id.in_([repository.id for repository in repositories])
+        known = {repository.id: repository for repository in _installed(connection, named)}
+        news = [seen for seen in repositories if seen != known.get(seen.id)]
+        if not news:
+            return False
+        query = select(RepositoryRow.id, RepositoryRow.private).where(named)
+        was_private = {row.id: row.private for row in connection.execute(query)}
+        private = {seen.id for seen in news if seen.private or was_private.get(seen.id)}
+        self._put(connection, [replace(seen, private=seen.id in private) for seen in news])
+        return any(seen.id in was_private for seen in news)
+
+    def _put(self, connection: Connection, repositories: Sequence[Repository]) -> None:
+        by_id = {repository.id: repository for repository in repositories}
+        rows = [{**asdict(by_id[key]), "removed_at": None} for key in sorted(by_id)]
+        self.database.upsert(connection, RepositoryRow, rows)
+
+    def remove(self, repository_id: int) -> None:
+        """Stops all work on it. Its rows stay until pruned, in case the App is installed again."""
+        with self.database.write() as connection:
+            row = update(RepositoryRow).filter_by(id=repository_id)
+            connection.execute(row.values(removed_at=self.database.now()))
+            connection.execute(delete(JobRow).filter_by(repository_id=repository_id))
+
+    def pause(self, installation_id: int, duration: timedelta) -> None:
+        """Holds back the jobs of every repository that shares a rate limit."""
+        until = self.database.now() + duration
+        sooner = RepositoryRow.paused_until.is_(None) | (RepositoryRow.paused_until < until)
+        with self.database.write() as connection:
+            rows = update(RepositoryRow).filter_by(installation_id=installation_id).where(sooner)
+            connection.execute(rows.values(paused_until=until))
+
+    def caught_up_to(self, repository_id: int) -> datetime | None:
+        query = select(RepositoryRow.caught_up_to).filter_by(id=repository_id)
+        with self.database.read() as connection:
+            return connection.scalar(query)
+
+    def mark_caught_up(self, repository_id: int, moment: datetime) -> None:
+        with self.database.write() as connection:
+            row = update(RepositoryRow).filter_by(id=repository_id)
+            connection.execute(row.values(caught_up_to=moment))
+
+    def prune(self, removed_for: timedelta) -> None:
+        """Drops uninstalled repositories, with every row that refers to them."""
+        old = RepositoryRow.removed_at < self.database.now() - removed_for
+        with self.database.write() as connection:
+            connection.execute(delete(RepositoryRow).where(old))
+
+
+def _installed(connection: Connection, *conditions: ColumnElement[bool]) -> list[Repository]:
+    return [Repository(*row) for row in connection.execute(_INSTALLED.where(*conditions))]

@@ -1,0 +1,160 @@
+"""The schema. A change here needs a migration under `migrations/versions/`."""
+
+import re
+from datetime import UTC, datetime
+from typing import Any
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    DateTime,
+    Dialect,
+    ForeignKey,
+    Index,
+    LargeBinary,
+    MetaData,
+    Text,
+    TypeDecorator,
+)
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+
+_UNSTORABLE = re.compile(r"[\0\ud800-\udfff]")
+
+
+class UtcDateTime(TypeDecorator[datetime]):
+    """SQLite keeps no time zone, so both databases hold UTC without one."""
+
+    impl = DateTime
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.astimezone(UTC).replace(tzinfo=None)
+
+    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.replace(tzinfo=UTC)
+
+
+class CleanText(TypeDecorator[str]):
+    """PostgreSQL refuses NUL, and no database takes half a surrogate pair. JSON can carry both."""
+
+    impl = Text
+    cache_ok = True
+
+    def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
+        return value and _UNSTORABLE.sub("\N{REPLACEMENT CHARACTER}", value)
+
+
+class Base(DeclarativeBase):
+    # SQLite migrations can only alter constraints that have names.
+    metadata = MetaData(
+        naming_convention={
+            "ix": "ix_%(column_0_label)s",
+            "pk": "pk_%(table_name)s",
+            "fk": "fk_%(table_name)s_%(column_0_name)s",
+        }
+    )
+    # GitHub's ids are 64 bits wide.
+    type_annotation_map = {  # noqa: RUF012
+        int: BigInteger,
+        str: CleanText,
+        bytes: LargeBinary,
+        datetime: UtcDateTime,
+        dict[str, Any]: JSON(none_as_null=True),
+    }
+
+
+def repository_key() -> Mapped[int]:
+    """The first key column of a row that goes when its repository goes."""
+    return mapped_column(ForeignKey("repositories.id", ondelete="CASCADE"), primary_key=True)
+
+
+class RepositoryRow(Base):
+    __tablename__ = "repositories"
+
+    id: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    full_name: Mapped[str]
+    installation_id: Mapped[int]
+    private: Mapped[bool]
+    default_branch: Mapped[str]
+    # The last catch-up saw everything up to this time, by GitHub's clock.
+    caught_up_to: Mapped[datetime | None]
+    # The end of a rate limit. No job of the repository starts before it.
+    paused_until: Mapped[datetime | None]
+    removed_at: Mapped[datetime | None]
+
+
+class DeliveryRow(Base):
+    __tablename__ = "deliveries"
+
+    guid: Mapped[str] = mapped_column(primary_key=True)
+    event: Mapped[str]
+    received_at: Mapped[datetime] = mapped_column(index=True)
+
+
+class JobRow(Base):
+    """One row a subject, so two jobs on one pull request cannot exist, let alone overlap."""
+
+    __tablename__ = "jobs"
+
+    kind: Mapped[str] = mapped_column(primary_key=True)
+    repository_id: Mapped[int] = mapped_column(primary_key=True)
+    number: Mapped[int] = mapped_column(primary_key=True)
+    # Counts the requests for the job. One that arrives during a run makes it run again.
+    requests: Mapped[int]
+    # The latest of those requests that came from the re-run button and is not yet served, or 0.
+    rerun_request: Mapped[int]
+    # The head commit that the latest webhook named.
+    head_sha: Mapped[str | None]
+    # Since the latest request.
+    attempts: Mapped[int]
+    run_at: Mapped[datetime] = mapped_column(index=True)
+    lease: Mapped[str | None]
+    lease_until: Mapped[datetime | None]
+    error: Mapped[str | None]
+    failed_at: Mapped[datetime | None]
+
+
+class PullRow(Base):
+    __tablename__ = "pulls"
+    __table_args__ = (Index("ix_pulls_state", "repository_id", "state"),)
+
+    repository_id: Mapped[int] = repository_key()
+    number: Mapped[int] = mapped_column(primary_key=True)
+    title: Mapped[str]
+    author: Mapped[str]
+    state: Mapped[str]
+    draft: Mapped[bool]
+    head_sha: Mapped[str]
+    review: Mapped[dict[str, Any] | None]
+    memo: Mapped[dict[str, Any]]
+    saved_at: Mapped[datetime]
+
+
+class OutcomeRow(Base):
+    __tablename__ = "outcomes"
+
+    repository_id: Mapped[int] = repository_key()
+    number: Mapped[int] = mapped_column(primary_key=True)
+    finding: Mapped[str] = mapped_column(primary_key=True)
+    rule: Mapped[str]
+    outcome: Mapped[str]
+
+
+class CommandRow(Base):
+    __tablename__ = "commands"
+
+    repository_id: Mapped[int] = repository_key()
+    number: Mapped[int] = mapped_column(primary_key=True)
+    comment_id: Mapped[int] = mapped_column(primary_key=True)
+    author: Mapped[str]
+    text: Mapped[str]
+    accepted: Mapped[bool]
+
+
+class ObjectRow(Base):
+    __tablename__ = "objects"
+
+    key: Mapped[str] = mapped_column(primary_key=True)
+    used_at: Mapped[datetime] = mapped_column(index=True)
+    size: Mapped[int]
+    content: Mapped[bytes]
