@@ -1,0 +1,31 @@
+"""Every HLSL function, with what DXC makes of it."""
+
+import json
+from collections.abc import Mapping
+from functools import cache
+
+from hlsl_check.data import read_data
+from hlsl_check.reference.model import Function, Selector
+
+FUNCTIONS_FILE = "functions.json"
+
+
+@cache
+def functions() -> Mapping[str, Function]:
+    """The functions by name, in alphabetical order."""
+    return {
+        row["name"]: Function(
+            name=row["name"],
+            category=row["category"],
+            signatures=tuple(row["signatures"]),
+            shader_model=tuple(row["shader_model"]),
+            stages=tuple(row.get("stages", ())),
+            opcodes=tuple(row["ops"].values()),
+            own_opcodes=tuple(row["ops"][name] for name in row.get("own_ops", ())),
+            selectors=tuple(map(Selector._make, row.get("selectors", {}).items())),
+            has_dxil=row["dxil"],
+            has_spirv=row["spirv"],
+            issue=row["issue"],
+        )
+        for row in json.loads(read_data(FUNCTIONS_FILE))["functions"]
+    }

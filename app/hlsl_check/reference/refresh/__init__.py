@@ -1,0 +1,1 @@
+"""Regenerates the fact files under `checklists/` from checkouts of DXC and SPIRV-Headers."""

@@ -1,0 +1,42 @@
+"""`lowering.toml`: what a person has read in DXC's code, where its tables do not say it."""
+
+import tomllib
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from hlsl_check.errors import InputError
+
+CORRECTIONS_FILE = "lowering.toml"
+
+_FUNCTION_KEYS = ("own_ops", "other_ops", "selectors", "shader_model", "stages", "dxil")
+
+
+@dataclass(frozen=True, slots=True)
+class Corrections:
+    # By op name, then by overload letter.
+    later_overloads: Mapping[str, Any]
+    # By function name.
+    functions: Mapping[str, Mapping[str, Any]]
+
+
+def parse_corrections(text: str, ops: Collection[str], functions: Collection[str]) -> Corrections:
+    """Refuses a name that DXC does not have, as its correction would be lost without a word."""
+    try:
+        tables = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{CORRECTIONS_FILE} is not valid TOML: {error}") from None
+    require_known("table", tables, ("later_overloads", "functions"))
+    corrections = Corrections(tables.get("later_overloads", {}), tables.get("functions", {}))
+    require_known("op", corrections.later_overloads, ops)
+    require_known("function", corrections.functions, functions)
+    for correction in corrections.functions.values():
+        require_known("key", correction, _FUNCTION_KEYS)
+        require_known("op", correction.get("own_ops", []) + correction.get("other_ops", []), ops)
+    return corrections
+
+
+def require_known(kind: str, names: Iterable[str], known: Collection[str]) -> None:
+    for name in names:
+        if name not in known:
+            raise InputError(f"{CORRECTIONS_FILE} names an unknown {kind}: {name}")

@@ -1,0 +1,72 @@
+"""The numbers and capabilities that the SPIR-V grammar gives."""
+
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from hlsl_check.data import read_data
+
+SPIRV_FILE = "spirv.json"
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """An instruction or an enumerant."""
+
+    name: str
+    number: int
+    aliases: tuple[str, ...]
+    # Any one of them enables it. For a capability, those that declaring it implies.
+    capabilities: tuple[str, ...]
+    extensions: tuple[str, ...]
+    # The first SPIR-V version that has it without an extension; None if there is none.
+    version: tuple[int, int] | None
+
+
+@dataclass(frozen=True, slots=True)
+class Grammar:
+    """Each table has an entry under its name and under each of its aliases."""
+
+    # `OpGroupNonUniformBallot`
+    instructions: Mapping[str, Entry]
+    # `SubgroupSize`
+    built_ins: Mapping[str, Entry]
+    # `GroupNonUniformBallot`
+    capabilities: Mapping[str, Entry]
+    # `FindILsb`, of GLSL.std.450
+    glsl_instructions: Mapping[str, Entry]
+    commit: str
+
+    def implied_by(self, capability: str) -> frozenset[str]:
+        """All that declaring a capability declares, itself included, by their main names."""
+        entry = self.capabilities[capability]
+        return frozenset({entry.name}).union(*map(self.implied_by, entry.capabilities))
+
+
+@cache
+def spirv_grammar() -> Grammar:
+    facts = json.loads(read_data(SPIRV_FILE))
+    return Grammar(
+        instructions=_by_name(facts["instructions"]),
+        built_ins=_by_name(facts["built_ins"]),
+        capabilities=_by_name(facts["capabilities"]),
+        glsl_instructions=_by_name(facts["glsl_instructions"]),
+        commit=facts["commit"],
+    )
+
+
+def _by_name(rows: Iterable[Mapping[str, Any]]) -> dict[str, Entry]:
+    entries = (
+        Entry(
+            name=row["name"],
+            number=row["number"],
+            aliases=tuple(row.get("aliases", ())),
+            capabilities=tuple(row.get("capabilities", ())),
+            extensions=tuple(row.get("extensions", ())),
+            version=tuple(row["version"]) if "version" in row else None,
+        )
+        for row in rows
+    )
+    return {name: entry for entry in entries for name in (entry.name, *entry.aliases)}
