@@ -55,3 +55,8 @@ def store(tmp_path):
     opened = Store.open(f"sqlite:///{tmp_path / 'hlsl-check.db'}")
     yield opened
     opened.close()
+
+
+@pytest.fixture(scope="session")
+def saved_issues():
+    return checkout_named_by("HLSL_CHECK_TEST_ISSUES")

@@ -32,6 +32,7 @@ def _two_rules():
         TEXT,
         TEXT.upper(),
         TEXT.title(),
+        TEXT.replace(" ", "\xa0"),
         TEXT.replace("-", "_"),
         TEXT.replace("\n", "\r"),
         "\ufeff" + TEXT.replace("\n", "\r\n"),

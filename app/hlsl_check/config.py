@@ -51,7 +51,8 @@ def _load_toml(text: str) -> dict[str, object]:
 
     if len(text) > MAX_CONFIG_LENGTH:
         raise _error(f"longer than the limit of {MAX_CONFIG_LENGTH:,} characters")
-    lines = re.split(r"\r\n?|\n", text.removeprefix("\ufeff"))
+    # Text copied from a web page brings no-break spaces.
+    lines = text.removeprefix("\ufeff").replace("\xa0", " ").splitlines()
     for number, line in enumerate(lines, 1):
         if len(line) > MAX_LINE_LENGTH:
             raise _error(f"line {number} is longer than the limit of {MAX_LINE_LENGTH} characters")

@@ -50,10 +50,10 @@ _NOT_YET = (
     r"(?:\bnot|n't|\b(?:follow.?up|future|later|next|separate|another) \w+ (?:will|would))"
     rf"(?: \w+)? {_CLOSING}"
 )
-_PULL_REQUEST = r"\b(?:prs?|pull requests?)[\s:]*+$"
+_PULL_REQUEST = r"(?<!this )\b(?:prs?|pull requests?)[\s:*-]*+$"
 # What stands between the references of a list that one keyword governs.
 _SEPARATOR = r"(?!.*\n\s*\n)(?:[\s,;&*+<>-]|\band\b|\[[ x]\]|\([^()\n]*\))*+"
-_PARTIAL_AFTER = r"(?i)[ ,(]*(?:only )?(?:partially|partly|in part|partial\))"
+_PARTIAL_AFTER = r"(?i)[ ,(]*(?:only )?(?:partial|partially|partly|in part)(?! ?\w)"
 
 
 def parse_reference(text: str) -> IssueReference | None:

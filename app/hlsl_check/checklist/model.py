@@ -7,6 +7,7 @@ from hlsl_check.model import StepId
 
 @dataclass(frozen=True)
 class Item:
+    # In the words, with code between backticks where it has them.
     text: str
     # Empty for an item that matches none of the twelve.
     steps: tuple[StepId, ...]

@@ -5,7 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from hlsl_check.checklist.model import Item
+from hlsl_check.model import StepId
 from hlsl_check.prose import without_markup
+from hlsl_check.reference.functions import functions
 
 # GitHub's limit is 256; a saved page adds the number and the repository.
 _MAX_TITLE_LENGTH = 400
@@ -36,17 +38,35 @@ def function_name(titles: Sequence[str], items: Sequence[Item]) -> str | None:
     for title in titles:
         title = without_markup(title[:_MAX_TITLE_LENGTH])
         if usual := re.fullmatch(_USUAL_TITLE, title, re.I):
-            return usual["name"]
+            return _known_function(usual["name"]) or usual["name"]
+        if not re.search(r"(?i)^\[|hlsl", title):
+            continue
         if re.search(_LOOK_ALIKE, title, re.I):
             return None
-        for form in _OTHER_TITLES:
-            if "hlsl" in title.lower() and (other := re.fullmatch(form, title, re.I)):
-                return other["name"]
-    return _name_in_items(items)
+        if name := _name_in_other_title(title):
+            return name
+    name = _name_in_items(items)
+    return name and (_known_function(name) or name)
+
+
+def _known_function(name: str) -> str | None:
+    """DXC's spelling of a name in any letter case."""
+    return next((known for known in functions() if known.lower() == name.lower()), None)
+
+
+def _name_in_other_title(title: str) -> str | None:
+    """These forms also fit "Add the entry function" and other targets' intrinsics."""
+    for form in _OTHER_TITLES:
+        if "hlsl" in title.lower() and (found := re.fullmatch(form, title, re.I)):
+            return _known_function(found["name"])
+    return None
 
 
 def _name_in_items(items: Sequence[Item]) -> str | None:
     """The name that most steps agree on. A list that spans several functions has none."""
+    # A list that declares nothing is about a function that exists, such as a bug's.
+    if not any({StepId.BUILTIN, StepId.HEADER}.intersection(item.steps) for item in items):
+        return None
     names = [
         "".join(found.groups(""))
         for item in items

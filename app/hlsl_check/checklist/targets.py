@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
 
 from hlsl_check.checklist.model import DxilRow
 from hlsl_check.checklist.outline import Line, Section
@@ -52,13 +51,12 @@ def _stages(cell: str) -> tuple[str, ...]:
 
 def spirv_name(lines: Sequence[Line]) -> str | None:
     """The instruction or built-in that the function is meant to become."""
-    introduction = _spirv_introduction(lines)
+    introduction = list(_spirv_introduction(lines))
     text = " ".join(introduction)
     if _NO_SUPPORT.search(text) or _NOT_TO_BE_USED.search(text):
         return None
-    for words in introduction:
-        if heading := _NAME_ALONE.fullmatch(words):
-            return heading[1]
+    if introduction and (heading := _NAME_ALONE.fullmatch(introduction[-1])):
+        return heading[1]
     instruction = re.search(r"\bOp[A-Z]\w+", text)
     return instruction[0] if instruction else None
 
@@ -68,7 +66,11 @@ def is_spirv_unsupported(lines: Sequence[Line]) -> bool:
     return any(map(_NO_SUPPORT.search, _spirv_introduction(lines)))
 
 
-def _spirv_introduction(lines: Sequence[Line]) -> list[str]:
-    """The section below its heading, and above the text quoted from the specification."""
-    section = [line.words for line in lines if line.section is Section.SPIRV][1:]
-    return list(takewhile(lambda words: not re.match(r"(?i)(short )?description", words), section))
+def _spirv_introduction(lines: Sequence[Line]) -> Iterator[str]:
+    """The section below its heading, down to the name that a specification's text follows."""
+    for words in [line.words for line in lines if line.section is Section.SPIRV][1:]:
+        if re.match(r"(?i)(short )?description", words):
+            return
+        yield words
+        if _NAME_ALONE.fullmatch(words):
+            return
