@@ -1,11 +1,10 @@
 """Every DXIL op, as DXC defines it."""
 
-import json
 from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
-from hlsl_check.data import read_data
+from hlsl_check.reference.facts import shipped_facts
 from hlsl_check.reference.model import DxilOp
 
 OPS_FILE = "dxil_ops.json"
@@ -17,11 +16,11 @@ _TABLE_SHIFT = 16
 @cache
 def dxil_ops() -> Mapping[int, DxilOp]:
     """The ops that are not reserved, by opcode."""
-    return {row["opcode"]: op_from_row(row) for row in _facts()["ops"]}
+    return {row["opcode"]: op_from_row(row) for row in shipped_facts(OPS_FILE)["ops"]}
 
 
 def reserved_opcodes() -> frozenset[int]:
-    return frozenset(_facts()["reserved"])
+    return frozenset(shipped_facts(OPS_FILE)["reserved"])
 
 
 def highest_opcode(table: int = 0) -> int:
@@ -37,7 +36,7 @@ def is_newer_than_tables(opcode: int) -> bool:
 
 
 def dxc_commit() -> str:
-    return str(_facts()["commit"])
+    return str(shipped_facts(OPS_FILE)["commit"])
 
 
 def op_from_row(row: Mapping[str, Any]) -> DxilOp:
@@ -64,8 +63,3 @@ def op_from_row(row: Mapping[str, Any]) -> DxilOp:
 
 def _known_opcodes() -> frozenset[int]:
     return reserved_opcodes().union(dxil_ops())
-
-
-@cache
-def _facts() -> Any:
-    return json.loads(read_data(OPS_FILE))

@@ -1,10 +1,9 @@
 """Every HLSL function, with what DXC makes of it."""
 
-import json
 from collections.abc import Mapping
 from functools import cache
 
-from hlsl_check.data import read_data
+from hlsl_check.reference.facts import shipped_facts
 from hlsl_check.reference.model import Function, Selector
 
 FUNCTIONS_FILE = "functions.json"
@@ -27,5 +26,5 @@ def functions() -> Mapping[str, Function]:
             has_spirv=row["spirv"],
             issue=row["issue"],
         )
-        for row in json.loads(read_data(FUNCTIONS_FILE))["functions"]
+        for row in shipped_facts(FUNCTIONS_FILE)["functions"]
     }

@@ -1,12 +1,10 @@
 """The types that DXC accepts for each function, in a form that overloads can be compared with."""
 
-import json
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
 from typing import Any, Literal
 
-from hlsl_check.data import read_data
+from hlsl_check.reference.facts import shipped_facts
 
 SIGNATURES_FILE = "signatures.json"
 
@@ -44,13 +42,13 @@ def signatures_of(name: str) -> tuple[Signature, ...]:
     """In the order of `Function.signatures`; none for a name that DXC does not have."""
     return tuple(
         Signature(_parameter(row["result"]), tuple(map(_parameter, row["parameters"])))
-        for row in _facts()["signatures"]
+        for row in shipped_facts(SIGNATURES_FILE)["signatures"]
         if row["function"] == name
     )
 
 
 def _parameter(row: Mapping[str, Any]) -> Parameter:
-    type_set = _facts()["type_sets"].get(row["type"], {})
+    type_set = shipped_facts(SIGNATURES_FILE)["type_sets"].get(row["type"], {})
     return Parameter(
         name=row.get("name", ""),
         shape=row["shape"],
@@ -61,8 +59,3 @@ def _parameter(row: Mapping[str, Any]) -> Parameter:
         same_shape_as=row.get("same_shape_as"),
         direction=row["direction"],
     )
-
-
-@cache
-def _facts() -> Any:
-    return json.loads(read_data(SIGNATURES_FILE))

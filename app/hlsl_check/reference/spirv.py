@@ -1,12 +1,11 @@
 """The numbers and capabilities that the SPIR-V grammar gives."""
 
-import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from hlsl_check.data import read_data
+from hlsl_check.reference.facts import shipped_facts
 
 SPIRV_FILE = "spirv.json"
 
@@ -47,7 +46,7 @@ class Grammar:
 
 @cache
 def spirv_grammar() -> Grammar:
-    facts = json.loads(read_data(SPIRV_FILE))
+    facts = shipped_facts(SPIRV_FILE)
     return Grammar(
         instructions=_by_name(facts["instructions"]),
         built_ins=_by_name(facts["built_ins"]),

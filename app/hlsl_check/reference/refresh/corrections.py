@@ -9,7 +9,15 @@ from hlsl_check.errors import InputError
 
 CORRECTIONS_FILE = "lowering.toml"
 
-_FUNCTION_KEYS = ("own_ops", "other_ops", "selectors", "shader_model", "stages", "dxil")
+_FUNCTION_KEYS = {
+    "own_ops": list,
+    "other_ops": list,
+    "selectors": dict,
+    "shader_model": list,
+    "stages": list,
+    "dxil": bool,
+}
+_TOML_TYPE_NAMES = {list: "an array", dict: "a table", bool: "true or false"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,8 +38,11 @@ def parse_corrections(text: str, ops: Collection[str], functions: Collection[str
     corrections = Corrections(tables.get("later_overloads", {}), tables.get("functions", {}))
     require_known("op", corrections.later_overloads, ops)
     require_known("function", corrections.functions, functions)
-    for correction in corrections.functions.values():
+    for name, correction in corrections.functions.items():
+        _require_type(name, correction, dict)
         require_known("key", correction, _FUNCTION_KEYS)
+        for key, value in correction.items():
+            _require_type(f"{name}.{key}", value, _FUNCTION_KEYS[key])
         require_known("op", correction.get("own_ops", []) + correction.get("other_ops", []), ops)
     return corrections
 
@@ -40,3 +51,8 @@ def require_known(kind: str, names: Iterable[str], known: Collection[str]) -> No
     for name in names:
         if name not in known:
             raise InputError(f"{CORRECTIONS_FILE} names an unknown {kind}: {name}")
+
+
+def _require_type(key: str, value: object, expected: type) -> None:
+    if not isinstance(value, expected):
+        raise InputError(f"in {CORRECTIONS_FILE}, {key} must be {_TOML_TYPE_NAMES[expected]}")

@@ -1,10 +1,10 @@
 """Builds the fact files that come from DXC."""
 
-import json
 from pathlib import Path
 
 from hlsl_check.errors import InputError
 from hlsl_check.reference.dxil import OPS_FILE, op_from_row
+from hlsl_check.reference.facts import read_facts
 from hlsl_check.reference.functions import FUNCTIONS_FILE
 from hlsl_check.reference.refresh.corrections import CORRECTIONS_FILE, parse_corrections
 from hlsl_check.reference.refresh.fact_file import Row, fact_file
@@ -59,7 +59,7 @@ def dxc_fact_files(root: Path, data_folder: Path) -> dict[str, str]:
 
 def _edited_fields(file: Path) -> dict[str, Row]:
     try:
-        rows = json.loads(file.read_bytes())["functions"]
+        rows = read_facts(file)["functions"]
         return {row["name"]: {field: row[field] for field in _EDITED_FIELDS} for row in rows}
-    except (KeyError, ValueError) as error:
-        raise InputError(f"cannot keep the edits in {file}, which is damaged: {error!r}") from None
+    except KeyError as error:
+        raise InputError(f"{file} lacks a field, {error}") from None

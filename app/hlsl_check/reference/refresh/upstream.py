@@ -1,10 +1,10 @@
 """A checkout of the project that facts are taken from."""
 
 import re
-import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
+from hlsl_check.change.git import run_git
 from hlsl_check.errors import InputError
 
 _STRING_OR_COMMENT = re.compile(r"""("(?:\\.|[^"\\\n])*"|'\\?.')|//[^\n]*|/\*.*?\*/""", re.DOTALL)
@@ -26,17 +26,10 @@ class Upstream:
         return _STRING_OR_COMMENT.sub(r"\1", self.read(path))
 
     def commit(self) -> str:
-        # With --git-dir, a plain folder cannot pass for the repository that surrounds it.
-        command = ["git", f"--git-dir={self.root / '.git'}", "rev-parse", "--verify", "HEAD"]
-        try:
-            result = subprocess.run(command, capture_output=True, check=True)
-        except FileNotFoundError:
-            raise InputError("git is needed to record the commit, and is not installed") from None
-        except subprocess.CalledProcessError:
-            raise InputError(
-                f"{self.root} is not a git checkout, so there is no commit to record"
-            ) from None
-        return result.stdout.decode().strip()
+        # Otherwise git would answer for whichever repository surrounds the folder.
+        if not (self.root / ".git").exists():
+            raise InputError(f"{self.root} is not a git checkout, so there is no commit to record")
+        return run_git(self.root, "rev-parse", "--verify", "HEAD").decode().strip()
 
     def not_understood(self, path: str, cause: str) -> InputError:
         return InputError(f"cannot take facts from {self.root / path}: {cause}")

@@ -1,0 +1,26 @@
+from hlsl_check.reference.spirv import spirv_grammar
+
+
+def test_an_instruction_has_its_number_capabilities_and_version():
+    ballot = spirv_grammar().instructions["OpGroupNonUniformBallot"]
+    assert (ballot.number, ballot.version) == (339, (1, 3))
+    assert ballot.capabilities == ("GroupNonUniformBallot",)
+
+
+def test_what_only_an_extension_brings_has_no_version():
+    trace = spirv_grammar().instructions["OpTraceRayKHR"]
+    assert (trace.version, trace.extensions) == (None, ("SPV_KHR_ray_tracing",))
+
+
+def test_an_alias_finds_the_same_entry():
+    instructions = spirv_grammar().instructions
+    assert instructions["OpSDotKHR"] is instructions["OpSDot"]
+
+
+def test_built_ins_and_glsl_instructions():
+    assert spirv_grammar().built_ins["InstanceId"].number == 6
+    assert spirv_grammar().glsl_instructions["FindILsb"].number == 73
+
+
+def test_a_capability_implies_others_through_a_chain():
+    assert spirv_grammar().implied_by("Geometry") == {"Geometry", "Shader", "Matrix"}
