@@ -91,7 +91,10 @@ def _is_cover_letter(commit: Commit) -> bool:
 def _check_series_is_whole(commits: list[Commit]) -> None:
     # One patch out of a series is a change of its own.
     if len(commits) > 1 and (place := commits[-1].place_in_series) and place[0] < place[1]:
-        raise InputError(f"the series is cut off: it ends at patch {place[0]} of {place[1]}")
+        raise InputError(
+            f"the series is cut off: it ends at patch {place[0]} of {place[1]}; "
+            "if the rest are empty commits, use `git diff`"
+        )
 
 
 def _is_oldest_first(commits: list[Commit]) -> bool:

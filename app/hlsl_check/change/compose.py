@@ -1,4 +1,4 @@
-"""Joins two changes, one made after the other, without the files that they change."""
+"""Joins changes that were made one after another, without the files that they change."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -29,40 +29,58 @@ class _Slot:
         return [*lines, marker + self.text]
 
 
-def compose(
-    first: Mapping[str, FileChange], second: Mapping[str, FileChange]
-) -> dict[str, FileChange]:
-    files = dict(first)
-    for later in second.values():
-        if later.old_path != later.path and not later.is_copy:
-            files.pop(later.old_path or later.path, None)
-    for path, later in second.items():
-        earlier = first.get(later.old_path or path)
-        if earlier is None:
-            files[path] = later
-            continue
-        file = _compose_file(earlier, later)
-        is_undone = file.old_path == path and earlier.hunks and not file.hunks
-        if (file.old_path is None) if file.is_deleted else is_undone:
-            files.pop(path, None)
-        else:
-            files[path] = file
+def compose(*changes: Mapping[str, FileChange]) -> dict[str, FileChange]:
+    """Each change is its files by path, as is the result."""
+    files: dict[str, FileChange] = {}
+    chained = _chain([list(change.values()) for change in changes])
+    for file in sorted(chained, key=lambda file: not file.is_deleted):
+        earlier = files.get(file.path)
+        if earlier and (file.is_deleted or not earlier.is_deleted):
+            raise _out_of_sequence(file)
+        # A file that is deleted and then added again has been edited.
+        files[file.path] = _join(earlier, file) if earlier and file.old_path is None else file
     return files
 
 
-def _compose_file(first: FileChange, second: FileChange) -> FileChange:
-    slots = _slots_between(first, second)
-    last_shown = max(slots, default=0)
-    second_shows_end = any(
-        hunk.old_start + len(hunk.old_lines) > last_shown for hunk in second.hunks[-1:]
+def _chain(changes: list[list[FileChange]]) -> list[FileChange]:
+    """Follows each file through its edits and renames."""
+    if len(changes) == 1:
+        return changes[0]
+    # Joining them one by one would take quadratic time.
+    half = len(changes) // 2
+    first, second = _chain(changes[:half]), _chain(changes[half:])
+    present = {file.path: file for file in first if not file.is_deleted}
+    continued = {later.old_path for later in second if not later.is_copy}
+    files = [file for file in first if file.is_deleted or file.path not in continued]
+    for later in second:
+        earlier = present.get(later.old_path or "")
+        if earlier is None:
+            files.append(later)
+        elif not _cancels_out(earlier, joined := _join(earlier, later)):
+            files.append(joined)
+    return files
+
+
+def _cancels_out(earlier: FileChange, joined: FileChange) -> bool:
+    if joined.is_deleted:
+        return joined.old_path is None or joined.is_copy
+    return joined.old_path == joined.path and bool(earlier.hunks) and not joined.hunks
+
+
+def _join(first: FileChange, second: FileChange) -> FileChange:
+    lacked = first.lacked_final_newline or (
+        second.lacked_final_newline and not first.lacks_final_newline
+    )
+    lacks = second.lacks_final_newline or (
+        first.lacks_final_newline and not second.lacked_final_newline
     )
     return FileChange(
-        second.path,
-        tuple(_hunks_of_slots(slots)),
+        (first.old_path or first.path) if second.is_deleted else second.path,
+        tuple(_hunks_of_slots(_slots_between(first, second), changes_ending=lacked != lacks)),
         old_path=first.old_path,
         is_deleted=second.is_deleted,
-        lacks_final_newline=second.lacks_final_newline
-        or (first.lacks_final_newline and not second_shows_end),
+        lacks_final_newline=lacks,
+        lacked_final_newline=lacked,
         is_copy=first.is_copy or (second.is_copy and first.old_path is not None),
         is_padded=second.is_padded,
     )
@@ -87,16 +105,24 @@ def _slots_between(first: FileChange, second: FileChange) -> dict[int, _Slot]:
                 slot.added_above_by_second.append(line)
                 continue
             if slot.text is not None and comparable(slot.text) != comparable(line[1:]):
-                raise InputError(f"the patches to {second.path} do not follow one another")
+                raise _out_of_sequence(second)
             slot.text, slot.removed_by_second = line[1:], line[0] == "-"
             number += 1
     return slots
 
 
-def _hunks_of_slots(slots: dict[int, _Slot]) -> Iterator[Hunk]:
+def _out_of_sequence(file: FileChange) -> InputError:
+    return InputError(f"the patches to {file.path} do not follow one another")
+
+
+def _hunks_of_slots(slots: dict[int, _Slot], *, changes_ending: bool) -> Iterator[Hunk]:
     old_shift = new_shift = 0
-    for start, run in _unbroken_runs(slots):
-        marked = _without_undone_edits([line for slot in run for line in slot.marked_lines()])
+    runs = _unbroken_runs(slots)
+    for start, run in runs:
+        marked = [line for slot in run for line in slot.marked_lines()]
+        # A last line that gains or loses its newline looks like an edit that was undone.
+        if not (changes_ending and run is runs[-1][1]):
+            marked = _without_undone_edits(marked)
         yield from hunks_of(marked, start + old_shift, start + new_shift)
         old_shift += sum(len(slot.removed_above_by_first) - slot.added_by_first for slot in run)
         new_shift += sum(len(slot.added_above_by_second) - slot.removed_by_second for slot in run)

@@ -1,10 +1,8 @@
 """Reads a diff in any of the forms that git, shells and editors leave it in."""
 
-import json
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import reduce
 
 from hlsl_check.change.commits import describe, split_commits
 from hlsl_check.change.compose import compose
@@ -17,10 +15,12 @@ from hlsl_check.change.paths import (
     path_in_git_header,
     unquote,
 )
+from hlsl_check.encoding import decode_saved
 from hlsl_check.errors import InputError
 
-# GitHub serves a diff of up to 1 MB.
+# GitHub serves a diff of up to 1 MB and 20,000 lines.
 MAX_DIFF_BYTES = 32 * 2**20
+MAX_DIFF_LINES = 500_000
 MAX_PATH_LENGTH = 4096
 
 _COLOURED_HEADER = re.compile(r"^\x1b\[[\d;]*m(?:diff |@@ )", re.MULTILINE)
@@ -28,6 +28,7 @@ _COLOUR = re.compile(r"\x1b\[[\d;]*[mK]")
 _GIT_FILE = re.compile(r"^(?=diff --git )", re.MULTILINE)
 _PLAIN_FILE = re.compile(r"^(?=--- .*\n\+\+\+ .*\n@@ )", re.MULTILINE)
 _MERGE_FILE = re.compile(r"^diff --(?:cc|combined) ", re.MULTILINE)
+_HTML = re.compile(r"\s*<(?:!doctype|!--|\?xml|html|head|body)", re.IGNORECASE)
 _FIELD = re.compile(
     r"^(diff --git|---|\+\+\+|(?:rename|copy) (?:from|to)|(?:new|deleted) file mode|new mode|index"
     r"|similarity index|Binary files|GIT binary) (.*)",
@@ -44,9 +45,10 @@ def parse_diff(content: bytes) -> Change:
     """Several commits become one change, and their messages its title and body."""
     if len(content) > MAX_DIFF_BYTES:
         raise InputError(f"the diff is larger than the limit of {MAX_DIFF_BYTES >> 20} MiB")
+    if content.count(b"\n") > MAX_DIFF_LINES:
+        raise InputError(f"the diff is longer than the limit of {MAX_DIFF_LINES:,} lines")
     text = _clean_text(content)
-    if _MERGE_FILE.search(text):
-        raise InputError("the diff is of a merge; make one against a single parent")
+    _refuse_other_formats(text)
     commits = split_commits(text)
     changes = []
     for commit in commits:
@@ -57,38 +59,36 @@ def parse_diff(content: bytes) -> Change:
             )
         changes.append(files)
     if not any(changes):
-        raise InputError(f"the input is not a diff: {_what_it_is(text)}")
+        raise InputError("the input is not a diff: it has no file header such as `diff --git`")
     title, body = describe([commit.message for commit in commits])
-    return Change(reduce(compose, changes), title, body)
+    return Change(compose(*changes), title, body)
 
 
 def _clean_text(content: bytes) -> str:
-    # Windows PowerShell redirects to UTF-16, which json's detector knows by its first bytes.
-    text = content.decode(json.detect_encoding(content), errors="replace")
+    text = decode_saved(content)
     if _COLOURED_HEADER.search(text):
         text = _COLOUR.sub("", text)
     # Twice, for the diff of a CRLF file that was itself saved with CRLF.
     return text.replace("\r\n", "\n").replace("\r\n", "\n")
 
 
-def _what_it_is(text: str) -> str:
+def _refuse_other_formats(text: str) -> None:
     if not text.strip():
-        return "it is empty"
-    if re.search(r"<!doctype html|<html", text[:2000], re.IGNORECASE):
-        return "it is an HTML page; add .diff to the pull request's address"
-    return "it has no `diff --git` line and no `---`, `+++` and `@@` lines"
+        raise InputError("the input is not a diff: it is empty")
+    if _HTML.match(text):
+        raise InputError("the input is an HTML page, not a diff; add .diff to the page's address")
+    if _MERGE_FILE.search(text):
+        raise InputError("the diff is of a merge; make one against a single parent")
 
 
 def _files_of(diff: str) -> dict[str, FileChange]:
-    files: dict[str, FileChange] = {}
+    changes: list[dict[str, FileChange]] = [{}]
     for file in _read_sections(diff):
-        if file.path in files:
-            # Diffs that were joined, or a file that became a link.
-            earlier = {file.path: files.pop(file.path)}
-            files |= compose(earlier, {file.path: file})
-        else:
-            files[file.path] = file
-    return files
+        # A path comes twice in diffs that were joined, and for a file that became a link.
+        if file.path in changes[-1]:
+            changes.append({})
+        changes[-1][file.path] = file
+    return compose(*changes)
 
 
 def _read_sections(diff: str) -> Iterator[FileChange]:

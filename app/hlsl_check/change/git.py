@@ -19,7 +19,9 @@ _MAIN_BRANCHES = (
     "refs/heads/master",
 )
 # Unlike `git diff`, this heeds none of the user's settings for prefixes, colour and diff tools.
-_DIFF = ("diff-index", "--patch", "--find-renames", "--relative", "--ignore-cr-at-eol")
+_DIFF = ("diff-index", "--patch", "--find-renames", "--relative")
+# A CRLF working tree is no change, even if it was checked out under other settings.
+_SETTINGS = ("-c", "core.autocrlf=input", "-c", "core.safecrlf=false")
 _UNTRACKED = ("ls-files", "-z", "--others", "--exclude-standard")
 _MESSAGES = ("log", "-z", "--reverse", "--no-merges", "--no-show-signature", "--encoding=UTF-8")
 MAX_MESSAGES = 250
@@ -27,7 +29,7 @@ MAX_MESSAGES = 250
 
 def run_git(root: Path, *arguments: str) -> bytes:
     try:
-        result = subprocess.run(["git", "-C", root, *arguments], capture_output=True)
+        result = subprocess.run(["git", "-C", root, *_SETTINGS, *arguments], capture_output=True)
     except FileNotFoundError:
         raise InputError("git is not on the PATH") from None
     if result.returncode:

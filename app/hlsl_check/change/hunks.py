@@ -1,6 +1,7 @@
 """One file's change, from the hunks of a diff or from its two texts."""
 
 import re
+from itertools import chain, takewhile
 
 from unidiff import patch as unidiff
 from unidiff.errors import UnidiffParseError
@@ -21,6 +22,10 @@ def split_lines(text: str) -> list[str]:
     return text.removesuffix("\n").split("\n") if text else []
 
 
+def ends_without_newline(text: str) -> bool:
+    return bool(text) and not text.endswith("\n")
+
+
 def comparable(line: str) -> bytes:
     """What is left of a line after editors trim it and shells re-encode it."""
     return line.encode("ascii", errors="ignore").rstrip()
@@ -31,7 +36,7 @@ def file_change_from_patch(
 ) -> FileChange:
     """`patch` starts at its first `@@`, as GitHub's list of a pull request's files gives it."""
     lines = [line.rstrip("\r") + "\n" for line in split_lines(patch)]
-    hunks, lacks_final_newline = [], False
+    hunks, markers = [], ""
     for parsed in _parse_hunks(path, lines):
         body = [line for line in parsed if line.line_type in (" ", "+", "-")]
         # For an empty side, a diff gives the line before.
@@ -39,27 +44,34 @@ def file_change_from_patch(
         new_start = parsed.target_start + (parsed.target_length == 0)
         hunks.append(Hunk(old_start, new_start, tuple(str(line)[:-1] for line in body)))
         markers = "".join(line.line_type for line in parsed)
-        lacks_final_newline = "+\\" in markers or " \\" in markers
     _check_numbers(path, hunks)
-    return FileChange(path, tuple(hunks), old_path, is_deleted, lacks_final_newline)
+    return FileChange(
+        path,
+        tuple(hunks),
+        old_path,
+        is_deleted,
+        lacks_final_newline="+\\" in markers or " \\" in markers,
+        lacked_final_newline="-\\" in markers or " \\" in markers,
+    )
 
 
 def _parse_hunks(path: str, lines: list[str]) -> list[unidiff.Hunk]:
+    # unidiff would try other lines as file headers, with patterns that are slow on long ones.
+    hunk_lines = takewhile(lambda line: line[0] in "+- @\\\n", lines)
     try:
-        hunks = list(unidiff.PatchSet(_STAND_IN_HEADER + lines)[0])
+        hunks = list(unidiff.PatchSet(chain(_STAND_IN_HEADER, hunk_lines))[0])
     except (UnidiffParseError, ValueError) as error:
         cause = str(error).partition(":")[0].lower()
         raise InputError(f"the diff is cut off or damaged in {path}: {cause}") from None
     # unidiff skips what follows a hunk, even if that is the rest of it.
-    used = sum(len(hunk) + 1 for hunk in hunks)
-    following = next((line for line in lines[used:] if line.strip()), "")
-    if _belongs_to_a_diff(following):
+    rest = [line for line in lines[sum(len(hunk) + 1 for hunk in hunks) :] if line.strip()]
+    if rest and (_belongs_to_a_diff(rest[0]) or any(line.startswith("@@ -") for line in rest)):
         raise InputError(f"the diff is cut off or damaged in {path}: a line is outside its hunk")
     return hunks
 
 
 def _belongs_to_a_diff(line: str) -> bool:
-    if not line or _MAIL_SIGNATURE.fullmatch(line):
+    if _MAIL_SIGNATURE.fullmatch(line):
         return False
     return line[0] in "+- @\\" or "diff --git ".startswith(line[:-1])
 
@@ -67,6 +79,8 @@ def _belongs_to_a_diff(line: str) -> bool:
 def _check_numbers(path: str, hunks: list[Hunk]) -> None:
     old_end = new_end = 1
     for hunk in hunks:
+        if not hunk.lines:
+            raise InputError(f"the diff is damaged in {path}: a hunk is empty")
         if hunk.old_start < old_end or hunk.new_start < new_end:
             raise InputError(f"the diff is damaged in {path}: its hunks overlap")
         old_end = hunk.old_start + len(hunk.old_lines)
@@ -88,7 +102,8 @@ def file_change_between(
         tuple(hunks),
         old_path=None if old_text is None else old_path or path,
         is_deleted=new_text is None,
-        lacks_final_newline=shows_end and bool(new) and not new[-1].endswith("\n"),
+        lacks_final_newline=shows_end and ends_without_newline(new_text or ""),
+        lacked_final_newline=shows_end and ends_without_newline(old_text or ""),
     )
 
 

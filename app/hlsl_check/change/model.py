@@ -32,6 +32,8 @@ class FileChange:
     is_deleted: bool = False
     # Whether the diff shows that the file ends without a newline at the head.
     lacks_final_newline: bool = False
+    # The same, before the change.
+    lacked_final_newline: bool = False
     # Whether `old_path` stays, unlike that of a renamed file.
     is_copy: bool = False
     # The diff stopped within its last context lines, which are taken to be trimmed blank ones.

@@ -35,6 +35,7 @@ EXAMPLES = """examples:
 exit status: 0 no error finding, 1 an error finding, 2 bad input or usage"""
 
 BAD_INPUT = 2
+INTERNAL_ERROR = 70
 # As a shell reports the signals.
 INTERRUPTED = 130
 PIPE_CLOSED = 141
@@ -58,6 +59,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         return BAD_INPUT
     except KeyboardInterrupt:
         return INTERRUPTED
+    except Exception:
+        # Python would exit with 1, which here means an error finding.
+        sys.excepthook(*sys.exc_info())
+        return INTERNAL_ERROR
     return status
 
 
@@ -70,7 +75,7 @@ def _run(argv: Sequence[str]) -> int:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     command.add_arguments(parser)
-    status: int = command.run(parser.parse_args(argv[1:]))
+    status: int = command.run(parser.parse_intermixed_args(argv[1:]))
     return status
 
 

@@ -10,7 +10,7 @@ _CODE_SPAN = re.compile(r"`([^`]+)`")
 _ACTIVE_WORD = re.compile(r"@\w|#\d|://|www\.|\bgh-\d|:[\w+-]{1,40}:|\b[0-9a-f]{7,40}\b", re.I)
 # An underscore within a word starts no emphasis.
 _MARKUP = re.compile(r"[\\`*\[\]~$]|(?<![^\W_])_|_(?![^\W_])")
-_BLOCK_START = re.compile(r"^(\d*)([-+#=]|(?<=\d)[.)](?= |$))")
+_BLOCK_START = re.compile(r"^(?:\d+(?=[.)](?: |$))|(?=[-+#=]))")
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 
 
@@ -33,7 +33,7 @@ def prose(text: str) -> str:
     for is_code, group in groupby(pieces, key=lambda piece: piece[0]):
         joined = "".join(part for _, part in group)
         rendered.append(code(joined) if is_code else _plain(joined))
-    return _BLOCK_START.sub(r"\1\\\2", "".join(rendered))
+    return _BLOCK_START.sub(r"\g<0>\\", "".join(rendered))
 
 
 def _plain(text: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from posixpath import basename
+from urllib.parse import quote
 
 from hlsl_check.model import Evidence, Finding
 from hlsl_check.report.escape import code, fenced, prose
@@ -14,6 +15,11 @@ MAX_PLACES = 3
 
 # From a path and a line to its address on the web.
 Link = Callable[[str, int], str]
+
+
+def links_below(blob_url: str) -> Link:
+    """`blob_url` is such as `https://github.com/llvm/llvm-project/blob/COMMIT`."""
+    return lambda path, line: f"{blob_url}/{quote(path)}#L{line}"
 
 
 def inline_comment(
@@ -56,8 +62,6 @@ def places(evidence: Sequence[Evidence], link: Link | None) -> str:
 
 
 def web_link(label: str, url: str) -> str:
-    from urllib.parse import quote
-
     return f"[{label}]({quote(url, safe='%/:#?=&+@')})"
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
+from hlsl_check.checklist.steps import step_definitions
 from hlsl_check.model import Directives, Finding, Progress, Review, Severity, State, Step
 from hlsl_check.report.escape import code, fenced, printable, table_row
 from hlsl_check.report.inline import (
@@ -18,13 +19,14 @@ from hlsl_check.report.inline import (
 from hlsl_check.report.summary import (
     MAX_DETAILED_FUNCTIONS,
     NOTHING_TO_REVIEW,
-    STEP_TITLES,
     by_severity,
     count_findings,
     count_functions,
     plural,
     score,
+    state_label,
     steps_left,
+    suggestion_label,
 )
 
 # Beyond this, the list of functions is folded.
@@ -39,18 +41,20 @@ def progress_comment(
     inline: Collection[Finding] = (),
     command: str | None = None,
     max_bytes: int = MAX_COMMENT_BYTES,
+    detailed: bool = False,
 ) -> str:
     """Findings in `inline` have comments of their own, and are only counted.
 
-    To stay within `max_bytes`, tables give way to a line a function, and then lists are cut.
+    Many functions get a line each instead of a table, unless `detailed`. So do a few, if that is
+    what it takes to stay within `max_bytes`; after that, lists are cut.
     """
     commented = {finding.identity for finding in inline}
     listed = [finding for finding in review.findings if finding.identity not in commented]
     remarks = _remarks(review, directives or Directives())
     footer = f"To get this result locally: {code(command)}" if command else ""
 
-    def assemble(detailed: bool, list_bytes: int) -> str:
-        if detailed:
+    def assemble(with_tables: bool, list_bytes: int) -> str:
+        if with_tables:
             blocks = [block for item in review.intrinsics for block in _function(item, link)]
         else:
             blocks = list(_overview(review.intrinsics, list_bytes))
@@ -60,14 +64,17 @@ def progress_comment(
         blocks.append("\n".join(fitting(remarks, list_bytes)))
         return _paragraphs([_paragraphs(blocks) or NOTHING_TO_REVIEW, footer])
 
-    if len(review.intrinsics) <= MAX_DETAILED_FUNCTIONS:
-        text = assemble(detailed=True, list_bytes=max_bytes)
+    if detailed or len(review.intrinsics) <= MAX_DETAILED_FUNCTIONS:
+        text = assemble(with_tables=True, list_bytes=max_bytes)
         if size(text) <= max_bytes:
             return text
     list_bytes = max_bytes
-    while size(text := assemble(detailed=False, list_bytes=list_bytes)) > max_bytes and list_bytes:
+    while list_bytes:
+        text = assemble(with_tables=False, list_bytes=list_bytes)
+        if size(text) <= max_bytes:
+            return text
         list_bytes = list_bytes * 3 // 4
-    return text if size(text) <= max_bytes else count_findings(review.findings)[:max_bytes]
+    return count_findings(review.findings)[:max_bytes]
 
 
 def _paragraphs(blocks: Sequence[str]) -> str:
@@ -79,7 +86,9 @@ def _function(progress: Progress, link: Link | None) -> Iterator[str]:
     yield f"### {code(progress.name)}: {score(progress)} steps{issue}"
     shows_origin = any(step.in_change for step in progress.steps)
     rows = [
-        table_row(STEP_TITLES[step.id], _state(step, shows_origin), _detail(step, link))
+        table_row(
+            step_definitions()[step.id].title, _state(step, shows_origin), _detail(step, link)
+        )
         for step in progress.steps
     ]
     yield "\n".join([table_row("Step", "State", "Details"), "|---|---|---|", *rows])
@@ -92,9 +101,7 @@ def _function(progress: Progress, link: Link | None) -> Iterator[str]:
 
 
 def _state(step: Step, shows_origin: bool) -> str:
-    if step.state is State.DONE and shows_origin:
-        return "done here" if step.in_change else "done earlier"
-    label = step.state.replace("-", " ")
+    label = state_label(step, shows_origin)
     return f"**{label}**" if step.state in (State.MISSING, State.PARTIAL) else label
 
 
@@ -105,7 +112,7 @@ def _detail(step: Step, link: Link | None) -> str:
 
 
 def _titles(steps: Sequence[Step]) -> str:
-    return ", ".join(STEP_TITLES[step.id] for step in steps)
+    return ", ".join(step_definitions()[step.id].title for step in steps)
 
 
 def _overview(functions: Sequence[Progress], max_bytes: int) -> Iterator[str]:
@@ -140,10 +147,10 @@ def _items(findings: Sequence[Finding], link: Link | None) -> list[str]:
         where = f"{place(finding.path, finding.line, link)} " if finding.path else ""
         item = f"- {where}{statement(finding, link)}"
         if finding.suggestion and last_with[finding.path, finding.suggestion] is finding:
-            first, last = finding.suggestion.start_line, finding.suggestion.end_line
-            lines = f"line {first}" if first == last else f"lines {first} to {last}"
             text = "\n".join(map(printable, finding.suggestion.text.split("\n")))
-            item += f"\nSuggested for {lines}:\n{fenced(text)}".replace("\n", "\n  ")
+            item += f"\n{suggestion_label(finding.suggestion)}\n{fenced(text)}".replace(
+                "\n", "\n  "
+            )
         items.append(item)
     return items
 

@@ -3,25 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from hlsl_check.model import Finding, Progress, Review, Severity, State, Step, StepId
+from hlsl_check.model import Finding, Progress, Review, Severity, State, Step, Suggestion
 
 # With more functions than this, a report gives a line to each instead of its steps.
 MAX_DETAILED_FUNCTIONS = 4
-
-STEP_TITLES = {
-    StepId.BUILTIN: "Clang builtin",
-    StepId.HEADER: "HLSL declaration",
-    StepId.SEMA: "Sema checks",
-    StepId.CODEGEN: "Code generation",
-    StepId.CODEGEN_TEST: "Codegen test",
-    StepId.SEMA_TEST: "Sema test",
-    StepId.DX_INTRINSIC: "DirectX intrinsic",
-    StepId.DXIL_OP: "DXIL op",
-    StepId.DX_TEST: "DirectX test",
-    StepId.SPV_INTRINSIC: "SPIR-V intrinsic",
-    StepId.SPV_LOWERING: "SPIR-V lowering",
-    StepId.SPV_TEST: "SPIR-V test",
-}
 
 NOTHING_TO_REVIEW = "Nothing here concerns an HLSL function."
 
@@ -40,6 +25,12 @@ def score(progress: Progress) -> str:
     return f"{progress.settled_count} of {len(progress.steps)}"
 
 
+def state_label(step: Step, shows_origin: bool) -> str:
+    if step.state is State.DONE and shows_origin:
+        return "done here" if step.in_change else "done earlier"
+    return step.state.replace("-", " ")
+
+
 def is_complete(progress: Progress) -> bool:
     return progress.settled_count == len(progress.steps)
 
@@ -56,7 +47,11 @@ def _stage(progress: Progress) -> str:
         return "complete"
     if progress.is_started:
         return "in progress"
-    return "not started" if steps_left(progress) else "unknown"
+    return "not started" if is_not_started(progress) else "unknown"
+
+
+def is_not_started(progress: Progress) -> bool:
+    return not progress.is_started and bool(steps_left(progress))
 
 
 def steps_left(progress: Progress) -> list[Step]:
@@ -69,8 +64,16 @@ def headline(review: Review) -> str:
         parts = [count_functions(review.intrinsics)]
     else:
         parts = [f"{progress.name}: {score(progress)} steps" for progress in review.intrinsics]
-    return "; ".join([*parts, count_findings(review.findings)])
+    if review.findings or not parts:
+        parts.append(count_findings(review.findings))
+    return "; ".join(parts)
 
 
 def by_severity(findings: Iterable[Finding]) -> list[Finding]:
     return sorted(findings, key=lambda finding: list(Severity).index(finding.severity))
+
+
+def suggestion_label(suggestion: Suggestion) -> str:
+    first, last = suggestion.start_line, suggestion.end_line
+    lines = f"line {first}" if first == last else f"lines {first} to {last}"
+    return f"Suggested for {lines}:"

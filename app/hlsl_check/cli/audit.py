@@ -1,0 +1,27 @@
+"""Run every rule over a whole checkout, not only over what has changed.
+
+examples:
+  hlsl-check audit
+  hlsl-check audit --repo ../llvm-project --format sarif > audit.sarif
+"""
+
+import argparse
+
+from hlsl_check.cli import options
+from hlsl_check.cli.output import FINDING_FORMATS, add_format_option, render
+from hlsl_check.cli.terminal import working
+from hlsl_check.review import audit
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_repo_option(parser)
+    options.add_config_option(parser)
+    add_format_option(parser, FINDING_FORMATS)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    checkout = options.require_checkout(arguments.repo)
+    with working("Auditing"):
+        result = audit(checkout, options.load_config(checkout, arguments.config))
+    print(render(result, arguments.format, checkout))
+    return int(result.has_errors)

@@ -1,0 +1,44 @@
+"""A review in the format that was asked for."""
+
+import argparse
+from collections.abc import Sequence
+
+from hlsl_check.cli.terminal import wants_colour
+from hlsl_check.model import Review
+from hlsl_check.report.annotations import as_annotations
+from hlsl_check.report.colour import ansi_colour, no_colour
+from hlsl_check.report.inline import Link
+from hlsl_check.report.json import as_json
+from hlsl_check.report.markdown import progress_comment
+from hlsl_check.report.text import as_text
+from hlsl_check.rules import all_rules
+from hlsl_check.source.tree import Tree
+
+PROGRESS_FORMATS = ("text", "json", "markdown")
+FINDING_FORMATS = (*PROGRESS_FORMATS, "sarif", "github")
+# GitHub Actions takes a job summary of up to 1 MiB.
+MAX_MARKDOWN_BYTES = 1_000_000
+
+
+def add_format_option(parser: argparse.ArgumentParser, formats: Sequence[str]) -> None:
+    parser.add_argument("--format", choices=formats, default="text", help="default: text")
+
+
+def render(
+    review: Review, format: str, tree: Tree, link: Link | None = None, *, detailed: bool = False
+) -> str:
+    match format:
+        case "json":
+            return as_json(review)
+        case "markdown":
+            return progress_comment(
+                review, link=link, max_bytes=MAX_MARKDOWN_BYTES, detailed=detailed
+            )
+        case "sarif":
+            from hlsl_check.report.sarif import as_sarif
+
+            return as_sarif(review, all_rules())
+        case "github":
+            return as_annotations(review)
+    sources = tree.read({finding.path for finding in review.findings if finding.path})
+    return as_text(review, sources, ansi_colour if wants_colour() else no_colour, detailed=detailed)

@@ -1,0 +1,29 @@
+"""Show how far HLSL functions are in a checkout: a grid of all, or the steps of those named.
+
+examples:
+  hlsl-check status
+  hlsl-check status firstbitlow WaveActiveSum
+  hlsl-check status --repo ../llvm-project --format json
+"""
+
+import argparse
+
+from hlsl_check.cli import options
+from hlsl_check.cli.output import PROGRESS_FORMATS, add_format_option, render
+from hlsl_check.cli.terminal import working
+from hlsl_check.review import status
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("names", nargs="*", metavar="NAME", help="an HLSL function")
+    options.add_repo_option(parser)
+    options.add_issue_option(parser)
+    add_format_option(parser, PROGRESS_FORMATS)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    checkout = options.require_checkout(arguments.repo)
+    with working("Following the functions"):
+        result = status(checkout, arguments.names, options.load_checklists(arguments.issue))
+    print(render(result, arguments.format, checkout, detailed=bool(arguments.names)))
+    return 0

@@ -1,0 +1,30 @@
+"""A review's findings as workflow commands, which GitHub Actions shows beside the diff."""
+
+from hlsl_check.model import Finding, Review, Severity
+from hlsl_check.report.escape import printable
+from hlsl_check.report.summary import by_severity, headline, suggestion_label
+
+_COMMANDS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.NIT: "notice"}
+_IN_MESSAGE = str.maketrans({"%": "%25", "\n": "%0A"})
+_IN_PROPERTY = str.maketrans({"%": "%25", ":": "%3A", ",": "%2C"})
+
+
+def as_annotations(review: Review) -> str:
+    lines = [_annotation(finding) for finding in by_severity(review.findings)]
+    # The runner finds the older `##[command]` form anywhere in a line that is no command.
+    summary = printable(headline(review)).replace("##[", "## [")
+    return "\n".join([*lines, f"hlsl-check: {summary}"])
+
+
+def _annotation(finding: Finding) -> str:
+    properties = {"file": finding.path, "line": finding.line, "title": finding.rule}
+    listed = ",".join(
+        f"{name}={printable(str(value)).translate(_IN_PROPERTY)}"
+        for name, value in properties.items()
+        if value
+    )
+    lines = [finding.message]
+    if finding.suggestion:
+        lines += ["", suggestion_label(finding.suggestion), *finding.suggestion.text.split("\n")]
+    message = "\n".join(map(printable, lines)).translate(_IN_MESSAGE)
+    return f"::{_COMMANDS[finding.severity]} {listed}::{message}"

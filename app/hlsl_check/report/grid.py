@@ -1,0 +1,46 @@
+"""Many functions against the twelve steps, for a terminal."""
+
+import textwrap
+from collections.abc import Iterator, Sequence
+
+from hlsl_check.model import Progress, State, StepId
+from hlsl_check.report.colour import Paint
+from hlsl_check.report.escape import printable
+from hlsl_check.report.summary import is_not_started, score
+
+WIDTH = 100
+
+# ASCII, as a Windows console may show nothing else.
+_MARKS = {
+    State.DONE: "+",
+    State.NOT_NEEDED: "-",
+    State.PARTIAL: "~",
+    State.MISSING: "X",
+    State.WAIVED: "w",
+    State.UNKNOWN: "?",
+}
+
+
+def grid(functions: Sequence[Progress], paint: Paint) -> Iterator[str]:
+    """Functions that are not started would all have the same row, so they are only named."""
+    if rows := [progress for progress in functions if not is_not_started(progress)]:
+        width = max(len(printable(progress.name)) for progress in rows)
+        yield from _heading(width)
+        for progress in rows:
+            marks = "  ".join(paint(step.state, _MARKS[step.state]) for step in progress.steps)
+            yield f"{printable(progress.name):<{width}}  {marks}  {score(progress):>8}"
+        yield ""
+        yield "   ".join(f"{paint(state, mark)} {state}" for state, mark in _MARKS.items())
+    if names := [progress.name for progress in functions if is_not_started(progress)]:
+        yield ""
+        yield from wrapped(printable(f"Not started: {', '.join(names)}"))
+
+
+def _heading(indent: int) -> Iterator[str]:
+    for column, step in enumerate(StepId):
+        yield f"{'':<{indent}}  {'|  ' * column}{step}"
+
+
+def wrapped(text: str, indent: str = "") -> list[str]:
+    """Lines that fit behind the indent. Paths stay whole, so that they can be copied."""
+    return textwrap.wrap(text, WIDTH - len(indent), break_long_words=False, break_on_hyphens=False)

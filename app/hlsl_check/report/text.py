@@ -1,0 +1,110 @@
+"""A review for a terminal. Findings start as a compiler's do, so that editors can follow them."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+
+from hlsl_check.change.hunks import mark_differences, split_lines
+from hlsl_check.model import Finding, Progress, Review, State, Step, Suggestion
+from hlsl_check.report.colour import Paint, no_colour
+from hlsl_check.report.escape import printable
+from hlsl_check.report.grid import grid, wrapped
+from hlsl_check.report.summary import (
+    MAX_DETAILED_FUNCTIONS,
+    NOTHING_TO_REVIEW,
+    headline,
+    score,
+    state_label,
+)
+
+MAX_EXCERPT_LENGTH = 200
+MAX_PLACES = 3
+# Past a step's state and id.
+_INDENT = " " * 30
+
+
+def as_text(
+    review: Review,
+    sources: Mapping[str, str],
+    paint: Paint = no_colour,
+    *,
+    detailed: bool = False,
+) -> str:
+    """`sources` has the files to quote. Unless `detailed`, many functions become a grid."""
+    if detailed or len(review.intrinsics) <= MAX_DETAILED_FUNCTIONS:
+        blocks = [list(_function(progress, paint)) for progress in review.intrinsics]
+    else:
+        blocks = [list(grid(review.intrinsics, paint))]
+    blocks += _findings(review.findings, sources, paint)
+    blocks.append([f"note: {printable(note)}" for note in review.notes])
+    is_silent = not review.intrinsics and not review.findings
+    blocks.append([NOTHING_TO_REVIEW if is_silent else paint("bold", printable(headline(review)))])
+    return "\n\n".join("\n".join(block) for block in blocks if block)
+
+
+def _function(progress: Progress, paint: Paint) -> Iterator[str]:
+    yield paint("bold", f"{printable(progress.name)}: {score(progress)} steps")
+    if progress.issue_url:
+        yield f"  checklist: {printable(progress.issue_url)}"
+    shows_origin = any(step.in_change for step in progress.steps)
+    for step in progress.steps:
+        yield from _step(step, state_label(step, shows_origin), paint)
+    for text in progress.manual_steps:
+        yield f"  check by hand: {printable(text)}"
+    for note in progress.notes:
+        yield f"  note: {printable(note)}"
+
+
+def _step(step: Step, label: str, paint: Paint) -> Iterator[str]:
+    details = [printable(f"{item.path}:{item.line} {item.symbol}") for item in step.evidence]
+    if len(details) > MAX_PLACES + 1:
+        details[MAX_PLACES:] = [f"and {len(details) - MAX_PLACES} more"]
+    if step.state is not State.DONE or not details:
+        details[:0] = wrapped(printable(step.reason), _INDENT)
+    yield f"  {paint(step.state, f'{label:<13}')}{step.id:<15}{''.join(details[:1])}".rstrip()
+    yield from (_INDENT + line for line in details[1:])
+
+
+def _findings(
+    findings: Sequence[Finding], sources: Mapping[str, str], paint: Paint
+) -> Iterator[list[str]]:
+    lines_of = {path: split_lines(text) for path, text in sources.items()}
+    # Findings that share a suggestion, or a line, share an excerpt.
+    for (path, _), group in groupby(
+        findings, lambda item: (item.path, item.suggestion or item.line)
+    ):
+        together = list(group)
+        block = [line for finding in together for line in _statement(finding, paint)]
+        lines, first = lines_of.get(path or "", []), together[0]
+        if first.suggestion:
+            block += _suggested_edit(first.suggestion, lines, paint)
+        elif first.line and first.line <= len(lines):
+            block.append(_excerpt(first.line, "|", lines[first.line - 1]))
+        yield block
+
+
+def _statement(finding: Finding, paint: Paint) -> Iterator[str]:
+    place = "".join(f"{part}:" for part in (finding.path, finding.line) if part)
+    severity = paint(finding.severity, f"{finding.severity}:")
+    prefix = f"{paint('bold', printable(place))} " if place else ""
+    yield f"{prefix}{severity} {printable(finding.message)} {paint('faint', f'[{finding.rule}]')}"
+    for item in finding.related[:MAX_PLACES]:
+        yield printable(f"  see {item.path}:{item.line} {item.symbol}")
+
+
+def _suggested_edit(suggestion: Suggestion, lines: list[str], paint: Paint) -> Iterator[str]:
+    number = suggestion.start_line
+    old = lines[number - 1 : suggestion.end_line]
+    for line in mark_differences(old, split_lines(suggestion.text)):
+        marker, text = line[0], line[1:]
+        if marker == "+":
+            yield paint("added", _excerpt("", marker, text))
+        elif marker == "-":
+            yield paint("removed", _excerpt(number, marker, text))
+        else:
+            yield _excerpt(number, "|", text)
+        number += marker != "+"
+
+
+def _excerpt(number: int | str, marker: str, text: str) -> str:
+    shown = text if len(text) <= MAX_EXCERPT_LENGTH else f"{text[:MAX_EXCERPT_LENGTH]}..."
+    return f"{number:>7} {marker} {printable(shown)}".rstrip()

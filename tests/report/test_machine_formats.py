@@ -1,0 +1,73 @@
+import json
+import os
+from pathlib import Path
+
+import jsonschema
+import pytest
+
+from hlsl_check.model import Evidence, Review, Severity, StepId
+from hlsl_check.report.annotations import as_annotations
+from hlsl_check.report.json import as_json
+from hlsl_check.report.sarif import as_sarif
+from hlsl_check.rules import all_rules
+from tests.support.reviews import DXIL, FIX, finding, progress
+
+REVIEW = Review(
+    (progress(in_change=[StepId.BUILTIN]),),
+    (
+        finding(suggestion=FIX, related=(Evidence(DXIL, 9, "unaryBits"),) * 2),
+        finding("dxil-op-name", Severity.WARNING, path="a b/größe.ll", line=None),
+        finding("dxil-op-result", Severity.NIT, path=None, line=None),
+    ),
+    ("A note.",),
+)
+
+
+def test_json_keeps_its_contract():
+    data = json.loads(as_json(REVIEW))
+    (function,) = data["intrinsics"]
+    assert function["name"] == "firstbithigh"
+    assert [step["id"] for step in function["steps"]] == list(StepId)
+    assert function["steps"][0] == {
+        "id": "builtin",
+        "state": "done",
+        "reason": "Why `builtin` is so.",
+        "in_change": True,
+        "evidence": [{"path": DXIL, "line": 1, "symbol": "firstbithigh"}],
+    }
+    keys = ("rule", "severity", "path", "line", "message", "suggestion")
+    suggestion = {"start_line": 2, "end_line": 3, "text": FIX.text}
+    assert [[item[key] for key in keys] for item in data["findings"][::2]] == [
+        ["dxil-op-class", "error", DXIL, 2, "Use `unaryBits`.", suggestion],
+        ["dxil-op-result", "nit", None, None, "Use `unaryBits`.", None],
+    ]
+
+
+def test_sarif_has_levels_places_and_fixes():
+    first, second, third = json.loads(as_sarif(REVIEW, all_rules()))["runs"][0]["results"]
+    assert [result["level"] for result in (first, second, third)] == ["error", "warning", "note"]
+    assert first["fixes"][0]["artifactChanges"][0]["replacements"] == [
+        {"deletedRegion": {"startLine": 2, "endLine": 3}, "insertedContent": {"text": FIX.text}}
+    ]
+    place = second["locations"][0]["physicalLocation"]
+    assert place["artifactLocation"]["uri"] == "a%20b/gr%C3%B6%C3%9Fe.ll"
+
+
+@pytest.mark.parametrize("review", [REVIEW, Review()], ids=["findings", "empty"])
+def test_sarif_is_valid_against_its_schema(review):
+    schema = os.environ.get("HLSL_CHECK_TEST_SARIF_SCHEMA")
+    if not schema:
+        pytest.skip("HLSL_CHECK_TEST_SARIF_SCHEMA names no schema")
+    log = json.loads(as_sarif(review, all_rules()))
+    jsonschema.validate(log, json.loads(Path(schema).read_bytes()))
+
+
+def test_annotations_cannot_start_another_command():
+    risky = finding(severity=Severity.NIT, path="a,b::c\n", message="100%\n::error::x")
+    lines = as_annotations(Review((), (risky, finding(suggestion=FIX)))).split("\n")
+    assert lines == [
+        f"::error file={DXIL},line=2,title=dxil-op-class::Use `unaryBits`.%0A%0A"
+        "Suggested for lines 2 to 3:%0A" + FIX.text.replace("\n", "%0A"),
+        "::notice file=a%2Cb%3A%3Ac\\n,line=2,title=dxil-op-class::100%25\\n::error::x",
+        "hlsl-check: 1 error, 1 nit",
+    ]

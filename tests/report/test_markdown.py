@@ -1,0 +1,91 @@
+import pytest
+
+from hlsl_check.model import Directives, Review, Severity, State, StepId, Suggestion, Waiver
+from hlsl_check.report.inline import MAX_COMMENT_BYTES, inline_comment, links_below
+from hlsl_check.report.markdown import progress_comment
+from tests.support.reviews import DXIL, FIX, finding, progress
+
+LINK = links_below("https://example.invalid/blob/abc")
+
+
+def test_findings_on_the_same_lines_share_one_suggestion():
+    name = finding("dxil-op-name", Severity.WARNING, "Name it `FirstbitHi`.", suggestion=FIX)
+    assert inline_comment([name, finding(suggestion=FIX)]) == (
+        "- **Error:** Use `unaryBits`. (`dxil-op-class`)\n"
+        "- **Warning:** Name it `FirstbitHi`. (`dxil-op-name`)\n\n"
+        f"```suggestion\n{FIX.text}\n```"
+    )
+
+
+def test_a_suggestion_that_is_too_long_is_left_out_whole():
+    comment = inline_comment([finding(suggestion=Suggestion(1, 1, "x" * MAX_COMMENT_BYTES))])
+    assert comment == "**Error:** Use `unaryBits`. (`dxil-op-class`)"
+
+
+def test_steps_say_who_did_them_and_link_their_evidence():
+    function = progress(states={StepId.SPV_TEST: State.MISSING}, in_change=[StepId.HEADER])
+    comment = progress_comment(Review((function,)), link=LINK, command="hlsl-check review")
+    assert comment.startswith("### `firstbithigh`: 11 of 12 steps\n")
+    assert "| Clang builtin | done earlier |" in comment
+    assert f"| done here | [`DXIL.td:2`](https://example.invalid/blob/abc/{DXIL}#L2) |" in comment
+    assert "| SPIR-V test | **missing** | Why `spv-test` is so. |" in comment
+    assert comment.endswith("To get this result locally: `hlsl-check review`")
+
+
+def test_inline_findings_are_counted_and_nits_are_folded():
+    inline = finding(message="Said inline.")
+    outside = finding("dxil-op-result", message="Outside the diff.")
+    nit = finding("residue", Severity.NIT, "A nit.")
+    comment = progress_comment(Review((), (inline, outside, nit)), inline=[inline])
+    shown, _, folded = comment.partition("<details><summary>1 nit</summary>")
+    assert "Commented inline: 1 error." in shown
+    assert "Said inline." not in comment
+    assert "Outside the diff." in shown
+    assert "A nit." in folded
+
+
+def test_waivers_show_who_and_why():
+    directives = Directives(
+        skipped_steps=(Waiver("spv-test", "alice", "in part 2"),),
+        ignored_rules=(Waiver("dxil-op-name", "bob", "ask @carol"),),
+    )
+    comment = progress_comment(Review((progress(),)), directives=directives)
+    assert "- `alice` skipped `spv-test`: in part 2" in comment
+    assert "- `bob` turned off `dxil-op-name`: ask `@carol`" in comment
+
+
+@pytest.mark.parametrize("count", [1, 40])
+def test_text_from_outside_stays_text_everywhere(count):
+    text = "<b>@someone"
+    function = progress(text, manual_steps=(text,), notes=(text,), issue_url="https://x/) <b>")
+    review = Review((function,) * count, (finding(message=text, path=text),), (text,))
+    comment = progress_comment(review, directives=Directives((), (Waiver(text, text, text),)))
+    outside_code = "".join(comment.split("`")[::2])
+    assert "<b>" not in outside_code
+    assert "@" not in outside_code
+
+
+def test_many_functions_get_a_summary_and_no_tables():
+    functions = [progress(f"f{number}") for number in range(39)]
+    functions.append(progress("last", {StepId.SEMA: State.PARTIAL}))
+    comment = progress_comment(Review(tuple(functions)))
+    assert comment.startswith("### 40 functions (39 complete, 1 in progress)\n\n<details>")
+    assert "- `last`: 11 of 12; remaining: Sema checks" in comment
+    assert "|" not in comment
+
+
+@pytest.mark.parametrize("max_bytes", [600, 5000, MAX_COMMENT_BYTES])
+def test_the_limit_holds_in_bytes_and_errors_come_first(max_bytes):
+    findings = [
+        finding(severity=severity, message="größer " * 5, subject=f"{severity}{number}")
+        for severity in reversed(Severity)
+        for number in range(2000)
+    ]
+    review = Review((progress(),), tuple(findings), ("note",) * 2000)
+    comment = progress_comment(review, command="again", max_bytes=max_bytes)
+    assert len(comment.encode()) <= max_bytes
+    assert "2000 errors, 2000 warnings" in comment
+    assert "**Warning:**" not in comment
+    assert "did not fit" in comment
+    assert comment.endswith("`again`")
+    assert comment.count("<details>") == comment.count("</details>") == 1
