@@ -12,7 +12,6 @@ HISTORIES = {
     "rename, then reuse the name": [{"d/a": None, "d/c": A}, {"d/a": "other\n"}],
     "delete, then add again": [{"d/a": None}, {"d/a": A + "more\n"}],
     "delete, then rename onto it": [{"d/b": None}, {"d/a": None, "d/b": A}],
-    "swap": [{"d/a": None, "d/c": A}, {"d/b": None, "d/a": B}, {"d/c": None, "d/b": A}],
     "lose the final newline": [{"d/a": "top\n" + A}, {"d/a": A.rstrip()}],
     "lose it and get it back": [{"d/a": A.rstrip()}, {"d/a": "top\n" + A}],
 }

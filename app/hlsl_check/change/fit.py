@@ -1,7 +1,7 @@
 """Finds a file's hunks in its text, even when lines have shifted, as `git apply` does."""
 
 from bisect import bisect
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from itertools import accumulate
 
@@ -24,17 +24,19 @@ class Fit:
     head_text: str = ""
 
 
-def fit_applied(file: FileChange, texts: Mapping[str, str]) -> Fit:
-    """Supposes that `texts` are from after the change."""
+def fit_applied(file: FileChange, texts: Mapping[str, str], removed: Collection[str]) -> Fit:
+    """Supposes that `texts` are from after the change, which leaves no file at `removed`."""
+    if file.old_path in removed and file.old_path in texts:
+        return Fit(file, f"{file.old_path} still exists")
     if file.is_deleted:
-        return Fit(file, f"{file.path} still exists" if file.path in texts else "")
+        return Fit(file)
     return _fit(file, file.path, texts, is_applied=True)
 
 
-def fit_unapplied(file: FileChange, texts: Mapping[str, str], *, is_vacated: bool) -> Fit:
-    """Supposes that `texts` are from before it. `is_vacated`: the change frees the file's path."""
+def fit_unapplied(file: FileChange, texts: Mapping[str, str], vacated: Collection[str]) -> Fit:
+    """Supposes that `texts` are from before the change, which may reuse the `vacated` paths."""
     if file.old_path is None:
-        if file.path in texts and not is_vacated:
+        if file.path in texts and file.path not in vacated:
             return Fit(file, f"{file.path} exists already, with other lines")
         fit = Fit(file)
     else:

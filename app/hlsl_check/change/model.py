@@ -50,6 +50,19 @@ class FileChange:
         """The lines at the head that directly follow removed lines."""
         return self._numbers_of("-")
 
+    @cached_property
+    def added_text(self) -> str:
+        return self._text_of("+")
+
+    @cached_property
+    def removed_text(self) -> str:
+        return self._text_of("-")
+
+    def _text_of(self, marker: str) -> str:
+        return "\n".join(
+            line[1:] for hunk in self.hunks for line in hunk.lines if line[0] == marker
+        )
+
     def _numbers_of(self, marker: str) -> frozenset[int]:
         numbers = set()
         for hunk in self.hunks:

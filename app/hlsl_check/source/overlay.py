@@ -61,9 +61,10 @@ def _visible_text(file: FileChange) -> str:
 def lay_over(change: Change, tree: Tree) -> tuple[Change, Tree]:
     """The head, and the change numbered as in it. If `tree` holds the change, it is the head."""
     files, texts = _files_within(change, tree)
-    applied = [fit_applied(file, texts) for file in files]
-    removed = {file.old_path for file in files if file.old_path and not file.is_copy}
-    unapplied = [fit_unapplied(file, texts, is_vacated=file.path in removed) for file in files]
+    vacated = {file.old_path for file in files if file.old_path and not file.is_copy}
+    removed = vacated - {file.path for file in files if not file.is_deleted}
+    applied = [fit_applied(file, texts, removed) for file in files]
+    unapplied = [fit_unapplied(file, texts, vacated) for file in files]
     fits = max(applied, unapplied, key=_quality)
     if misfits := [fit for fit in fits if fit.problem]:
         file, problem = misfits[0].file, misfits[0].problem
@@ -75,7 +76,7 @@ def lay_over(change: Change, tree: Tree) -> tuple[Change, Tree]:
     if fits is applied:
         return change, tree
     heads = {fit.file.path: fit.head_text for fit in fits if not fit.file.is_deleted}
-    return change, OverlayTree(tree, heads, removed - heads.keys())
+    return change, OverlayTree(tree, heads, removed)
 
 
 def _files_within(change: Change, tree: Tree) -> tuple[list[FileChange], dict[str, str]]:
