@@ -1,0 +1,78 @@
+"""Where LLVM keeps things, as `checklists/layout.toml` says."""
+
+import tomllib
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from hlsl_check.data import read_data
+from hlsl_check.model import StepId
+
+
+class PlaceLayout(NamedTuple):
+    paths: Sequence[str]
+    marker: str = ""
+
+
+class HeaderLayout(NamedTuple):
+    folder: str
+    skip: Sequence[str]
+    homes: Sequence[str]
+
+
+class BuiltinFamily(NamedTuple):
+    """The places of the builtins that share a prefix."""
+
+    prefix: str
+    records: str
+    sema: Sequence[str]
+    codegen: str
+    is_generic: bool = False
+
+
+class SuiteLayout(NamedTuple):
+    usual: Sequence[str]
+    roots: Sequence[str]
+    new: str
+
+    def new_test(self, name: str) -> str:
+        return f"{self.usual[0]}/{self.new.format(name=name)}"
+
+
+class Layout(NamedTuple):
+    places: Mapping[str, PlaceLayout]
+    headers: HeaderLayout
+    builtin_families: Sequence[BuiltinFamily]
+    suites: Mapping[StepId, SuiteLayout]
+    builder_intrinsics: Mapping[str, str]
+    filler_words: Sequence[str]
+
+    @property
+    def files(self) -> list[str]:
+        return sorted({path for place in self.places.values() for path in place.paths})
+
+    @property
+    def folders(self) -> list[str]:
+        """None lies within another."""
+        folders = {self.headers.folder}
+        for suite in self.suites.values():
+            folders.update(suite.usual, suite.roots)
+        prefixes = tuple(f"{folder}/" for folder in folders)
+        return sorted(folder for folder in folders if not folder.startswith(prefixes))
+
+    def family_of(self, builtin: str) -> BuiltinFamily:
+        families = self.builtin_families
+        return next((each for each in families if builtin.startswith(each.prefix)), families[-1])
+
+
+@cache
+def layout() -> Layout:
+    data = tomllib.loads(read_data("layout.toml"))
+    return Layout(
+        places={name: PlaceLayout(**place) for name, place in data["places"].items()},
+        headers=HeaderLayout(**data["headers"]),
+        builtin_families=[BuiltinFamily(**family) for family in data["builtin_families"]],
+        suites={StepId(step): SuiteLayout(**suite) for step, suite in data["tests"].items()},
+        builder_intrinsics=data["builder_intrinsics"],
+        filler_words=data["names"]["filler"],
+    )

@@ -1,0 +1,128 @@
+"""Turns the statements of TableGen files into records."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
+
+from hlsl_check.source.file import MAX_NESTING, SourceFile, UnreadableError
+from hlsl_check.source.tablegen.expressions import Assignment, Parser
+from hlsl_check.source.tablegen.outline import Node, Outline
+from hlsl_check.source.tablegen.records import (
+    Binding,
+    Namespace,
+    Record,
+    Scope,
+    Template,
+    bind_arguments,
+)
+
+T = TypeVar("T")
+Lets = tuple[tuple[Assignment, Scope], ...]
+
+# LLVM's files take under one step for every five characters.
+_BASE_STEPS = 20_000
+_NAME = re.compile(r"\s*+(\w*+)\s*+(?=[<:;{]|$)")
+
+
+class TableGen:
+    """Files that are read as one, in any order. `include` is not followed."""
+
+    def __init__(self, files: Iterable[SourceFile]) -> None:
+        self.files = list(files)
+        self.records: list[Record] = []
+        # Why a file may hold more than we found, by its path.
+        self.problems: dict[str, str] = {}
+        self.namespace = Namespace(_BASE_STEPS + sum(len(file.text) for file in self.files))
+        self._multiclasses: dict[str, tuple[Template, Node]] = {}
+        for file in self.files:
+            outline = Outline(file)
+            if outline.is_damaged:
+                self.problems[file.path] = "a statement is not finished"
+            self._run(file, outline.nodes, Scope(self.namespace), (), 0)
+
+    def read_each(self, read: Callable[[Record], T | None], records: Iterable[Record]) -> list[T]:
+        """What `read` makes of each record. One that cannot be read becomes a problem."""
+        results = []
+        for record in records:
+            try:
+                if (result := read(record)) is not None:
+                    results.append(result)
+            except UnreadableError as error:
+                self.problems[record.site().path] = str(error)
+        return results
+
+    def _run(
+        self, file: SourceFile, nodes: Sequence[Node], scope: Scope, lets: Lets, depth: int
+    ) -> None:
+        for node in nodes:
+            try:
+                self.namespace.spend()
+                if depth > MAX_NESTING:
+                    raise UnreadableError(f"statements nest more than {MAX_NESTING} deep")
+                scope = self._run_one(file, node, scope, lets, depth + 1)
+            except UnreadableError as error:
+                self.problems[file.path] = str(error)
+
+    def _run_one(self, file: SourceFile, node: Node, scope: Scope, lets: Lets, depth: int) -> Scope:
+        start = node.start + len(node.keyword)
+        if node.keyword in ("def", "defm", "class", "multiclass"):
+            name, name_end = _read_name(file, start, node.end, scope)
+            self._define(
+                name, Template(file, node.start, name_end, node.end, lets), node, scope, depth
+            )
+            return scope
+        parser = Parser(file, start, node.end)
+        match node.keyword:
+            case "defvar":
+                variable = parser.assignment()
+                binding = Binding(variable.expression, scope)
+                if depth > 1:
+                    return scope._replace(local={**scope.local, variable.name: binding})
+                self.namespace.variables[variable.name] = binding
+            case "let":
+                inner = tuple((let, scope) for let in parser.separated(parser.assignment))
+                self._run(file, node.children, scope, lets + inner, depth)
+            case "foreach":
+                loop = parser.assignment()
+                items = Binding(loop.expression, scope).value
+                for item in items if isinstance(items, list) else [items]:
+                    self.namespace.spend()
+                    self._run(file, node.children, scope.having(**{loop.name: item}), lets, depth)
+            case "if":
+                is_true = Binding(parser.expression(), scope).value
+                self._run(file, node.children if is_true else node.otherwise, scope, lets, depth)
+            case "defset":
+                self._run(file, node.children, scope, lets, depth)
+        return scope
+
+    def _define(self, name: str, template: Template, node: Node, scope: Scope, depth: int) -> None:
+        if node.keyword == "class":
+            self.namespace.classes[name] = template
+        elif node.keyword == "multiclass":
+            self._multiclasses[name] = (template, node)
+        elif node.keyword == "def":
+            record = self.namespace.records[name] = Record(name, template, scope)
+            self.records.append(record)
+        else:
+            for parent in template.definition.parents:
+                if parent.value in self._multiclasses:
+                    multiclass, body = self._multiclasses[str(parent.value)]
+                    local = {"NAME": Binding.of(name, scope)}
+                    inner = Scope(self.namespace, local)
+                    bind_arguments(multiclass.definition.parameters, parent, scope, local, inner)
+                    self._run(multiclass.file, body.children, inner, template.lets, depth)
+
+
+def _read_name(file: SourceFile, start: int, end: int, scope: Scope) -> tuple[str, int]:
+    plain = _NAME.match(file.code, start, end)
+    if plain and plain[1] != "NAME":
+        name, name_end = plain[1], plain.end()
+    else:
+        parser = Parser(file, start, end)
+        value = Binding(parser.expression(allow_bits=False), scope).value
+        if isinstance(value, list):
+            raise UnreadableError("a record's name is a list")
+        name, name_end = str(value), parser.end
+    if "NAME" in scope.local and "NAME" not in file.code[start:name_end]:
+        name = scope.local["NAME"].value + name
+    return name, name_end

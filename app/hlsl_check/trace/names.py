@@ -1,0 +1,61 @@
+"""The conventions by which a function's name reappears in builtins, intrinsics and tests.
+
+They never replace following the source. They tell whose link something is, and find the links of
+a function whose chain does not reach them yet.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cache, lru_cache
+
+from hlsl_check.source.layout import layout
+
+_PREFIX = re.compile(r"^(?:BI)?__builtin_(?:hlsl_|spirv_|dx_)?|^__hlsl_|^(?:int_)?(?:dx|spv)_")
+_TEST_SUFFIX = re.compile(r"(?:[-_](?:errors?|builtin|overloads|vec|mat|16bit))+$")
+_WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[0-9A-Z])(?=[A-Z][a-z])")
+# `udot`, `nclamp`, `wave_reduce_usum`
+_VARIANT_LETTERS = "fisun"
+
+
+@lru_cache(maxsize=8192)
+def name_key(name: str) -> str:
+    """Equal for `WaveActiveSum`, `__builtin_hlsl_wave_active_sum` and `dx_wave_reduce_sum`."""
+    return _filler().sub("", _PREFIX.sub("", name).lower().replace("_", "").replace("-", ""))
+
+
+@lru_cache(maxsize=8192)
+def test_key(stem: str) -> str:
+    return name_key(_TEST_SUFFIX.sub("", stem))
+
+
+def snake_case(name: str) -> str:
+    return _WORD_BREAK.sub("_", name).lower()
+
+
+class Namesakes:
+    """Finds the functions that a symbol is named after."""
+
+    def __init__(self, functions: Iterable[str]) -> None:
+        self._by_key = defaultdict(list)
+        for function in sorted(functions):
+            self._by_key[name_key(function)].append(function)
+
+    def exactly(self, symbol: str) -> list[str]:
+        return self._by_key.get(name_key(symbol), [])
+
+    def of(self, symbol: str) -> list[str]:
+        """Also where the symbol is a signed, unsigned or float variant."""
+        key = name_key(symbol)
+        shorter = (key[:at] + key[at + 1 :] for at, c in enumerate(key) if c in _VARIANT_LETTERS)
+        return next((self._by_key[each] for each in (key, *shorter) if each in self._by_key), [])
+
+    def other_owner(self, symbol: str, function: str) -> str | None:
+        """The function that the symbol is named after, if it is not this one."""
+        owners = self.exactly(symbol)
+        return owners[0] if owners and function not in owners else None
+
+
+@cache
+def _filler() -> re.Pattern[str]:
+    return re.compile("|".join(layout().filler_words))

@@ -1,0 +1,26 @@
+"""How reasons and messages name things."""
+
+from collections.abc import Iterable
+
+from hlsl_check.source.target import is_target_intrinsic
+
+_MAX_LISTED = 6
+
+
+def spelt(intrinsic: str) -> str:
+    """`int_dx_frac` for `dx_frac`, `llvm.sin` for `sin`; a runtime function as it is."""
+    if is_target_intrinsic(intrinsic):
+        return f"int_{intrinsic}"
+    return intrinsic if intrinsic.startswith("__") else f"llvm.{intrinsic.replace('_', '.')}"
+
+
+def listed(names: Iterable[str], conjunction: str = "and") -> str:
+    """`a`, `b` and `c`"""
+    quoted = [f"`{name}`" for name in dict.fromkeys(names)]
+    if len(quoted) > _MAX_LISTED:
+        quoted[_MAX_LISTED - 1 :] = [f"{len(quoted) - _MAX_LISTED + 1} more"]
+    return f" {conjunction} ".join(filter(None, [", ".join(quoted[:-1]), *quoted[-1:]]))
+
+
+def file_name(path: str) -> str:
+    return path.rpartition("/")[2]
