@@ -60,3 +60,20 @@ def store(tmp_path):
 @pytest.fixture(scope="session")
 def saved_issues():
     return checkout_named_by("HLSL_CHECK_TEST_ISSUES")
+
+
+@pytest.fixture
+def github(tmp_path):
+    from tests.support.fake_github import FakeGitHub
+
+    with FakeGitHub(tmp_path / "github") as fake:
+        yield fake
+
+
+# Not for the whole session: Playwright keeps an event loop running in the test's thread.
+@pytest.fixture(scope="module")
+def browser():
+    from tests.support.browser import chromium
+
+    with chromium() as launched:
+        yield launched

@@ -1,0 +1,96 @@
+"""What a pull request changes.
+
+This uses the list of files, not the diff: GitHub refuses that above 300 files or 20,000 lines, and
+only the list shows which lines can take a comment.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from hlsl_check.change.hunks import file_change_between, file_change_from_patch
+from hlsl_check.change.model import FileChange
+from hlsl_check.errors import InputError
+from hlsl_check.github.client import Client
+from hlsl_check.github.errors import RetryLater
+from hlsl_check.review import is_relevant_path
+from hlsl_check.source.tree import Tree
+
+# GitHub lists no more.
+MAX_FILES = 3000
+
+
+@dataclass(frozen=True)
+class PullRange:
+    repository: str
+    number: int
+    # It may be ahead of the merge base.
+    base: str
+    head: str
+    file_count: int
+
+
+@dataclass(frozen=True)
+class Diff:
+    files: Mapping[str, FileChange]
+    # The paths whose hunks GitHub shows.
+    shown: frozenset[str]
+
+    def shown_lines(self, path: str, lines: range) -> tuple[str, ...] | None:
+        """Their text if one shown hunk holds them all, which a comment on them needs."""
+        for hunk in self.files[path].hunks if path in self.shown else ():
+            first, stop = lines.start - hunk.new_start, lines.stop - hunk.new_start
+            if 0 <= first < stop <= len(hunk.new_lines):
+                return tuple(hunk.new_lines[first:stop])
+        return None
+
+
+def read_diff(client: Client, pull: PullRange, tree_at: Callable[[str], Tree]) -> Diff:
+    """The list has no commit to be pinned to: check the head again before acting on it."""
+    if pull.file_count > MAX_FILES:
+        raise InputError(
+            f"the pull request changes {pull.file_count:,} files, and GitHub lists at most "
+            f"{MAX_FILES:,}; review it from a checkout"
+        )
+    entries = list(client.pages(f"/repos/{pull.repository}/pulls/{pull.number}/files"))
+    if len(entries) < pull.file_count:
+        raise RetryLater(f"GitHub lists {len(entries)} of {pull.file_count} changed files")
+    files = {
+        entry["filename"]: file_change_from_patch(
+            entry["filename"],
+            entry.get("patch", ""),
+            old_path=_old_path(entry),
+            is_deleted=entry["status"] == "removed",
+        )
+        for entry in entries
+    }
+    shown = frozenset(path for path, file in files.items() if file.hunks)
+    # A large change is listed with no patch, and as having no changed lines.
+    if hidden := [files[path] for path in files if path not in shown and is_relevant_path(path)]:
+        files |= _compare_texts(client, pull, hidden, tree_at)
+    return Diff(files, shown)
+
+
+def _old_path(entry: Any) -> str | None:
+    is_new = entry["status"] in ("added", "copied")
+    return None if is_new else str(entry.get("previous_filename", entry["filename"]))
+
+
+def _compare_texts(
+    client: Client, pull: PullRange, files: list[FileChange], tree_at: Callable[[str], Tree]
+) -> dict[str, FileChange]:
+    new = tree_at(pull.head).read([file.path for file in files])
+    old = {}
+    if old_paths := [file.old_path for file in files if file.old_path]:
+        # The second page has the merge base without the 300 patches of the first.
+        path = f"/repos/{pull.repository}/compare/{pull.base}...{pull.head}"
+        merge_base = client.get(path, per_page=1, page=2)["merge_base_commit"]["sha"]
+        old = tree_at(merge_base).read(old_paths)
+    return {
+        file.path: file_change_between(
+            file.path, old.get(file.old_path or ""), new.get(file.path), old_path=file.old_path
+        )
+        for file in files
+        # Like git, show no lines of a binary file.
+        if "\0" not in new.get(file.path, "")
+    }

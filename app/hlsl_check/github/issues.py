@@ -1,0 +1,128 @@
+"""The checklists of the issues that a pull request names.
+
+Only the repository itself and its upstream are asked, whatever a description says. Otherwise a
+pull request could have the App quote any private repository that it can read.
+"""
+
+import json
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from hlsl_check.change.references import IssueReference
+from hlsl_check.checklist.issue import parse_issue
+from hlsl_check.checklist.model import Checklist
+from hlsl_check.errors import InputError
+from hlsl_check.github.client import Client
+from hlsl_check.github.errors import Gone, RateLimited, Refused
+
+LLVM = "llvm/llvm-project"
+MAX_REFERENCES = 25
+
+
+@dataclass(frozen=True)
+class Issue:
+    title: str
+    body: str
+    url: str
+
+
+class Address(NamedTuple):
+    repository: str
+    number: int
+
+    def __str__(self) -> str:
+        return f"{self.repository}#{self.number}"
+
+
+@dataclass(frozen=True)
+class Lineage:
+    """A repository, then each that it is a fork of."""
+
+    names: tuple[str, ...]
+
+    def addresses(self, reference: IssueReference) -> list[Address]:
+        """What the reference may mean, nearest first."""
+        if reference.repository is None:
+            return [Address(name, reference.number) for name in self.names]
+        # A private copy of LLVM cannot be a fork of it, and it is upstream all the same.
+        known = {name.lower(): name for name in (LLVM, *self.names)}
+        name = known.get(reference.repository)
+        return [Address(name, reference.number)] if name else []
+
+
+@dataclass
+class Linked:
+    checklists: dict[IssueReference, Checklist] = field(default_factory=dict)
+    # About the issues that could not be used.
+    notes: list[str] = field(default_factory=list)
+
+
+def read_linked(client: Client, lineage: Lineage, references: Iterable[IssueReference]) -> Linked:
+    meanings = [(one, addresses) for one in references if (addresses := lineage.addresses(one))]
+    meanings = meanings[:MAX_REFERENCES]
+    linked = Linked()
+    issues = _read_all(client, list({one: None for _, some in meanings for one in some}), linked)
+    for reference, addresses in meanings:
+        found = (_checklist(one, issues[one], linked) for one in addresses if one in issues)
+        if checklist := next(filter(None, found), None):
+            linked.checklists[reference] = checklist
+    return linked
+
+
+def read_issue(client: Client, repository: str, number: int) -> Issue | None:
+    """None if there is none: the number is free, or is a pull request's, or the issue has moved."""
+    try:
+        issue = client.get(f"/repos/{repository}/issues/{number}")
+    except Gone:
+        return None
+    except Refused:
+        if client.is_anonymous:
+            raise
+        # An organisation's IP allow list refuses tokens, even for what is public.
+        with Client(client.api_url) as anonymous:
+            try:
+                return read_issue(anonymous, repository, number)
+            except RateLimited as error:
+                raise Refused(str(error), error.status) from None
+    # The redirect of a transferred issue may lead to any repository.
+    is_here = issue["repository_url"].lower().endswith(f"/repos/{repository.lower()}")
+    if "pull_request" in issue or not is_here:
+        return None
+    return Issue(issue["title"], issue.get("body") or "", issue["html_url"])
+
+
+def _checklist(address: Address, issue: Issue, linked: Linked) -> Checklist | None:
+    try:
+        return parse_issue(issue.body, issue.title, issue.url)
+    except InputError as error:
+        linked.notes.append(f"`{address}` was not used: {error}.")
+        return None
+
+
+def _read_all(client: Client, addresses: Sequence[Address], linked: Linked) -> dict[Address, Issue]:
+    if addresses and not client.is_anonymous:
+        with suppress(Refused):
+            return _read_at_once(client, addresses)
+    issues = {}
+    for address in addresses:
+        try:
+            if issue := read_issue(client, *address):
+                issues[address] = issue
+        except Refused:
+            linked.notes.append(f"GitHub refused to show `{address}`, so it was not used.")
+    return issues
+
+
+def _read_at_once(client: Client, addresses: Sequence[Address]) -> dict[Address, Issue]:
+    selections = []
+    for index, (repository, number) in enumerate(addresses):
+        owner, name = map(json.dumps, repository.split("/"))
+        selections.append(
+            f"i{index}: repository(owner: {owner}, name: {name})"
+            f" {{ issue(number: {number}) {{ title body url }} }}"
+        )
+    answer = client.graphql(f"query {{ {' '.join(selections)} }}")
+    found = ((answer[f"i{index}"] or {}).get("issue") for index in range(len(addresses)))
+    return {one: Issue(**issue) for one, issue in zip(addresses, found, strict=True) if issue}

@@ -1,0 +1,87 @@
+"""An issue or a pull request, as it stood when it was read."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from hlsl_check.github.diff import PullRange
+from hlsl_check.github.issues import Lineage
+from hlsl_check.github.marker import Kind, Marker
+
+
+@dataclass(frozen=True)
+class Comment:
+    id: int
+    # Empty for a deleted account.
+    author: str
+    is_by_bot: bool
+    created_at: datetime
+    # Only on the App's own comments, as anyone can type one.
+    marker: Marker | None
+    # Without the marker.
+    text: str
+
+
+@dataclass(frozen=True)
+class Thread:
+    """One of the App's comments on lines of the diff."""
+
+    comment_id: int
+    digest: str
+    finding_keys: tuple[str, ...]
+    text: str
+    path: str
+    # At the head. None once they have been edited.
+    lines: range | None
+    is_resolved: bool
+
+
+@dataclass(frozen=True)
+class CheckRun:
+    conclusion: str
+    title: str
+    summary: str
+
+
+@dataclass(frozen=True)
+class Conversation:
+    lineage: Lineage
+    repository_url: str
+    number: int
+    title: str
+    body: str
+    url: str
+    author: str
+    # `open`, `closed` or `merged`.
+    state: str
+    # Archived or locked.
+    is_read_only: bool
+    # Of the base branch, or for an issue, of the default branch.
+    branch_tip: str
+    config_text: str
+    comments: tuple[Comment, ...]
+
+    @property
+    def repository(self) -> str:
+        return self.lineage.names[0]
+
+    def own_comment(self, marker: Marker) -> Comment | None:
+        return next((comment for comment in self.comments if comment.marker == marker), None)
+
+
+@dataclass(frozen=True)
+class PullRequest(Conversation):
+    range: PullRange
+    is_draft: bool
+    threads: tuple[Thread, ...]
+    # Whether the App has posted a review of the head.
+    is_reviewed: bool
+    # The App's on the head, unless someone has asked for it to be run again.
+    check_run: CheckRun | None
+
+    @property
+    def head(self) -> str:
+        return self.range.head
+
+    @property
+    def progress(self) -> Comment | None:
+        return self.own_comment(Marker(Kind.PROGRESS))

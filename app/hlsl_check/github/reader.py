@@ -1,0 +1,192 @@
+"""Reads all that a job must know of an issue or a pull request, as a rule in one request."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any
+
+from hlsl_check.config import CONFIG_PATH
+from hlsl_check.github.app import GitHubApp
+from hlsl_check.github.client import Client
+from hlsl_check.github.diff import PullRange
+from hlsl_check.github.errors import Gone, RetryLater
+from hlsl_check.github.issues import Lineage
+from hlsl_check.github.marker import Kind, Marker, split_marker
+from hlsl_check.github.model import CheckRun, Comment, Conversation, PullRequest, Thread
+from hlsl_check.github.objects import query_repository
+
+CHECK_NAME = "hlsl-check"
+
+_REPOSITORY = """
+    databaseId nameWithOwner url isArchived
+    parent { nameWithOwner parent { nameWithOwner parent { nameWithOwner } } }
+"""
+_BRANCH = f"""{{ target {{ oid
+    ... on Commit {{ file(path: "{CONFIG_PATH}") {{ object {{ ... on Blob {{ text }} }} }} }}
+}} }}"""
+_AUTHOR = "author { __typename login }"
+_CONVERSATION = f"title body url state locked {_AUTHOR}"
+_LISTS = {
+    "comments": f"fullDatabaseId body createdAt {_AUTHOR}",
+    "reviews": f"body {_AUTHOR}",
+    "reviewThreads": f"""path line startLine isOutdated isResolved
+        comments(first: 1) {{ nodes {{ fullDatabaseId body {_AUTHOR} }} }}""",
+}
+
+
+class Reader:
+    """`name` is the repository's as last known."""
+
+    def __init__(self, app: GitHubApp, client: Client, repository_id: int, name: str) -> None:
+        self._app = app
+        self._client = client
+        self._repository_id = repository_id
+        self._name = name
+
+    def issue(self, number: int) -> Conversation:
+        subject = f"issue(number: {number})"
+        fields = f"{_CONVERSATION} {_page('comments')}"
+        repository, issue = self._query(subject, fields, f"defaultBranchRef {_BRANCH}")
+        branch = repository["defaultBranchRef"]
+        return Conversation(**self._common(repository, number, subject, issue, branch))
+
+    def pull_request(self, number: int) -> PullRequest:
+        subject = f"pullRequest(number: {number})"
+        fields = f"""
+            {_CONVERSATION} isDraft changedFiles headRefOid baseRefOid baseRef {_BRANCH}
+            {" ".join(map(_page, _LISTS))}
+            commits(last: 1) {{ nodes {{ commit {{ oid
+                checkSuites(last: 1, filterBy: {{appId: {self._app.id}}}) {{ nodes {{ status
+                    checkRuns(last: 1, filterBy: {{checkName: "{CHECK_NAME}"}}) {{
+                        nodes {{ externalId conclusion title summary }}
+            }} }} }} }} }} }}"""
+        repository, pull = self._query(subject, fields)
+        common = self._common(repository, number, subject, pull, pull["baseRef"])
+        head, base = pull["headRefOid"], common["branch_tip"] or pull["baseRefOid"]
+        reviews = [self._split(review)[0] for review in self._all(subject, pull, "reviews")]
+        threads = map(self._thread, self._all(subject, pull, "reviewThreads"))
+        return PullRequest(
+            **common,
+            range=PullRange(self._name, number, base, head, pull["changedFiles"]),
+            is_draft=pull["isDraft"],
+            threads=tuple(filter(None, threads)),
+            is_reviewed=Marker(Kind.REVIEW, (head,)) in reviews,
+            check_run=_check_run(pull, number),
+        )
+
+    def require_unmoved(self, pull: PullRequest) -> None:
+        _, now = self._query(f"pullRequest(number: {pull.number})", "headRefOid state")
+        if (now["headRefOid"], now["state"].lower()) != (pull.head, pull.state):
+            raise RetryLater("the pull request changed during its review")
+
+    def _query(self, subject: str, fields: str, beside: str = "") -> tuple[Any, Any]:
+        selections = f"{_REPOSITORY} {beside} subject: {subject} {{ {fields} }}"
+        found = query_repository(self._client, self._name, selections)
+        # An old name leads to the renamed repository, but only until another takes it.
+        if found is None or found["databaseId"] != self._repository_id:
+            found = query_repository(self._client, self._present_name(), selections)
+        if found is None or found["subject"] is None:
+            raise Gone(f"{self._name} has no {subject}")
+        self._name = found["nameWithOwner"]
+        return found, found["subject"]
+
+    def _present_name(self) -> str:
+        for repository in self._client.pages("/installation/repositories", "repositories"):
+            if repository["id"] == self._repository_id:
+                return str(repository["full_name"])
+        raise Gone(f"the App is no longer installed on {self._name}")
+
+    def _all(self, subject: str, node: Any, name: str) -> Iterator[Any]:
+        yield from node[name]["nodes"]
+        while (page := node[name]["pageInfo"])["hasNextPage"]:
+            _, node = self._query(subject, _page(name, page["endCursor"]))
+            yield from node[name]["nodes"]
+
+    def _common(
+        self, repository: Any, number: int, subject: str, node: Any, branch: Any
+    ) -> dict[str, Any]:
+        return {
+            "lineage": Lineage(tuple(_names(repository))),
+            "repository_url": repository["url"],
+            "number": number,
+            "title": node["title"],
+            "body": node["body"],
+            "url": node["url"],
+            "author": _within(node, "author", "login"),
+            "state": node["state"].lower(),
+            "is_read_only": repository["isArchived"] or node["locked"],
+            "branch_tip": _within(branch, "target", "oid"),
+            "config_text": _within(branch, "target", "file", "object", "text"),
+            "comments": tuple(map(self._comment, self._all(subject, node, "comments"))),
+        }
+
+    def _comment(self, node: Any) -> Comment:
+        author, created_at = _within(node, "author", "login"), node["createdAt"]
+        return Comment(
+            int(node["fullDatabaseId"]),
+            author,
+            _is_by_bot(node),
+            datetime.fromisoformat(created_at),
+            *self._split(node),
+        )
+
+    def _thread(self, node: Any) -> Thread | None:
+        for opening in node["comments"]["nodes"]:
+            marker, text = self._split(opening)
+            if marker and marker.kind is Kind.FINDINGS and marker.values:
+                last = None if node["isOutdated"] else node["line"]
+                return Thread(
+                    comment_id=int(opening["fullDatabaseId"]),
+                    digest=marker.values[0],
+                    finding_keys=marker.values[1:],
+                    text=text,
+                    path=node["path"],
+                    lines=range(node["startLine"] or last, last + 1) if last else None,
+                    is_resolved=node["isResolved"],
+                )
+        return None
+
+    def _split(self, node: Any) -> tuple[Marker | None, str]:
+        marker, text = split_marker(node["body"])
+        is_own = marker and _is_by_bot(node) and node["author"]["login"] == self._app.slug
+        return (marker, text) if is_own else (None, node["body"])
+
+
+def _page(name: str, cursor: str | None = None) -> str:
+    after = f', after: "{cursor}"' if cursor else ""
+    return f"""{name}(first: 100{after}) {{
+        nodes {{ {_LISTS[name]} }} pageInfo {{ hasNextPage endCursor }}
+    }}"""
+
+
+def _within(node: Any, *keys: str) -> str:
+    """The text at the end of those keys, or nothing if a step on the way is null."""
+    for key in keys:
+        node = (node or {}).get(key)
+    return node or ""
+
+
+def _is_by_bot(node: Any) -> bool:
+    return _within(node, "author", "__typename") == "Bot"
+
+
+def _names(repository: Any) -> Iterator[str]:
+    while repository:
+        yield repository["nameWithOwner"]
+        repository = repository.get("parent")
+
+
+def _check_run(pull: Any, number: int) -> CheckRun | None:
+    runs = (
+        run
+        for node in pull["commits"]["nodes"]
+        if node["commit"]["oid"] == pull["headRefOid"]
+        for suite in node["commit"]["checkSuites"]["nodes"]
+        # The re-run button sets the suite back to queued, and leaves its runs as they were.
+        if suite["status"] == "COMPLETED"
+        for run in suite["checkRuns"]["nodes"]
+        if run["externalId"] == str(number)
+    )
+    for run in runs:
+        conclusion = _within(run, "conclusion").lower()
+        return CheckRun(conclusion, _within(run, "title"), _within(run, "summary"))
+    return None

@@ -1,0 +1,135 @@
+"""What the comments on a pull request's lines should say, given those that are there."""
+
+import hashlib
+import re
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+
+from hlsl_check.github.diff import Diff
+from hlsl_check.github.marker import Kind, Marker
+from hlsl_check.github.model import Thread
+from hlsl_check.model import Finding, Severity, Suggestion
+from hlsl_check.report.escape import code, fenced
+from hlsl_check.report.inline import MAX_COMMENT_BYTES, Link, inline_comment, place, size
+from hlsl_check.report.summary import by_severity, suggestion_label
+
+# Larger reviews time out. The rest go into the progress comment.
+MAX_NEW_COMMENTS = 30
+# The marker names each.
+MAX_FINDINGS_A_COMMENT = 50
+
+# In place of a digest, once none of a comment's findings is left.
+_CLOSED = "closed"
+_SUGGESTION_FENCE = re.compile(r"^(`{3,})suggestion\s*?$", re.MULTILINE)
+
+
+def finding_key(finding: Finding) -> str:
+    return f"{finding.rule}.{_digest(finding.identity)}"
+
+
+def rule_of(key: str) -> str:
+    return key.partition(".")[0]
+
+
+@dataclass(frozen=True)
+class NewComment:
+    path: str
+    lines: range
+    findings: tuple[Finding, ...]
+    body: str
+
+
+@dataclass(frozen=True)
+class Commenter:
+    diff: Diff
+    head: str
+    link: Link
+    rules_off: Collection[str]
+
+    def new_comments(self, findings: Iterable[Finding]) -> list[NewComment]:
+        """One for each place that has errors or warnings and can take a comment."""
+        groups: dict[tuple[str, range], list[Finding]] = {}
+        serious = by_severity(one for one in findings if one.severity is not Severity.NIT)
+        # Suggestions choose their lines first, so that other findings on them can join.
+        for finding in sorted(serious, key=lambda one: self._suggestion_lines(one) is None):
+            if anchor := self._anchor(finding, groups):
+                groups.setdefault(anchor, []).append(finding)
+        ranked = sorted(groups.items(), key=lambda item: min(map(serious.index, item[1])))
+        comments = []
+        for (path, lines), group in ranked[:MAX_NEW_COMMENTS]:
+            shown = tuple(group[:MAX_FINDINGS_A_COMMENT])
+            marker, text = self._say(shown, lines, [finding_key(finding) for finding in shown])
+            comments.append(NewComment(path, lines, shown, marker.above(text)))
+        return comments
+
+    def updated_body(self, thread: Thread, findings: Sequence[Finding]) -> str | None:
+        """`findings` are those of the thread's that are left. None if it needs no edit."""
+        if not findings:
+            return None if thread.digest == _CLOSED else self._closing(thread)
+        if thread.is_resolved:
+            return None
+        marker, text = self._say(findings, thread.lines, thread.finding_keys)
+        return None if marker.values[0] == thread.digest else marker.above(text)
+
+    def _anchor(
+        self, finding: Finding, taken: Collection[tuple[str, range]]
+    ) -> tuple[str, range] | None:
+        path, line = finding.path, finding.line
+        if path is None or line is None:
+            return None
+        if lines := self._suggestion_lines(finding):
+            return path, lines
+        own = range(line, line + 1)
+        if self.diff.shown_lines(path, own) is None:
+            return None
+        shared = (anchor for anchor in taken if anchor[0] == path and line in anchor[1])
+        return (path, own) if finding.suggestion else next(shared, (path, own))
+
+    def _suggestion_lines(self, finding: Finding) -> range | None:
+        """None unless GitHub could apply the suggestion."""
+        if finding.path is None or finding.suggestion is None:
+            return None
+        lines = range(finding.suggestion.start_line, finding.suggestion.end_line + 1)
+        present = self.diff.shown_lines(finding.path, lines)
+        return None if present is None or "\n".join(present) == finding.suggestion.text else lines
+
+    def _say(
+        self, findings: Sequence[Finding], lines: range | None, keys: Sequence[str]
+    ) -> tuple[Marker, str]:
+        mender = next((finding for finding in findings if finding.suggestion), findings[0])
+        # A suggestion replaces the lines of its comment, whichever those are.
+        is_offered = lines is not None and self._suggestion_lines(mender) == lines
+        text = inline_comment(findings, self.link, with_suggestion=is_offered)
+        if mender.suggestion and mender.path and not is_offered:
+            whole = f"{text}\n\n{self._as_code(mender.path, mender.suggestion)}"
+            text = whole if size(whole) <= MAX_COMMENT_BYTES else text
+        left = {finding_key(finding) for finding in findings}
+        gone = [key for key in keys if key not in left]
+        # Links and line numbers are left out: they name a commit, so they stay true.
+        facts = [(one.rule, one.severity.value, one.message) for one in by_severity(findings)]
+        digest = _digest(repr((facts, mender.suggestion and mender.suggestion.text, is_offered)))
+        return Marker(Kind.FINDINGS, (digest, *keys)), f"{text}\n\n{self._fate(gone)}".strip()
+
+    def _as_code(self, path: str, suggestion: Suggestion) -> str:
+        where = place(path, suggestion.start_line, self.link)
+        return f"{where} {suggestion_label(suggestion)}\n\n{fenced(suggestion.text)}"
+
+    def _closing(self, thread: Thread) -> str:
+        earlier = _SUGGESTION_FENCE.sub(r"\1", thread.text)
+        folded = f"<details><summary>The comment was</summary>\n\n{earlier}\n\n</details>"
+        marker = Marker(Kind.FINDINGS, (_CLOSED, *thread.finding_keys))
+        return marker.above(f"{self._fate(thread.finding_keys)}\n\n{folded}")
+
+    def _fate(self, keys: Iterable[str]) -> str:
+        rules = dict.fromkeys(map(rule_of, keys))
+        fixed = ", ".join(code(rule) for rule in rules if rule not in self.rules_off)
+        off = ", ".join(code(rule) for rule in rules if rule in self.rules_off)
+        sentences = [
+            fixed and f"**Fixed** as of {self.head[:10]}: {fixed}.",
+            off and f"**Withdrawn**, as the rule is turned off: {off}.",
+        ]
+        return " ".join(filter(None, sentences))
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:12]

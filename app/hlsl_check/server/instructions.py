@@ -1,0 +1,128 @@
+"""What each command means, and what all of a pull request's commands add up to."""
+
+import re
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from enum import StrEnum
+
+from hlsl_check.change.references import IssueReference, parse_reference
+from hlsl_check.errors import InputError
+from hlsl_check.model import Directives, StepId, Waiver
+from hlsl_check.reference.functions import functions
+from hlsl_check.rules import all_rules
+from hlsl_check.store.commands import HandledCommand
+
+MAX_REASON_LENGTH = 500
+MAX_SUBJECTS = 25
+
+USAGE = f"""\
+| Command | What it does |
+|---|---|
+| `/hlsl-check` | Reviews the pull request again. On an issue, shows its function's progress. |
+| `/hlsl-check NAME` or `/hlsl-check #ISSUE` | Says which functions the pull request is about. |
+| `/hlsl-check auto` | Goes back to working that out from the diff. |
+| `/hlsl-check skip STEP REASON` | Waives a step. `unskip STEP` undoes it. |
+| `/hlsl-check ignore RULE REASON` | Turns a rule off here. `unignore RULE` undoes it. |
+| `/hlsl-check help` | Shows this. |
+
+The steps are {", ".join(f"`{step}`" for step in StepId)}. Each finding ends with its rule."""
+
+
+class Verb(StrEnum):
+    # With or without subjects. It is never typed.
+    REVIEW = ""
+    AUTO = "auto"
+    HELP = "help"
+    SKIP = "skip"
+    UNSKIP = "unskip"
+    IGNORE = "ignore"
+    UNIGNORE = "unignore"
+
+
+@dataclass(frozen=True)
+class Command:
+    verb: Verb
+    functions: tuple[str, ...] = ()
+    issues: tuple[IssueReference, ...] = ()
+    # A step or a rule.
+    target: str = ""
+    reason: str = ""
+
+
+def parse_command(line: str) -> Command:
+    """`line` is as `command_lines` gives it. The message of an InputError has `code` spans."""
+    words = line.split()[1:]
+    if not words or words[0].lower() not in list(Verb):
+        return _review_command(words)
+    verb = Verb(words[0].lower())
+    if verb in (Verb.AUTO, Verb.HELP):
+        return Command(verb)
+    noun, known = ("step", list(StepId)) if verb.endswith("skip") else ("rule", list(all_rules()))
+    if len(words) < 2:
+        raise InputError(f"`{verb}` needs a {noun}.")
+    target, reason = _one_of(words[1], known, f"a {noun}"), " ".join(words[2:])
+    if not reason and verb in (Verb.SKIP, Verb.IGNORE):
+        raise InputError(f"`{verb} {target}` needs a reason, which is shown to reviewers.")
+    if len(reason) > MAX_REASON_LENGTH:
+        raise InputError(f"A reason can have at most {MAX_REASON_LENGTH} characters.")
+    return Command(verb, target=target, reason=reason)
+
+
+def _review_command(words: list[str]) -> Command:
+    subjects = re.findall(r"[^\s,]+", " ".join(words))
+    if len(subjects) > MAX_SUBJECTS:
+        raise InputError(f"A command can name at most {MAX_SUBJECTS} functions and issues.")
+    names, issues = [], []
+    for word in subjects:
+        if reference := parse_reference(f"#{word}" if word.isdigit() else word):
+            issues.append(reference)
+        else:
+            what = "a command, an HLSL function or an issue"
+            names.append(_one_of(word, functions(), what, also_like=list(Verb)))
+    return Command(Verb.REVIEW, tuple(names), tuple(issues))
+
+
+def _one_of(word: str, names: Collection[str], what: str, also_like: Collection[str] = ()) -> str:
+    typed = word.replace("`", "").rstrip(".:,").removesuffix("()")[:100]
+    spellings = {name.lower(): str(name) for name in names}
+    if typed.lower() in spellings:
+        return spellings[typed.lower()]
+    close = get_close_matches(typed.lower(), [*spellings, *also_like], n=1)
+    hint = f" Did you mean `{spellings.get(close[0], close[0])}`?" if close else ""
+    raise InputError(f"`{typed or '?'}` is not {what}.{hint}")
+
+
+@dataclass
+class Instructions:
+    is_review_requested: bool = False
+    functions: tuple[str, ...] = ()
+    issues: tuple[IssueReference, ...] = ()
+    skipped: dict[str, Waiver] = field(default_factory=dict)
+    ignored: dict[str, Waiver] = field(default_factory=dict)
+
+    def directives(self, more_functions: Iterable[str] = ()) -> Directives:
+        names = tuple(dict.fromkeys([*self.functions, *more_functions]))
+        return Directives(names, tuple(self.skipped.values()), tuple(self.ignored.values()))
+
+    def follow(self, command: Command, author: str) -> None:
+        self.is_review_requested |= command.verb is not Verb.HELP
+        waivers = self.skipped if command.verb.endswith("skip") else self.ignored
+        if command.verb in (Verb.SKIP, Verb.IGNORE):
+            waivers[command.target] = Waiver(command.target, author, command.reason)
+        elif command.verb in (Verb.UNSKIP, Verb.UNIGNORE):
+            waivers.pop(command.target, None)
+        elif command.verb is Verb.AUTO or command.functions or command.issues:
+            self.functions, self.issues = command.functions, command.issues
+
+
+def add_up(comments: Iterable[HandledCommand]) -> Instructions:
+    """Later commands override earlier ones, whatever order their webhooks came in."""
+    instructions = Instructions()
+    for comment in comments:
+        for line in comment.text.split("\n") if comment.accepted else ():
+            # A later release may have dropped a rule that a stored command names.
+            with suppress(InputError):
+                instructions.follow(parse_command(line), comment.author)
+    return instructions

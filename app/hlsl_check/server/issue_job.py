@@ -1,0 +1,57 @@
+"""Looks at an issue again, and answers its commands with the progress of its function."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from hlsl_check.checklist.issue import parse_issue
+from hlsl_check.config import parse_config
+from hlsl_check.errors import InputError
+from hlsl_check.github.client import Client
+from hlsl_check.github.issues import read_linked
+from hlsl_check.github.model import Conversation
+from hlsl_check.github.reader import Reader
+from hlsl_check.github.tree import GitHubTree, ObjectCache
+from hlsl_check.github.writer import Writer
+from hlsl_check.report.inline import links_below
+from hlsl_check.report.markdown import progress_comment
+from hlsl_check.review import status
+from hlsl_check.server.answers import CommandDesk
+from hlsl_check.server.instructions import Command, Verb
+from hlsl_check.server.job import JobContext, Target
+
+
+def look_at_issue(context: JobContext, target: Target) -> None:
+    with context.app.client(target.installation_id) as client:
+        reader = Reader(context.app, client, target.repository_id, target.repository)
+        issue = reader.issue(target.number)
+        config = parse_config(issue.config_text)
+        is_silent = config.dry_run or issue.is_read_only
+        writer = Writer(client, issue, context.before_write, is_silent)
+        desk = CommandDesk(client, writer, issue, context.store.commands, target.repository_id)
+        desk.answer_all(partial(_progress, client, context.store.objects, issue))
+
+
+def _progress(
+    client: Client, cache: ObjectCache, issue: Conversation, commands: Sequence[Command]
+) -> str:
+    for command in commands:
+        if command.verb is not Verb.REVIEW:
+            raise InputError(f"`{command.verb}` works only on a pull request.")
+    names = [name for command in commands for name in command.functions]
+    references = [reference for command in commands for reference in command.issues]
+    linked = list(read_linked(client, issue.lineage, references).checklists.values())
+    own = parse_issue(issue.body, issue.title, issue.url)
+    names += [checklist.function for checklist in linked]
+    if own and not (names or references):
+        names = [own.function]
+    if not names:
+        which = "That" if references else "This"
+        raise InputError(f"{which} issue is not the checklist of an HLSL function, so name one.")
+    names = list(dict.fromkeys(names))
+    tree = GitHubTree(client, issue.repository, issue.branch_tip, cache)
+    text = progress_comment(
+        status(tree, names, [*linked, own] if own else linked),
+        link=links_below(f"{issue.repository_url}/blob/{issue.branch_tip}"),
+        command=f"hlsl-check status {' '.join(names)}",
+    )
+    return f"{text}\n\n<sub>As of {issue.branch_tip[:10]}, on the default branch.</sub>"
