@@ -112,6 +112,7 @@ class TestAgainstPublishedSchemas:
         delivery = f"hook/deliveries/{github.webhooks.log[0].id}"
         for path in ("installations", "hook/config", "hook/deliveries", delivery):
             app.own_client().get(f"/app/{path}")
+        repo.set_private(True)
         github.uninstall(repo.installation)
         assert github.schemas.violations == []
 

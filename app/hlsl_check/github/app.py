@@ -20,7 +20,7 @@ PERMISSIONS = {
     "metadata": "read",
     "pull_requests": "write",
 }
-EVENTS = ("check_run", "check_suite", "issue_comment", "pull_request", "push")
+EVENTS = ("check_run", "check_suite", "issue_comment", "pull_request", "push", "repository")
 
 # Each is renewed well before it ends: PyGithub's JWT after 5 minutes, a token after an hour.
 JWT_SECONDS = 3 * 60

@@ -42,6 +42,7 @@ class App:
             "issue_comment",
             "pull_request",
             "push",
+            "repository",
         ]
     )
     webhook_url: str | None = None
@@ -121,6 +122,12 @@ class Repository:
     def rename(self, full_name):
         self.former_names.append(self.full_name)
         self.full_name = full_name
+        changes = {"repository": {"name": {"from": self.former_names[-1].partition("/")[2]}}}
+        self.announce("repository", self.owner, action="renamed", changes=changes)
+
+    def set_private(self, private):
+        self.private = private
+        self.announce("repository", self.owner, action="privatized" if private else "publicized")
 
     def push(self, files, branch="main"):
         with self.hub.lock:
