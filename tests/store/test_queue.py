@@ -43,21 +43,21 @@ def test_a_busy_pull_request_does_not_starve_another(store, clock):
     assert store.queue.claim().key == OTHER
 
 
-def test_merged_requests_keep_the_newest_head_and_the_rerun(store):
-    request(store, JobRequest(PULL, "old"), JobRequest(PULL, rerun=True))
+def test_merged_requests_keep_the_newest_head(store):
+    request(store, JobRequest(PULL, "old"), JobRequest(PULL))
     request(store, JobRequest(PULL, "new"), JobRequest(PULL))
-    job = store.queue.claim()
-    assert (job.head_sha, job.rerun) == ("new", True)
+    store.queue.add(PULL)
+    assert store.queue.claim().head_sha == "new"
 
 
-@pytest.mark.parametrize("later", [JobRequest(PULL), JobRequest(PULL, "new", rerun=True)])
+@pytest.mark.parametrize("later", [JobRequest(PULL), JobRequest(PULL, "new")])
 def test_the_next_run_has_only_what_came_during_this_one(store, later):
-    request(store, JobRequest(PULL, "old", rerun=True))
+    request(store, JobRequest(PULL, "old"))
     running = store.queue.claim()
     request(store, later)
     store.queue.finish(running)
     job = store.queue.claim()
-    assert JobRequest(job.key, job.head_sha, job.rerun) == later
+    assert JobRequest(job.key, job.head_sha) == later
 
 
 def test_a_dead_workers_job_is_taken_over_within_30_seconds(store, clock):
@@ -95,8 +95,8 @@ def test_a_retry_waits_and_remembers_why(store, clock):
     clock.advance(seconds=59)
     assert store.queue.claim() is None
     clock.advance(seconds=1)
-    job = store.queue.claim()
-    assert (job.attempt, job.error) == (2, "502")
+    assert store.queue.claim().attempt == 2
+    assert [failure.error for failure in read_failures(store.database)] == ["502"]
 
 
 def test_news_ends_a_backoff(store):

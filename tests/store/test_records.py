@@ -11,7 +11,7 @@ from hlsl_check.store.queue import JobKey
 STEP = Step(StepId.DXIL_OP, State.DONE, "`Foo`", (Evidence("DXIL.td", 3, "Foo"),), True)
 FINDING = Finding("dxil-op-name", Severity.WARNING, "DXIL.td", 3, "Rename \0 it.", "opcode 1")
 REVIEW = Review((Progress("foo", (STEP,)),), (FINDING,))
-PULL = PullRecord(1, 7, "Add foo'; --", "alice", PullState.OPEN, False, "a" * 40, REVIEW, {"a": 1})
+PULL = PullRecord(1, 7, "Add foo'; --", "alice", PullState.OPEN, False, "a" * 40, REVIEW)
 REFRESH = JobKey("refresh")
 
 

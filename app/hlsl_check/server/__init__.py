@@ -1,0 +1,1 @@
+"""The GitHub App's service: webhook, worker, set-up and dashboard."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from functools import cached_property
 
-from sqlalchemy import Executable, delete
+from sqlalchemy import Executable, delete, select
 
 from hlsl_check.store.database import Database
 from hlsl_check.store.queue import JobKey, JobRequest, Queue
@@ -50,6 +50,10 @@ class Deliveries:
     @cached_property
     def _insert(self) -> Executable:
         return self.database.insert(DeliveryRow).on_conflict_do_nothing()
+
+    def has(self, guid: str) -> bool:
+        with self.database.read() as connection:
+            return connection.scalar(select(DeliveryRow.guid).filter_by(guid=guid)) is not None
 
     def prune(self, older_than: timedelta) -> None:
         old = DeliveryRow.received_at < self.database.now() - older_than

@@ -35,7 +35,9 @@ def read_health(database: Database) -> Health:
     """Totals over the whole service."""
     now = database.now()
     failed = JobRow.failed_at.is_not(None)
-    waiting = ~failed & (JobRow.lease_until.is_(None) | (JobRow.lease_until <= now))
+    # A job that sleeps until its next round is not waiting, but one that is backing off is.
+    wanted = (JobRow.run_at <= now) | JobRow.error.is_not(None)
+    waiting = wanted & ~failed & (JobRow.lease_until.is_(None) | (JobRow.lease_until <= now))
     totals = select(
         func.count().filter(waiting),
         func.count().filter(JobRow.lease_until > now),

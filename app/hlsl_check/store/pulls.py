@@ -1,10 +1,9 @@
 """Each pull request's latest review, and what became of its findings."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 from datetime import timedelta
 from enum import StrEnum
-from typing import Any
 
 from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, delete, select
@@ -31,8 +30,6 @@ class PullRecord:
     head_sha: str
     # None when the pull request is not about HLSL.
     review: Review | None = None
-    # What the review job wants to remember until its next run, as JSON.
-    memo: dict[str, Any] = field(default_factory=dict)
 
 
 class Outcome(StrEnum):

@@ -1,6 +1,6 @@
 """The job queue: one row for each thing that needs another look, claimed with a lease."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import cached_property
@@ -41,8 +41,6 @@ class JobRequest(NamedTuple):
     key: JobKey
     # The head commit, if the webhook names it.
     head_sha: str | None = None
-    # Whether a person pressed the check's re-run button.
-    rerun: bool = False
 
 
 @dataclass(frozen=True)
@@ -55,9 +53,6 @@ class Job:
     # How many requests this run serves.
     requests: int
     head_sha: str | None
-    rerun: bool
-    # The latest error of an earlier attempt.
-    error: str | None
 
 
 class LeaseLost(Exception):
@@ -79,11 +74,11 @@ class Queue:
         The news may be what mends a job, so one that has failed or is backing off starts afresh.
         """
         fresh = {"requests": 1, "attempts": 0, "run_at": self.database.now()}
+        heads: dict[JobKey, str | None] = {}
+        for key, head_sha in requests:
+            heads[key] = head_sha or heads.get(key)
         # In one order everywhere, so that two processes cannot deadlock.
-        rows = [
-            {**key._asdict(), **fresh, "rerun_request": int(rerun), "head_sha": head_sha}
-            for key, head_sha, rerun in sorted(_merged(requests))
-        ]
+        rows = [{**key._asdict(), **fresh, "head_sha": heads[key]} for key in sorted(heads)]
         if rows:
             connection.execute(self._merge, rows)
 
@@ -95,9 +90,6 @@ class Queue:
             index_elements=JobKey._fields,
             set_={
                 "requests": JobRow.requests + 1,
-                "rerun_request": case(
-                    (new.rerun_request > 0, JobRow.requests + 1), else_=JobRow.rerun_request
-                ),
                 "head_sha": func.coalesce(new.head_sha, JobRow.head_sha),
                 "run_at": case((new.run_at < JobRow.run_at, new.run_at), else_=JobRow.run_at),
                 "attempts": 0,
@@ -105,7 +97,7 @@ class Queue:
             },
         )
 
-    def claim(self) -> Job | None:
+    def claim(self, kinds: Collection[str] | None = None) -> Job | None:
         """Takes the job that has waited longest, counting those whose worker died."""
         now = self.database.now()
         paused = exists().where(
@@ -119,6 +111,8 @@ class Queue:
             .order_by(JobRow.run_at)
             .limit(1)
         )
+        if kinds is not None:
+            due = due.where(JobRow.kind.in_(kinds))
         with self.database.read() as connection:
             if connection.execute(due).first() is None:
                 return None  # An idle worker takes no write lock.
@@ -127,14 +121,13 @@ class Queue:
             key = connection.execute(due.with_for_update(skip_locked=True)).first()
             if key is None:
                 return None
-            row = connection.execute(
+            attempt, requests, head_sha = connection.execute(
                 update(JobRow)
                 .where(tuple_(*key_columns) == tuple(key))
                 .values(lease=lease, lease_until=now + self.lease, attempts=JobRow.attempts + 1)
-                .returning(*JobRow.__table__.columns)
+                .returning(JobRow.attempts, JobRow.requests, JobRow.head_sha)
             ).one()
-        rerun = row.rerun_request > 0
-        return Job(JobKey(*key), lease, row.attempts, row.requests, row.head_sha, rerun, row.error)
+        return Job(JobKey(*key), lease, attempt, requests, head_sha)
 
     def renew(self, job: Job) -> None:
         with self.database.write() as connection:
@@ -148,15 +141,10 @@ class Queue:
 
     def finish(self, job: Job) -> None:
         """Removes the job, or queues it again if it was requested during the run."""
-        unserved = {
-            "head_sha": case((JobRow.head_sha == job.head_sha, None), else_=JobRow.head_sha),
-            "rerun_request": case(
-                (JobRow.rerun_request > job.requests, JobRow.rerun_request), else_=0
-            ),
-        }
+        newer_head = case((JobRow.head_sha == job.head_sha, None), else_=JobRow.head_sha)
         with self.database.write() as connection:
             connection.execute(delete(JobRow).where(_held(job), JobRow.requests == job.requests))
-            self._release(connection, job, attempts=0, error=None, **unserved)
+            self._release(connection, job, attempts=0, error=None, head_sha=newer_head)
 
     def retry(self, job: Job, delay: timedelta, error: str | None, *, attempts: int) -> None:
         """Gives the job back. If it was requested during the run, it starts afresh and at once."""
@@ -188,16 +176,6 @@ class Queue:
         old = JobRow.failed_at < self.database.now() - failed_for
         with self.database.write() as connection:
             connection.execute(delete(JobRow).where(old))
-
-
-def _merged(requests: Iterable[JobRequest]) -> Iterable[JobRequest]:
-    by_key: dict[JobKey, JobRequest] = {}
-    for request in requests:
-        earlier = by_key.get(request.key, request)
-        by_key[request.key] = JobRequest(
-            request.key, request.head_sha or earlier.head_sha, request.rerun or earlier.rerun
-        )
-    return by_key.values()
 
 
 def _held(job: Job) -> ColumnElement[bool]:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass, fields, replace
 from datetime import datetime, timedelta
 
-from sqlalchemy import ColumnElement, Connection, delete, select, update
+from sqlalchemy import ColumnElement, Connection, delete, func, select, update
 
 from hlsl_check.store.database import Database
 from hlsl_check.store.tables import JobRow, RepositoryRow
@@ -80,6 +80,27 @@ class Repositories:
         with self.database.write() as connection:
             rows = update(RepositoryRow).filter_by(installation_id=installation_id).where(sooner)
             connection.execute(rows.values(paused_until=until))
+
+    def pause_left(self, installation_id: int) -> timedelta:
+        query = select(func.max(RepositoryRow.paused_until)).where(
+            RepositoryRow.installation_id == installation_id
+        )
+        now = self.database.now()
+        with self.database.read() as connection:
+            return max(connection.scalar(query) or now, now) - now
+
+    def start_catching_up(self, installation_id: int, moment: datetime) -> None:
+        """Gives a starting point to those repositories that have none."""
+        new = update(RepositoryRow).filter_by(installation_id=installation_id, caught_up_to=None)
+        with self.database.write() as connection:
+            connection.execute(new.values(caught_up_to=moment))
+
+    def earliest_catch_up(self) -> datetime | None:
+        query = select(func.min(RepositoryRow.caught_up_to)).where(
+            RepositoryRow.removed_at.is_(None)
+        )
+        with self.database.read() as connection:
+            return connection.scalar(query)
 
     def caught_up_to(self, repository_id: int) -> datetime | None:
         query = select(RepositoryRow.caught_up_to).filter_by(id=repository_id)

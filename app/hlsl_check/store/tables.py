@@ -76,7 +76,7 @@ class RepositoryRow(Base):
     installation_id: Mapped[int]
     private: Mapped[bool]
     default_branch: Mapped[str]
-    # The last catch-up saw everything up to this time, by GitHub's clock.
+    # The last catch-up saw everything up to this time.
     caught_up_to: Mapped[datetime | None]
     # The end of a rate limit. No job of the repository starts before it.
     paused_until: Mapped[datetime | None]
@@ -101,8 +101,6 @@ class JobRow(Base):
     number: Mapped[int] = mapped_column(primary_key=True)
     # Counts the requests for the job. One that arrives during a run makes it run again.
     requests: Mapped[int]
-    # The latest of those requests that came from the re-run button and is not yet served, or 0.
-    rerun_request: Mapped[int]
     # The head commit that the latest webhook named.
     head_sha: Mapped[str | None]
     # Since the latest request.
@@ -126,7 +124,6 @@ class PullRow(Base):
     draft: Mapped[bool]
     head_sha: Mapped[str]
     review: Mapped[dict[str, Any] | None]
-    memo: Mapped[dict[str, Any]]
     saved_at: Mapped[datetime]
 
 

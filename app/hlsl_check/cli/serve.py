@@ -1,0 +1,75 @@
+"""Run the GitHub App: take webhooks at /webhook, review pull requests, and show the dashboard.
+
+With no credentials it prints a link to a page that creates the App.
+
+settings:
+  HLSL_CHECK_DATA_DIR            the App's key and the SQLite file (default: ~/.hlsl-check)
+  HLSL_CHECK_DATABASE_URL        sqlite:///FILE or postgresql://USER:PASSWORD@HOST/NAME
+  HLSL_CHECK_APP_ID, HLSL_CHECK_PRIVATE_KEY_FILE, HLSL_CHECK_WEBHOOK_SECRET
+                                 for an App that you made yourself
+  HLSL_CHECK_GITHUB_API_URL      for GitHub Enterprise Server
+  HLSL_CHECK_CATCH_UP_SECONDS    how often to look for missed events (default: 300)
+
+examples:
+  hlsl-check serve
+  hlsl-check serve --host 0.0.0.0 --port 8080
+"""
+
+import argparse
+import socket
+
+import uvicorn
+
+from hlsl_check.cli.service import add_service_options, listening, port_number, running_service
+from hlsl_check.server.app import create_app
+from hlsl_check.server.credentials import prepare_folder
+from hlsl_check.server.setup import Setup
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_service_options(parser, fewest_jobs=0)
+    parser.add_argument(
+        "--port", type=port_number, default=8000, help="0 picks a free one (default: %(default)s)"
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    with (
+        _listen(arguments.host, arguments.port) as listener,
+        running_service(arguments.jobs) as service,
+    ):
+        setup = Setup(service)
+        config = uvicorn.Config(
+            create_app(service, setup),
+            log_config=None,
+            access_log=False,  # It would hold the set-up link.
+            lifespan="off",
+            ws="none",
+            timeout_graceful_shutdown=2,
+        )
+        address = _address(listener)
+        print(f"Listening on {address}", flush=True)
+        if service.credentials is None:
+            prepare_folder(service.settings.data_folder)
+            print(
+                f"Create the GitHub App with this one-time link: {address}{setup.link_path}",
+                flush=True,
+            )
+        uvicorn.Server(config).run([listener])
+    return 0
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    with listening(host, port):
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family)
+    # Connections inherit it. asyncio sets it only on sockets of its own making.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _address(listener: socket.socket) -> str:
+    """Where a browser on this machine reaches it."""
+    host, port = listener.getsockname()[:2]
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"

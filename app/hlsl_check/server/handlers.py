@@ -1,0 +1,41 @@
+"""Which code does which kind of job."""
+
+from datetime import timedelta
+
+from hlsl_check.server.catch_up import catch_up_repository, sync_installations
+from hlsl_check.server.issue_job import look_at_issue
+from hlsl_check.server.job import JobContext, Target
+from hlsl_check.server.review_job import look_at_pull_request, report_failure
+from hlsl_check.server.settings import Settings
+from hlsl_check.server.tasks import Handler, Kind, Task
+
+# The API can lag behind a webhook. But the webhook can be the stale one, so we do not wait long.
+_ATTEMPTS_THAT_AWAIT_THE_HEAD = 2
+
+
+def handlers_for(settings: Settings) -> dict[str, Handler]:
+    return {
+        Kind.PULL: Handler(
+            lambda task: look_at_pull_request(_context(task), _target(task)),
+            lambda task, reason: report_failure(_context(task), _target(task), reason),
+        ),
+        Kind.ISSUE: Handler(lambda task: look_at_issue(_context(task), _target(task))),
+        Kind.CATCH_UP: Handler(catch_up_repository),
+        Kind.INSTALLATIONS: Handler(sync_installations, repeat=settings.catch_up_interval),
+        Kind.PRUNE: Handler(lambda task: task.store.prune(), repeat=timedelta(hours=6)),
+    }
+
+
+def _context(task: Task) -> JobContext:
+    return JobContext(task.app, task.store, before_write=task.confirm_lease)
+
+
+def _target(task: Task) -> Target:
+    job, repository = task.job, task.repository()
+    return Target(
+        repository.installation_id,
+        repository.id,
+        repository.full_name,
+        job.key.number,
+        expected_head=job.head_sha if job.attempt <= _ATTEMPTS_THAT_AWAIT_THE_HEAD else None,
+    )

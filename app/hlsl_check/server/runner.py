@@ -1,0 +1,157 @@
+"""One attempt at a job, and what its outcome means for the queue."""
+
+import logging
+import random
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import timedelta
+from threading import Event, Thread
+
+from sqlalchemy.exc import SQLAlchemyError
+
+from hlsl_check.errors import InputError
+from hlsl_check.github.app import GitHubApp
+from hlsl_check.github.errors import GitHubError, Gone, RateLimited, RetryLater
+from hlsl_check.server.logs import redact
+from hlsl_check.server.metrics import Metrics
+from hlsl_check.server.tasks import Handler, Task
+from hlsl_check.store import Store
+from hlsl_check.store.queue import Job, LeaseLost
+
+log = logging.getLogger(__name__)
+
+MAX_ATTEMPTS = 9
+# What was just created can be absent from GitHub's API for a moment.
+MAX_ATTEMPTS_WHEN_GONE = 3
+OUTAGE_DELAY = timedelta(minutes=5)
+# A run that hangs loses its lease after this long.
+_MAX_RUN_SECONDS = 15 * 60
+
+
+@dataclass(frozen=True)
+class Runner:
+    store: Store
+    app: GitHubApp
+    handlers: Mapping[str, Handler]
+    metrics: Metrics
+
+    def run_next(self) -> bool:
+        """False if no job is due."""
+        # A newer release beside this one may queue kinds that this one does not know.
+        job = self.store.queue.claim(list(self.handlers))
+        if job is None:
+            return False
+        started = time.monotonic()
+        with self._heartbeat(job):
+            try:
+                outcome = self._attempt(Task(job, self.app, self.store.fenced_by(job)))
+            except LeaseLost:
+                outcome = "superseded"
+        seconds = time.monotonic() - started
+        self.metrics.attempts.labels(job.key.kind, outcome).inc()
+        self.metrics.durations.labels(job.key.kind).observe(seconds)
+        log.info("job ran", extra=_fields(job, outcome=outcome, seconds=round(seconds, 3)))
+        return True
+
+    def _attempt(self, task: Task) -> str:
+        job, handler = task.job, self.handlers[task.job.key.kind]
+        if job.attempt > MAX_ATTEMPTS and not handler.repeat:
+            # The last attempt left no word, so this job may be what kills its workers.
+            return self._give_up(task, "the worker stopped during the job")
+        try:
+            handler.run(task)
+        except LeaseLost:
+            raise
+        except Exception as error:
+            return self._recover(task, error)
+        if handler.repeat:
+            self.store.queue.retry(job, handler.repeat, None, attempts=0)
+        else:
+            self.store.queue.finish(job)
+        return "done"
+
+    def _recover(self, task: Task, error: Exception) -> str:
+        job, handler, reason = task.job, self.handlers[task.job.key.kind], _describe(error)
+        is_fault = not isinstance(error, GitHubError | InputError)
+        log.warning("job failed", exc_info=is_fault, extra=_fields(job, error=reason))
+        if isinstance(error, RateLimited):
+            return self._wait_out(job, error)
+        delay = _backoff(job.attempt)
+        if handler.repeat:
+            delay = min(delay, handler.repeat)
+        elif isinstance(error, Gone) and job.attempt >= MAX_ATTEMPTS_WHEN_GONE:
+            self.store.queue.fail(job, reason)
+            return "given-up"
+        elif job.attempt >= MAX_ATTEMPTS:
+            return self._give_up(task, reason, is_outage=isinstance(error, RetryLater))
+        if isinstance(error, RetryLater):
+            delay = max(delay, timedelta(seconds=error.delay))
+        self.store.queue.retry(job, delay, reason, attempts=job.attempt)
+        return "retried"
+
+    def _wait_out(self, job: Job, limit: RateLimited) -> str:
+        delay = timedelta(seconds=max(limit.delay, 1))
+        if repository := self.store.repositories.get(job.key.repository_id):
+            self.store.repositories.pause(repository.installation_id, delay)
+        self.store.queue.retry(job, delay, _describe(limit), attempts=job.attempt - 1)
+        return "rate-limited"
+
+    def _give_up(self, task: Task, reason: str, *, is_outage: bool = False) -> str:
+        """If GitHub cannot even be told, the job starts over later: an outage loses nothing."""
+        job, report = task.job, self.handlers[task.job.key.kind].report_failure
+        try:
+            if report:
+                report(task, reason)
+                is_outage = False
+        except LeaseLost:
+            raise
+        except RateLimited as limit:
+            return self._wait_out(job, limit)
+        except Exception as error:
+            log.warning("could not report a failure", exc_info=True, extra=_fields(job))
+            is_outage = isinstance(error, RetryLater)
+        if is_outage:
+            self.store.queue.retry(job, OUTAGE_DELAY, reason, attempts=0)
+            return "retried"
+        log.error("gave up on a job", extra=_fields(job, error=reason))
+        self.store.queue.fail(job, reason)
+        return "given-up"
+
+    @contextmanager
+    def _heartbeat(self, job: Job) -> Iterator[None]:
+        finished = Event()
+        period = self.store.queue.lease.total_seconds() / 4
+        deadline = time.monotonic() + _MAX_RUN_SECONDS
+
+        def beat() -> None:
+            while not finished.wait(period) and time.monotonic() < deadline:
+                try:
+                    self.store.queue.renew(job)
+                except LeaseLost:
+                    return
+                except SQLAlchemyError:
+                    log.warning("could not renew a lease", exc_info=True, extra=_fields(job))
+
+        Thread(target=beat, name="heartbeat", daemon=True).start()
+        try:
+            yield
+        finally:
+            finished.set()
+
+
+def _backoff(attempt: int) -> timedelta:
+    """About 1, 2, 4... seconds, spread so that jobs that failed together do not return together."""
+    return timedelta(seconds=2 ** min(attempt - 1, 16) * random.uniform(0.75, 1.25))
+
+
+def _describe(error: Exception) -> str:
+    """Fit for the public: an unexpected error's own words go to the log alone."""
+    if isinstance(error, GitHubError | InputError):
+        return redact(str(error))[:500]
+    return f"internal error ({type(error).__name__}); the server's log has the details"
+
+
+def _fields(job: Job, **more: object) -> dict[str, object]:
+    return {**job.key._asdict(), "attempt": job.attempt, **more}

@@ -1,0 +1,64 @@
+"""The `HLSL_CHECK_*` environment variables."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import timedelta
+from pathlib import Path
+from typing import Self
+from urllib.parse import urlsplit
+
+from hlsl_check.errors import InputError
+from hlsl_check.github.client import DEFAULT_API_URL
+
+PREFIX = "HLSL_CHECK_"
+
+
+@dataclass(frozen=True)
+class Settings:
+    data_folder: Path
+    database_url: str = field(repr=False)
+    api_url: str
+    catch_up_interval: timedelta
+    app_id: str | None
+    private_key_file: str | None
+    webhook_secret: str | None = field(repr=False)
+
+    @classmethod
+    def read(cls, environment: Mapping[str, str]) -> Self:
+        def setting(name: str) -> str | None:
+            # Compose passes an unset variable as an empty one, and cmd.exe keeps trailing blanks.
+            return environment.get(PREFIX + name, "").strip() or None
+
+        data_folder = Path(setting("DATA_DIR") or "~/.hlsl-check").expanduser()
+        return cls(
+            data_folder=data_folder,
+            database_url=setting("DATABASE_URL") or f"sqlite:///{data_folder / 'hlsl-check.db'}",
+            api_url=_api_url(setting("GITHUB_API_URL") or DEFAULT_API_URL),
+            catch_up_interval=_interval(setting("CATCH_UP_SECONDS") or "300"),
+            app_id=setting("APP_ID"),
+            private_key_file=setting("PRIVATE_KEY_FILE"),
+            webhook_secret=setting("WEBHOOK_SECRET"),
+        )
+
+
+def is_web_address(text: str) -> bool:
+    """Whether it is an http or https URL that a path can be appended to."""
+    try:
+        url = urlsplit(text)
+        has_host = bool(url.hostname) and url.port != 0
+    except ValueError:
+        return False
+    has_extras = any(character in "?#" or character.isspace() for character in text)
+    return url.scheme in ("http", "https") and has_host and not has_extras and not url.username
+
+
+def _api_url(text: str) -> str:
+    if not is_web_address(text):
+        raise InputError(f"{PREFIX}GITHUB_API_URL must be an address such as {DEFAULT_API_URL}")
+    return text.rstrip("/")
+
+
+def _interval(text: str) -> timedelta:
+    if not (text.isdecimal() and 1 <= float(text) <= 86_400):
+        raise InputError(f"{PREFIX}CATCH_UP_SECONDS must be from 1 to 86400, not {text!r}")
+    return timedelta(seconds=int(text))

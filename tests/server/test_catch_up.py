@@ -1,0 +1,164 @@
+from datetime import timedelta
+
+import pytest
+
+from hlsl_check.github.app import GitHubApp
+from hlsl_check.server import catch_up
+from hlsl_check.server.metrics import Metrics
+from hlsl_check.server.runner import Runner
+from hlsl_check.server.tasks import Handler, Kind
+from hlsl_check.store.health import read_failures
+from hlsl_check.store.pulls import PullRecord, PullState
+from hlsl_check.store.queue import JobKey
+from tests.support.fake_github import payloads
+
+HEADER = "clang/lib/Headers/hlsl/hlsl_intrinsics.h"
+HOUR = timedelta(hours=1)
+
+
+@pytest.fixture
+def repo(github):
+    """No webhook of it arrives anywhere."""
+    created = github.create_repository("team/llvm-project", {HEADER: ""})
+    github.install(created)
+    return created
+
+
+@pytest.fixture
+def catch_up_round(github, store):
+    """Runs one round, and returns the jobs on pull requests and issues that it queued."""
+    app = GitHubApp(github.app.id, github.app.private_key, github.api_url)
+    handlers = {
+        Kind.INSTALLATIONS: Handler(catch_up.sync_installations),
+        Kind.CATCH_UP: Handler(catch_up.catch_up_repository),
+    }
+    runner = Runner(store, app, handlers, Metrics(store.database))
+
+    def run(kinds=(Kind.PULL, Kind.ISSUE)):
+        store.queue.add(JobKey(Kind.INSTALLATIONS))
+        while runner.run_next():
+            pass
+        jobs = list(iter(lambda: store.queue.claim(kinds), None))
+        for job in jobs:
+            store.queue.finish(job)
+        return sorted((job.key.kind, job.key.number) for job in jobs)
+
+    return run
+
+
+def age(*conversations):
+    for conversation in conversations:
+        conversation.updated_at -= HOUR
+        for comment in conversation.comments:
+            comment.updated_at -= HOUR
+
+
+def names(store):
+    return [one.full_name for one in store.repositories.installed(include_private=True)]
+
+
+def test_it_finds_missed_pull_requests_and_commands_once(repo, catch_up_round):
+    opened, closed = repo.open_pull({HEADER: "1"}), repo.open_pull({HEADER: "2"})
+    closed.close()
+    asked, chatted = repo.open_issue("foo", ""), repo.open_issue("bar", "")
+    asked.comment("/hlsl-check")
+    chatted.comment("I will take this")
+    assert catch_up_round() == [("issue", asked.number), ("pull", 1), ("pull", 2)]
+
+    age(opened, closed, asked)
+    assert catch_up_round() == []
+    opened.comment("/hlsl-check help")
+    assert catch_up_round() == [("pull", 1)]
+
+
+def test_it_looks_back_over_a_long_downtime(repo, store, catch_up_round):
+    catch_up_round()
+    store.repositories.mark_caught_up(repo.id, store.database.now() - timedelta(days=20))
+    repo.open_pull({HEADER: "1"}).updated_at -= timedelta(days=19)
+    assert catch_up_round() == [("pull", 1)]
+
+
+def test_it_leaves_what_was_last_touched_before_the_installation(repo, catch_up_round, monkeypatch):
+    pull = repo.open_pull({HEADER: "1"})
+    monkeypatch.setattr(payloads, "LONG_AGO", payloads.time(pull.updated_at))
+    age(pull)
+    assert catch_up_round() == []
+
+
+def test_a_round_that_fails_halfway_loses_nothing(github, repo, store, catch_up_round):
+    catch_up_round()
+    store.repositories.mark_caught_up(repo.id, store.database.now() - 2 * HOUR)
+    age(repo.open_pull({HEADER: "1"}))
+    github.faults.add("error-before", path="/issues/comments")
+    assert catch_up_round() == []
+    assert catch_up_round() == [("pull", 1)]
+
+
+def test_it_works_on_a_fork_whose_issues_are_off(github, repo, store, catch_up_round):
+    fork = github.fork(repo, "bob/llvm-project")
+    github.install(fork)
+    fork.open_pull({HEADER: "1"}).comment("/hlsl-check")
+    assert catch_up_round() == [("pull", 1)]
+    assert read_failures(store.database) == []
+
+
+def test_it_recovers_a_press_of_the_rerun_button_once(repo, store, catch_up_round):
+    pull = repo.open_pull({HEADER: "1"})
+    catch_up_round()
+    store.pulls.save(PullRecord(repo.id, 1, "", "alice", PullState.OPEN, False, pull.head))
+    age(pull)
+    pull.rerun_suite()
+    assert catch_up_round() == [("pull", 1)]
+    assert catch_up_round() == []
+
+
+def test_a_new_repository_is_scanned(repo, catch_up_round):
+    assert catch_up_round([Kind.SCAN]) == [("scan", 0)]
+
+
+def test_it_follows_names_and_privacy(repo, store, catch_up_round):
+    repo.private = True
+    catch_up_round()
+    assert store.repositories.installed() == []
+    repo.private = False
+    repo.rename("team/compiler")
+    catch_up_round()
+    assert [one.full_name for one in store.repositories.installed()] == ["team/compiler"]
+
+
+def test_an_uninstall_stops_the_work_and_a_reinstall_resumes_it(
+    github, repo, store, catch_up_round
+):
+    catch_up_round()
+    store.queue.add(JobKey(Kind.PULL, repo.id, 1))
+    github.uninstall(repo.installation)
+    assert (catch_up_round(), names(store)) == ([], [])
+    installation = github.install(repo)
+    catch_up_round()
+    assert store.repositories.get(repo.id).installation_id == installation.id
+
+
+def test_what_happened_during_a_suspension_is_found_after_it(repo, store, catch_up_round):
+    catch_up_round()
+    repo.installation.is_suspended = True
+    repo.open_pull({HEADER: "1"})
+    assert (catch_up_round(), names(store)) == ([], [])
+    repo.installation.is_suspended = False
+    assert catch_up_round() == [("pull", 1)]
+
+
+def test_one_installations_rate_limit_is_obeyed_and_spares_the_others(
+    github, repo, store, catch_up_round
+):
+    other = github.create_repository("bob/llvm-project", {HEADER: ""})
+    github.install(other)
+    catch_up_round()
+    other.open_pull({HEADER: "1"})
+    github.faults.limit_seconds = 600
+    github.faults.add("rate-limit", path="/installation/repositories")
+    assert catch_up_round() == [("pull", 1)]
+    assert names(store) == ["bob/llvm-project", "team/llvm-project"]
+
+    github.requests.clear()
+    catch_up_round()
+    assert repo.installation not in [request.caller for request in github.requests]

@@ -1,0 +1,162 @@
+import time
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from hlsl_check.github.errors import Gone, RateLimited, Refused, RetryLater
+from hlsl_check.server.metrics import Metrics
+from hlsl_check.server.runner import MAX_ATTEMPTS, Runner
+from hlsl_check.server.tasks import Handler
+from hlsl_check.store import Store
+from hlsl_check.store.health import read_failures, read_health
+from hlsl_check.store.queue import JobKey
+from hlsl_check.store.repositories import Repository
+
+KEY = JobKey("test", 1, 7)
+
+
+class Bench:
+    """One job, whose attempts raise `errors` in turn, on a clock that jumps."""
+
+    def __init__(self, folder):
+        self.start = self.now = datetime(2026, 1, 1, tzinfo=UTC)
+        self.store = Store.open(f"sqlite:///{folder / 'db'}", now=lambda: self.now)
+        self.store.repositories.put(Repository(1, "team/llvm-project", 10, False, "main"))
+        self.store.queue.add(KEY)
+        self.errors, self.report_errors, self.attempts, self.reports = [], [], [], []
+        self.handlers = {"test": Handler(self.attempt, self.report)}
+        self.runner = Runner(self.store, None, self.handlers, Metrics(self.store.database))
+
+    def attempt(self, task):
+        self.attempts.append((self.now - self.start).total_seconds())
+        if self.errors:
+            raise self.errors.pop(0)
+
+    def report(self, task, reason):
+        if self.report_errors:
+            raise self.report_errors.pop(0)
+        self.reports.append(reason)
+
+    def run_for(self, seconds):
+        for _ in range(seconds):
+            self.runner.run_next()
+            self.now += timedelta(seconds=1)
+
+    @property
+    def failures(self):
+        return read_failures(self.store.database)
+
+
+@pytest.fixture
+def bench(tmp_path):
+    created = Bench(tmp_path)
+    with closing(created.store):
+        yield created
+
+
+def test_retries_back_off_until_one_succeeds(bench):
+    bench.errors = [RetryLater("502")] * 6
+    bench.run_for(100)
+    assert len(bench.attempts) == 7
+    assert bench.attempts[1] <= 2
+    assert 24 <= bench.attempts[6] - bench.attempts[5] <= 41
+    assert bench.failures == bench.reports == []
+
+
+def test_a_retry_waits_as_long_as_github_asks(bench):
+    bench.errors = [RetryLater("503", delay=30)]
+    bench.run_for(40)
+    assert bench.attempts == [0, 30]
+
+
+def test_rate_limits_use_up_no_attempts(bench):
+    bench.errors = [RateLimited("403", delay=5)] * 20
+    bench.run_for(110)
+    assert bench.attempts == list(range(0, 105, 5))
+    assert bench.reports == []
+
+
+def test_a_rate_limit_holds_back_the_installations_other_jobs(bench):
+    bench.errors = [RateLimited("403", delay=60)]
+    bench.run_for(1)
+    bench.store.queue.add(KEY._replace(number=8))
+    bench.run_for(70)
+    assert bench.attempts == [0, 60, 61]
+
+
+def test_after_the_last_attempt_the_failure_is_reported_once_without_its_private_words(bench):
+    bench.errors = [KeyError("postgres at 10.0.0.5")] * 20
+    bench.run_for(700)
+    assert len(bench.attempts) == MAX_ATTEMPTS
+    assert bench.reports == ["internal error (KeyError); the server's log has the details"]
+    assert [failure.error for failure in bench.failures] == bench.reports
+    assert read_health(bench.store.database).failed == 1
+
+
+def test_a_job_outlasts_an_outage_of_github(bench):
+    bench.errors = [RetryLater("502")] * (MAX_ATTEMPTS + 2)
+    bench.report_errors = [RetryLater("502")]
+    bench.run_for(700)
+    assert len(bench.attempts) == MAX_ATTEMPTS + 3
+    assert bench.failures == bench.reports == []
+
+
+def test_a_refused_report_still_leaves_the_failure_on_record(bench):
+    bench.errors = [Refused("403 with ghs_1_abc.def-ghi")] * 20
+    bench.report_errors = [Refused("403")]
+    bench.run_for(400)
+    [failure] = bench.failures
+    assert (failure.error, bool(failure.given_up_at)) == ("403 with [redacted]", True)
+
+
+def test_what_is_gone_is_soon_given_up(bench):
+    bench.errors = [Gone("404")] * 20
+    bench.run_for(60)
+    assert (len(bench.attempts), bench.reports) == (3, [])
+
+
+def test_a_job_that_keeps_killing_its_workers_is_given_up(bench):
+    for _ in range(MAX_ATTEMPTS):
+        bench.store.queue.claim()
+        bench.now += timedelta(minutes=1)
+    bench.run_for(1)
+    assert (bench.attempts, bench.reports) == ([], ["the worker stopped during the job"])
+
+
+def test_a_repeating_job_is_never_given_up(bench):
+    bench.handlers["test"] = Handler(bench.attempt, repeat=timedelta(seconds=10))
+    bench.errors = [Refused("401")] * 15
+    bench.run_for(200)
+    assert bench.attempts[-1] - bench.attempts[-2] == 10
+    assert (bench.errors, bench.failures) == ([], [])
+
+
+def test_a_kind_from_a_newer_release_is_left_for_it(bench):
+    bench.store.queue.add(JobKey("future"))
+    bench.run_for(3)
+    assert bench.store.queue.claim().attempt == 1
+
+
+def test_a_job_stops_at_its_next_write_once_the_app_is_uninstalled(bench):
+    def run(task):
+        bench.store.repositories.remove(1)
+        task.confirm_lease()
+        bench.attempt(task)
+
+    bench.handlers["test"] = Handler(run)
+    bench.run_for(5)
+    assert bench.attempts == bench.failures == []
+
+
+def test_heartbeats_keep_a_long_job_from_other_workers(tmp_path):
+    with closing(Store.open(f"sqlite:///{tmp_path / 'db'}", lease=timedelta(seconds=1))) as store:
+        rival_claims = []
+
+        def run(task):
+            time.sleep(1.5)
+            rival_claims.append(store.queue.claim())
+
+        store.queue.add(KEY)
+        Runner(store, None, {"test": Handler(run)}, Metrics(store.database)).run_next()
+        assert rival_claims == [None]
