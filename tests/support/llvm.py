@@ -1,0 +1,70 @@
+"""LLVM trees as dictionaries of text: a small one, and any one without a function."""
+
+from functools import cache
+from pathlib import Path
+
+from hlsl_check.change.subjects import own_sites
+from hlsl_check.review import relevant_paths, survey
+from hlsl_check.source.layout import layout
+from hlsl_check.source.target import Target, is_target_intrinsic
+from hlsl_check.source.tree import MemoryTree, decode
+from tests.support.llvm_tests import lit_tests
+from tests.support.surgery import without_sites
+
+FIXTURE = Path(__file__).parent.parent / "fixtures" / "llvm"
+
+
+def small_llvm():
+    """A complete tree in the syntax of today's main, in which every function is finished."""
+    return {**files_of(FIXTURE), **lit_tests()}
+
+
+@cache
+def _files_of(root):
+    paths = [each for path in relevant_paths() for each in (root / path, *(root / path).rglob("*"))]
+    files = (path for path in paths if path.is_file())
+    return {path.relative_to(root).as_posix(): decode(path.read_bytes()) for path in files}
+
+
+def files_of(root):
+    """The files of a checkout that a review can read."""
+    return dict(_files_of(root))
+
+
+def without_function(files, *names):
+    """The base of a PR that adds those functions. What other functions need stays."""
+    context = survey(MemoryTree(files))
+    chains = [context.tracer.chains[name] for name in names]
+    others = [chain for chain in context.chains if chain.name not in names]
+    kept = {site for chain in others if chain.front_end.declarations for site in own_sites(chain)}
+    generic = [*layout().places["sema-generic"].paths, *layout().places["codegen-generic"].paths]
+    sites = [
+        site
+        for chain in chains
+        for site in (*own_sites(chain), *_getters(chain), *_list_entries(context.source, chain))
+        if site not in kept
+        and not site.symbol.startswith("G_")
+        and not (
+            site.symbol.startswith("__builtin_elementwise")
+            and (site.path in generic or site.path.endswith(".td"))
+        )
+    ]
+    tests = context.tests.functions_named_by(files)
+    gone = {path for name in names for path in tests.get(name, ())}
+    return {path: text for path, text in without_sites(files, sites).items() if path not in gone}
+
+
+def _getters(chain):
+    own = {use.name for route in chain.routes.values() for use in route.own}
+    for links in chain.front_end.own_builtins:
+        emission = links.emissions[Target.DIRECTX]
+        if own.issuperset(emission.intrinsics):
+            yield from emission.getters
+
+
+def _list_entries(source, chain):
+    for place in ("dx-scalarizer", "dx-shader-flags", "spv-selector"):
+        for route in chain.routes.values():
+            for use in route.own:
+                if is_target_intrinsic(use.name):
+                    yield from (case.site for case in source.place(place).cases(use.name))
