@@ -3,6 +3,8 @@
 from functools import cache
 from pathlib import Path
 
+from hlsl_check.change.hunks import file_change_between
+from hlsl_check.change.model import Change
 from hlsl_check.change.subjects import own_sites
 from hlsl_check.review import relevant_paths, survey
 from hlsl_check.source.layout import layout
@@ -68,3 +70,16 @@ def _list_entries(source, chain):
             for use in route.own:
                 if is_target_intrinsic(use.name):
                     yield from (case.site for case in source.place(place).cases(use.name))
+
+
+def change_between(base, head, title="", body=""):
+    changed = sorted(path for path in {*base, *head} if base.get(path) != head.get(path))
+    files = {path: file_change_between(path, base.get(path), head.get(path)) for path in changed}
+    return Change(files, title, body)
+
+
+def edited(files, name, old, new=""):
+    """With the first `old` replaced in the one file whose path ends in `name`."""
+    (path,) = (path for path in files if path.endswith(f"/{name}"))
+    assert old in files[path]
+    return {**files, path: files[path].replace(old, new, 1)}
