@@ -53,7 +53,7 @@ class Query:
         self._caller = caller
         self.blobs_read = 0
 
-    def repository(self, _, owner, name):
+    def repository(self, _, owner, name, **__):
         repo = self._hub.repository(f"{owner}/{name}")
         if repo is None or not can_see(self._caller, repo):
             raise failure("NOT_FOUND", f"Could not resolve to a Repository named '{owner}/{name}'.")
