@@ -20,7 +20,10 @@ from hlsl_check.source.target import Target
 _DIRECTIVE = re.compile(r"#[ \t]*(\w*)((?:[^\n\\]++|\\(?s:.))*+)")
 _BOUNDARY = re.compile(r"[;{}]")
 _NAMESPACE = re.compile(r"\bnamespace\b\s*([\w:]*)\s*$")
-_NAME_BEFORE = re.compile(r"\s*(?:>[^<>()]*<\s*)?(\w+)")
+# Read backwards, a declaration starts with its parameters. A type, not `=`, follows its name.
+_NAME_BACKWARDS = re.compile(
+    r"\s*+\)(?:[^()]++|\)[^()]*+\()*+\(\s*+(?:>[^<>()]*+<\s*+)?(\w++)\s*+[\w>&*]"
+)
 _ALIAS = re.compile(r"(?:_HLSL_BUILTIN_ALIAS|clang_builtin_alias)\s*\(\s*(\w+)")
 _CALL = re.compile(r"(?<![.\w])(\w++)\s*+(?:<(?:[^<>;(){}]++|<[^<>;(){}]*+>)*+>\s*+)?\(")
 _NAME_AND_BUILTIN = re.compile(r'"(\w+)",\s*"(__builtin_hlsl_\w+)"')
@@ -123,14 +126,8 @@ def read_sema_declarations(file: SourceFile) -> Iterator[Declaration]:
 
 def _declared_name(head: str) -> tuple[str, int] | None:
     """The name before the parameter list that ends `head`, and its offset."""
-    if not head.rstrip().endswith(")"):
-        return None
-    opening = head.rfind("(")
-    # Read backwards, the name is the first word.
-    name = _NAME_BEFORE.match(head[:opening][::-1])
-    if name is None or head.count(")", opening) != 1 or "=" in name[0]:
-        return None
-    return name[1][::-1], opening - name.end(1)
+    found = _NAME_BACKWARDS.match(head[::-1])
+    return (found[1][::-1], len(head) - found.end(1)) if found else None
 
 
 def _conditional_pieces(code: str) -> list[tuple[int, int, tuple[str, ...]]]:

@@ -57,7 +57,8 @@ class TestFinder:
             test = use.test
             if not ("-verify" in test.commands or "not " in test.commands):
                 return False
-            if self._is_named_for(test, chain) and _EXPECTED_ERROR.search(test.text):
+            has_errors = test.expects_failure or _EXPECTED_ERROR.search(test.text)
+            if has_errors and self._is_named_for(test, chain):
                 return True
             return not test.error_lines.isdisjoint(test.call_lines(use.subject))
 
@@ -74,9 +75,9 @@ class TestFinder:
                 return True
             if test_key(test.stem) in self._keys_of_borrowers.get(intrinsic, ()):
                 return False
-            # A test of something else, such as resources, may call it on the way.
-            others = [name for name in test.callees if name != use.site.symbol]
-            return is_usual or not any(_is_another_operation(name, intrinsic) for name in others)
+            # A test of something else may call it on the way, but resources never come alone.
+            is_alone = not any(_is_another_operation(name, intrinsic) for name in test.callees)
+            return is_usual or is_alone or "_resource_" in intrinsic
 
         return self._find(BACK_END_TESTS[target], [intrinsic], accepts)
 
