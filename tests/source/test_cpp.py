@@ -26,7 +26,7 @@ def marks(body, facts=DXIL, helpers=""):
         ("case E::A: if (Arch != llvm::Triple::dxil || y) m1();", [1]),
         ("case E::A: case E::B: if (ID == E::B) m1(); else m2();", [2]),
         (
-            "case E::A: switch (a) { case Triple::spirv: return m1(); default: return m2(); } m3();",
+            "case E::A: switch (a) { case Triple::spirv: m1(); default: return m2(); } m3();",
             [2],
         ),
         ("case E::A: switch (n) { case 1: m1(); break; case 2: return m2(); } m3();", [1, 2, 3]),

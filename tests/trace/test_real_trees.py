@@ -52,7 +52,7 @@ def calls_of(name):
     types = [f"{scalar}{size}" for scalar in scalars for size in ("", 2, 3, 4)]
     lists = ["", "a", "a, a", "a, a, a", "a, u", "a, u, u", "a, a, f", "b, a, a"]
     return [
-        f"export void call_{number}_{index}({type_} a, uint u, float f, bool b) {{ {name}({each}); }}"
+        f"export void f{number}_{index}({type_} a, uint u, float f, bool b) {{ {name}({each}); }}"
         for number, type_ in enumerate(types)
         for index, each in enumerate(lists)
     ]

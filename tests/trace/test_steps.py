@@ -62,25 +62,61 @@ def test_routes(name, expected):
         ("firstbitlow", "CGHLSLBuiltins.cpp", "_firstbitlow", "_other", "+++x++ +++ +++"),
         ("firstbitlow", "CGHLSLRuntime.h", "(FirstBitLow", "(Other", "+++~++ +++ +++"),
         ("firstbitlow", "IntrinsicsDirectX.td", "_firstbitlow", "_other", "++++++ x++ +++"),
-        ("firstbitlow", "DXIL.td", "let intrinsics = [IntrinSelect<int_dx_firstbitlow", "// ", "++++++ +x+ +++"),
-        ("firstbitlow", "SPIRVInstructionSelector.cpp", "spv_firstbitlow:\n    return s", "spv_other:\n    return s", "++++++ +++ +x+"),
-        ("firstbitlow", "CGHLSLBuiltins.cpp", "RT.getFirstBitLowIntrinsic()", "Intrinsic::dx_firstbitlow", "+++~++ +++ +++"),
+        (
+            "firstbitlow",
+            "DXIL.td",
+            "let intrinsics = [IntrinSelect<int_dx_firstbitlow",
+            "// ",
+            "++++++ +x+ +++",
+        ),
+        (
+            "firstbitlow",
+            "SPIRVInstructionSelector.cpp",
+            "spv_firstbitlow:\n    return s",
+            "spv_other:\n    return s",
+            "++++++ +++ +x+",
+        ),
+        (
+            "firstbitlow",
+            "CGHLSLBuiltins.cpp",
+            "RT.getFirstBitLowIntrinsic()",
+            "Intrinsic::dx_firstbitlow",
+            "+++~++ +++ +++",
+        ),
         ("firstbitlow", "hlsl-intrinsics/firstbitlow.ll", "  call", "  ; call", "++++++ +++ ++x"),
-        ("firstbitlow", "hlsl-intrinsics/firstbitlow.ll", "RUN:", "XFAIL: *\n; RUN:", "++++++ +++ ++x"),
+        (
+            "firstbitlow",
+            "hlsl-intrinsics/firstbitlow.ll",
+            "RUN:",
+            "XFAIL: *\n; RUN:",
+            "++++++ +++ ++x",
+        ),
         ("firstbitlow", "DirectX/firstbitlow.ll", "  call", "declare", "++++++ ++~ +++"),
         ("firstbitlow", "firstbitlow-errors.hlsl", "expected-error", "remark", "+++++x +++ +++"),
         ("firstbithigh", "DXIL.td", "int_dx_firstbitshigh", "int_dx_other", "++++++ +~+ +++"),
         ("firstbithigh", "IntrinsicsSPIRV.td", "_firstbituhigh", "_other", "++++++ +++ ~++"),
-        ("firstbithigh", "hlsl_intrinsic_helpers.h", "firstbithigh_impl", "other", "+~++++ +++ +++"),
+        (
+            "firstbithigh",
+            "hlsl_intrinsic_helpers.h",
+            "firstbithigh_impl",
+            "other",
+            "+~++++ +++ +++",
+        ),
         ("isnan", "DXIL.td", "int_dx_isnan", "int_dx_other", "++++++ +~+ +++"),
         ("any", "DXILIntrinsicExpansion.cpp", "dx_any", "dx_other", "++++++ +~+ +++"),
         ("countbits", "DXIL.td", "def Countbits", "def Other", "++++++ -~+ -++"),
         ("sin", "SPIRVInstructionSelector.cpp", "G_FSIN", "G_OTHER", "++++++ -++ -x+"),
         ("ddx", "DXIL.td", "int_dx_ddx_coarse", "int_dx_other", "++++++ -x- +++"),
-        ("rcp", "CGHLSLBuiltins.cpp", "return Builder.CreateFDiv(", "llvm_unreachable(", "+++~++ xxx xxx"),
+        (
+            "rcp",
+            "CGHLSLBuiltins.cpp",
+            "return Builder.CreateFDiv(",
+            "llvm_unreachable(",
+            "+++~++ xxx xxx",
+        ),
         ("WaveGetLaneIndex", "SPIRVBuiltins.td", "defm", "// ", "++-+++ +++ -x+"),
     ],
-)  # fmt: skip
+)
 def test_one_thing_wrong(name, file, old, new, expected):
     assert row(edited(LLVM, file, old, new), name) == expected
 
@@ -134,6 +170,12 @@ def test_a_shared_sema_test_names_the_builtin_on_its_run_line():
     )
     files = {**without("sin-errors.hlsl"), "clang/test/SemaHLSL/BuiltIns/shared.hlsl": shared}
     assert steps(files, "sin")["sema-test"].evidence[0].line == 2
+
+
+def test_a_generic_builtin_that_is_only_syntax_owes_nothing():
+    files = edited(LLVM, "HLSLIntrinsics.td", "p0 * 57.29578", "__builtin_convertvector(p0, float)")
+    record = 'def Convert : Builtin { let Spellings = ["__builtin_convertvector"]; }\ndef '
+    assert row(edited(files, "Builtins.td", "def ", record), "degrees") == "-+--++ --- ---"
 
 
 def test_sema_may_declare_a_function_itself():

@@ -82,10 +82,11 @@ class FrontEndTracer:
         return self._callees[name, target]
 
     def _is_builtin(self, name: str) -> bool:
-        is_of_a_family = layout().family_of(name) is not layout().builtin_families[-1]
-        return is_of_a_family or (
-            name.startswith("__builtin_") and bool(self._source.builtin(name))
-        )
+        family = layout().family_of(name)
+        if family is not layout().builtin_families[-1]:
+            return True
+        has_case = name.startswith(family.prefix) and self._builtins.trace(name).codegen
+        return bool(has_case and self._source.builtin(name))
 
     @cached_property
     def _builtins_by_namesake(self) -> dict[str, list[str]]:

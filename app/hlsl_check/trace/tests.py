@@ -75,11 +75,17 @@ class TestFinder:
                 return True
             if test_key(test.stem) in self._keys_of_borrowers.get(intrinsic, ()):
                 return False
-            # A test of something else may call it on the way, but resources never come alone.
-            is_alone = not any(_is_another_operation(name, intrinsic) for name in test.callees)
-            return is_usual or is_alone or "_resource_" in intrinsic
+            # Resources are only ever tested together.
+            if is_usual or "_resource_" in intrinsic:
+                return True
+            # A test of another subject, such as control flow, may call it on the way.
+            has_no_subject = test.path.rpartition("/")[0] in self._suites[step].layout.roots
+            return has_no_subject and not any(
+                _is_another_operation(each, intrinsic) for each in test.callees
+            )
 
-        return self._find(BACK_END_TESTS[target], [intrinsic], accepts)
+        step = BACK_END_TESTS[target]
+        return self._find(step, [intrinsic], accepts)
 
     def named_back_end_tests(self, chain: Chain, target: Target) -> list[TestUse]:
         """For a function with no intrinsic of its own, which only a test's name can point to."""
