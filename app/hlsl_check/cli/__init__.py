@@ -5,6 +5,9 @@ which returns the exit status.
 """
 
 import argparse
+import atexit
+import errno
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -26,6 +29,8 @@ COMMANDS = {
     "refresh": "regenerate the DXC and SPIR-V facts",
 }
 
+_BRIEF_COMMANDS = frozenset({"review", "status", "audit", "guide"})
+
 EXAMPLES = """examples:
   hlsl-check review                 everything on this branch, committed or not
   hlsl-check review change.diff
@@ -43,17 +48,21 @@ PIPE_CLOSED = 141
 
 def main(argv: Sequence[str] | None = None) -> int:
     prepare_streams()
+    if argv is None and _BRIEF_COMMANDS.intersection(sys.argv[1:2]):
+        # They need nearly all that they allocate until they exit, so collecting is wasted time.
+        gc.disable()
+        atexit.register(gc.freeze)
     try:
         status = _run(sys.argv[1:] if argv is None else argv)
         sys.stdout.flush()
-    except BrokenPipeError:
-        # Python flushes standard output once more when it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return PIPE_CLOSED
     except InputError as error:
         say(f"hlsl-check: {error}")
         return BAD_INPUT
     except OSError as error:
+        if _is_closed_pipe(error):
+            # Python flushes standard output once more when it exits.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return PIPE_CLOSED
         cause = f"{error.filename}: {error.strerror}" if error.filename else error
         say(f"hlsl-check: {cause}")
         return BAD_INPUT
@@ -64,6 +73,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.excepthook(*sys.exc_info())
         return INTERNAL_ERROR
     return status
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    code = errno.EINVAL if sys.platform == "win32" else errno.EPIPE
+    return error.errno in (errno.EPIPE, code) and not error.filename
 
 
 def _run(argv: Sequence[str]) -> int:

@@ -1,0 +1,62 @@
+"""`review PR_URL`, and the Action that runs it."""
+
+import os
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+
+from tests.support.mistake import base_and_faulty_head
+from tests.support.reviews import DXIL
+
+ACTION = (Path(__file__).parents[2] / "action.yml").read_text()
+CONFIG = ".github/hlsl-check.toml"
+ISSUE = "- [ ] Implement `firstbitlow` clang builtin,\n- [ ] Tell the driver team\n"
+
+
+@pytest.fixture
+def url(github, monkeypatch):
+    """Of a pull request from a fork, which tries to turn a rule off."""
+    base, head = base_and_faulty_head()
+    repository = github.create_repository("llvm/llvm-project", base)
+    issue = repository.open_issue("Implement the `firstbitlow` HLSL Function", ISSUE)
+    files = head | {CONFIG: '[rules]\ndxil-op-class = "off"\n'}
+    pull = repository.open_pull(files, body=f"Fixes #{issue.number}", from_fork=True)
+    monkeypatch.setenv("HLSL_CHECK_GITHUB_API_URL", github.api_url)
+    monkeypatch.delenv("GITHUB_TOKEN", raising=False)
+    return f"{github.url}/llvm/llvm-project/pull/{pull.number}"
+
+
+def test_a_pull_request_is_reviewed_without_a_write(run, github, url):
+    status, out, _ = run("review", url, "--format", "markdown")
+    assert (status, github.writes) == (1, [])
+    assert "Tell the driver team" in out
+    assert f"({github.url}/llvm/llvm-project/blob/" in out
+
+
+def run_action(tmp_path, url, fail_on_error="false"):
+    script = textwrap.dedent(ACTION.rpartition("run: |\n")[2])
+    environment = {
+        "PYTHON": sys.executable,
+        "PULL_REQUEST": url,
+        "FAIL_ON_ERROR": fail_on_error,
+        "GITHUB_STEP_SUMMARY": str(tmp_path / "summary.md"),
+    }
+    command = ["bash", "-eo", "pipefail", "-c", script]
+    return subprocess.run(command, env=os.environ | environment, capture_output=True, text=True)
+
+
+@pytest.mark.parametrize(("fail_on_error", "status"), [("false", 0), ("true", 1)])
+def test_the_action_annotates_by_the_config_of_the_base(tmp_path, url, fail_on_error, status):
+    result = run_action(tmp_path, url, fail_on_error)
+    assert result.returncode == status
+    assert f"::error file={DXIL}" in result.stdout
+    assert "title=dxil-op-class" in result.stdout
+    assert "12 of 12 steps" in (tmp_path / "summary.md").read_text()
+
+
+def test_the_action_fails_when_it_cannot_review(tmp_path, url):
+    assert run_action(tmp_path, f"{url}99").returncode == 2
+    assert run_action(tmp_path, "").returncode == 2
