@@ -45,6 +45,7 @@ class Declaration:
     body: str | None = None
     # In a header: its code up to the body, attributes included.
     head: str = ""
+    head_offset: int = 0
     # The preprocessor conditions around it, such as `defined(__HLSL_ENABLE_16_BIT)`.
     conditions: tuple[str, ...] = ()
     record: Record | None = None
@@ -82,12 +83,14 @@ def read_header(file: SourceFile) -> Iterator[Declaration]:
                 while pieces[piece][1] < offset:
                     piece += 1
                 alias = _ALIAS.search(head)
+                head_offset = boundary.start() - len(head.lstrip())
                 yield Declaration(
                     name,
-                    file.site(name, offset, (boundary.start() - len(head.lstrip()), end)),
+                    file.site(name, offset, (head_offset, end)),
                     builtin=alias[1] if alias else None,
                     body=file.code[boundary.start() : end] if has_body else None,
                     head=head.strip(),
+                    head_offset=head_offset,
                     conditions=pieces[piece][2],
                     is_public=all(each in ("hlsl", "") for each in namespaces),
                 )

@@ -1,0 +1,136 @@
+"""An overload or a function template that is written out in a header."""
+
+import re
+from collections.abc import Sequence
+
+from hlsl_check.reference.model import ShaderModel
+from hlsl_check.source.conditions import decide
+from hlsl_check.source.file import SourceFile, UnreadableError, blank, end_of_brackets
+from hlsl_check.source.header import Declaration
+from hlsl_check.source.overloads.model import (
+    FIRST_WITH_16_BIT,
+    Overload,
+    OverloadSet,
+    Part,
+    Replacement,
+    Span,
+    dotted,
+)
+from hlsl_check.source.overloads.signature import read_signatures
+from hlsl_check.source.overloads.types import INTEGERS_16, TYPES_16, Type, read_type
+
+_MAX_HEAD = 2000
+_TEMPLATE = re.compile(r"template\s*<([^<>]*)>\s*")
+_ATTRIBUTE = re.compile(r"\b(__attribute__|_[A-Z][A-Z0-9_]*+)(\s*\()?")
+_SPECIFIER = re.compile(r"\b(?:const|constexpr|inline|static)\b")
+_KNOWN_MACRO = re.compile(
+    r"__attribute__|_HLSL_(?:BUILTIN_ALIAS|AVAILABILITY(?:_STAGE)?|16BIT_AVAILABILITY\w*)"
+)
+_VERSION = re.compile(r"\b(\d)\.(\d\d?)\b")
+_COMMENTS_ABOVE = 200
+
+
+class WrittenOverloads(OverloadSet):
+    def __init__(self, file: SourceFile, declaration: Declaration) -> None:
+        super().__init__(file, declaration)
+        head = declaration.head
+        if len(head) > _MAX_HEAD:
+            raise UnreadableError(f"a declaration is longer than {_MAX_HEAD} characters")
+        opening = head.rindex("(")
+        name_start = head.rindex(declaration.name, 0, opening)
+        template = _TEMPLATE.match(head)
+        self._attributes_start = template.end() if template else 0
+        self._parameters = (opening, len(head))
+        self._availability: Span | None = None
+        result = self._take_attributes(blank(template[0] if template else ""), name_start)
+        self._result = (len(result) - len(result.lstrip()), len(result.rstrip()))
+        self._specifiers_start = head.rfind("\n", 0, self._result[0]) + 1
+        versions = _versions(head[slice(*self._availability)] if self._availability else "")
+        is_guarded = any(map(_needs_16_bit, declaration.conditions))
+        is_convergent = "convergent" in head[:name_start]
+        self.overloads = [
+            Overload(*signature, *versions, is_guarded, is_convergent)
+            for signature in read_signatures(
+                template[1] if template else "", result.strip(), head[opening + 1 : -1]
+            )
+        ]
+
+    def _take_attributes(self, lead: str, end: int) -> str:
+        """What is before the name, at the same offsets, with all but the result blanked."""
+        code = lead + self.declaration.head[len(lead) : end]
+        while attribute := _ATTRIBUTE.search(code):
+            start = attribute.start()
+            stop = end_of_brackets(code, attribute.end() - 1) if attribute[2] else attribute.end()
+            text = code[start:stop].lower()
+            if not _KNOWN_MACRO.fullmatch(attribute[1]):
+                self.knows_attributes = False
+            elif "availability" in text and "shadermodel" in text:
+                # Several are one for each stage.
+                self.knows_attributes &= self._availability is None
+                self._availability = (start, stop)
+            code = code[:start] + blank(code[start:stop]) + code[stop:]
+        return _SPECIFIER.sub(lambda specifier: blank(specifier[0]), code)
+
+    @property
+    def documentation(self) -> Span | None:
+        file, line = self.file, self.declaration.site.first_line
+        for first in range(line, max(line - _COMMENTS_ABOVE, 0), -1):
+            above = file.code[file.offset_of(first - 1) : file.offset_of(first)].strip()
+            if first == 1 or (above and not above.startswith("#if")):
+                return file.offset_of(first), file.offset_of(line)
+        return None
+
+    def _spans(self, part: Part) -> list[Span | None]:
+        span = {
+            Part.RESULT: self._result,
+            Part.PARAMETERS: self._parameters,
+            Part.ELEMENTS: self._parameters,
+            Part.AVAILABILITY: self._availability,
+        }.get(part)
+        return [self._replace(span, "")[:2]] if span and span[0] < span[1] else []
+
+    def with_results(self, results: Sequence[Type]) -> Replacement | None:
+        is_plain = read_type(self.declaration.head[slice(*self._result)]) is not None
+        if not is_plain or len(set(results)) > 1:
+            return None
+        return self._replace(self._result, str(results[0]))
+
+    def with_availability(self, version: ShaderModel | None) -> Replacement | None:
+        elements = set().union(*(each.elements for each in self.overloads))
+        macro = "_HLSL_AVAILABILITY"
+        if elements & TYPES_16 and (version or (0, 0)) < FIRST_WITH_16_BIT:
+            if not elements & INTEGERS_16:
+                if version and version > (6, 0):
+                    # Older trees' macro takes no second version.
+                    return None
+                macro = "_HLSL_16BIT_AVAILABILITY"
+            version = FIRST_WITH_16_BIT
+        if version is None:
+            return None
+        text = f"{macro}(shadermodel, {dotted(version)})"
+        if self._availability is None:
+            return self._replace((self._attributes_start,) * 2, f"{text}\n")
+        says_more = self.declaration.head.count(",", *self._availability) > 1
+        return None if says_more else self._replace(self._availability, text)
+
+    def with_convergence(self) -> Replacement | None:
+        start = max(self._specifiers_start, self._attributes_start)
+        if _ATTRIBUTE.search(self.declaration.head, start, self._result[0]):
+            start = self._result[0]
+        return self._replace((start, start), "__attribute__((convergent)) ")
+
+    def _replace(self, span: Span, text: str) -> Replacement:
+        offset = self.declaration.head_offset
+        return offset + span[0], offset + span[1], text
+
+
+def _versions(attribute: str) -> tuple[ShaderModel | None, ShaderModel | None]:
+    """Without 16-bit types, and with them."""
+    versions = [(int(major), int(minor)) for major, minor in _VERSION.findall(attribute)]
+    if "16BIT" in attribute:
+        return (versions[1] if versions[1:] else None), (versions or [FIRST_WITH_16_BIT])[0]
+    return (versions[0], versions[0]) if versions else (None, None)
+
+
+def _needs_16_bit(condition: str) -> bool:
+    return decide(condition, lambda atom: False if "ENABLE_16_BIT" in atom else None) is False
