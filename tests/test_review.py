@@ -11,6 +11,7 @@ from tests.support.llvm import change_between, edited, small_llvm, without_funct
 from tests.support.llvm_tests import FRONT_END, UNPACKS
 
 LLVM = small_llvm()
+SELECTOR = "SPIRVInstructionSelector.cpp"
 ISSUES = "https://github.com/llvm/llvm-project/issues"
 
 
@@ -67,6 +68,17 @@ def test_a_diff_alone_shows_what_it_can_and_nothing_is_missing():
     change = change_between(base, only(LLVM, base, "clang/"))
     (progress,) = review(change, DiffTree(change)).intrinsics
     assert [step.state for step in progress.steps] == [State.DONE] * 6 + [State.UNKNOWN] * 6
+
+
+def test_a_diff_alone_does_not_join_a_label_to_another_hunks_body():
+    labels = "".join(f"  case Intrinsic::spv_{letter}:\n" for letter in "abcdefghijklmnop")
+    listed = "  case Intrinsic::spv_any:\n"
+    base = edited(without_function(LLVM, "firstbitlow"), SELECTOR, listed, listed + labels)
+    head = edited(base, SELECTOR, listed, f"{listed}  case Intrinsic::spv_firstbitlow:\n")
+    change = change_between(base, edited(head, SELECTOR, "OpIsNan", "OpIsNaN"))
+    told = Directives(("firstbitlow",))
+    (progress,) = review(change, DiffTree(change), directives=told).intrinsics
+    assert progress.steps[10].state is State.UNKNOWN
 
 
 def test_the_diff_outweighs_the_title_and_the_first_issue():

@@ -19,6 +19,8 @@ from hlsl_check.source.statements import (
 
 MAX_HELPERS = 200
 
+# Lines that a diff does not show are empty; clang-format leaves no two empty lines in a row.
+_UNSEEN = "\n\n\n"
 _LABEL = re.compile(LABEL)
 _INSIDE_PARENS = r"[^(){};]++"
 _DEFINITION = re.compile(
@@ -50,25 +52,47 @@ class Fragment:
         return self.file.text[self.start : self.end]
 
 
+@dataclass
+class LabelGroup:
+    """Labels that follow each other, and so share a body."""
+
+    file: "CppFile"
+    values: list[str]
+    last_offset: int
+
+    @cached_property
+    def read(self) -> list[Statement] | str:
+        """The last label and what follows it, or why that cannot be read."""
+        try:
+            statements = read_case(self.file.code, self.last_offset)
+        except UnreadableError as error:
+            return str(error)
+        if self.file.has_unseen_lines(self.last_offset, statements[-1].end):
+            return "the diff does not show the whole case"
+        return statements
+
+
 @dataclass(frozen=True)
 class Case:
-    file: "CppFile"
+    group: LabelGroup
     enum: str
     value: str
     offset: int
 
-    @cached_property
-    def statements(self) -> list[Statement]:
-        """Raises UnreadableError, as does all that follows, if the case is half written."""
-        return read_case(self.file.code, self.offset)
+    @property
+    def file(self) -> "CppFile":
+        return self.group.file
 
-    @cached_property
+    @property
     def problem(self) -> str | None:
-        """Why its statements cannot be read."""
-        try:
-            return None if self.statements else "it is empty"
-        except UnreadableError as error:
-            return str(error)
+        """Why its statements cannot be read. All below but `site` then raise UnreadableError."""
+        return self.group.read if isinstance(self.group.read, str) else None
+
+    @property
+    def statements(self) -> list[Statement]:
+        if isinstance(self.group.read, str):
+            raise UnreadableError(self.group.read)
+        return self.group.read
 
     @cached_property
     def body(self) -> Fragment:
@@ -81,29 +105,35 @@ class Case:
     def site(self) -> Site:
         symbol = self.value.removeprefix("BI") if self.value.startswith("BI__") else self.value
         offset = self.file.code.index(self.value, self.offset)
-        return self.file.site(
-            symbol, offset, None if self.problem else (self.offset, self.body.end)
-        )
+        extent = None if self.problem else (self.offset, self.statements[-1].end)
+        return self.file.site(symbol, offset, extent)
 
     @property
     def answer(self) -> bool | None:
         """What the case returns, if it only says whether the value is on a list."""
-        predicate = _PREDICATE_BODY.fullmatch(self.body.code)
+        predicate = _PREDICATE_BODY.fullmatch(self.file.code, self.body.start, self.body.end)
         return predicate[1] == "true" if predicate else None
 
     @property
     def does_work(self) -> bool:
         """False where it only lists the value, or shares the fate of unknown ones."""
         is_default = any(each.kind is Kind.LABEL and each.value is None for each in self.statements)
-        return self.answer is None and not is_default and not _STUB_BODY.match(self.body.code)
+        is_stub = _STUB_BODY.match(self.file.code, self.body.start)
+        return self.answer is None and not (is_default or is_stub)
 
     @property
     def siblings(self) -> list[str]:
         """The other values that lead to the same body."""
-        return [value for value in self.file.label_group(self.offset) if value != self.value]
+        return [value for value in self.group.values if value != self.value]
 
 
 class CppFile(SourceFile):
+    def __init__(self, path: str, text: str, is_whole: bool = True) -> None:
+        """A file is not whole if a diff is all that we have of it."""
+        super().__init__(path, text)
+        self.is_whole = is_whole
+        self._parsed_bodies: dict[str, list[Statement]] = {}
+
     def cases(self, value: str) -> list[Case]:
         """By the last part of the label: `spv_frac`, `BI__builtin_hlsl_dot`."""
         return self.cases_by_value.get(value, [])
@@ -111,34 +141,29 @@ class CppFile(SourceFile):
     @cached_property
     def cases_by_value(self) -> dict[str, list[Case]]:
         cases = defaultdict(list)
-        for label in self._labels:
-            cases[label["value"]].append(Case(self, label["enum"], label["value"], label.start()))
+        group, previous_end = None, 0
+        for label in _LABEL.finditer(self.code):
+            if group is None or not self._is_only_space(previous_end, label.start()):
+                group = LabelGroup(self, [], 0)
+            group.values.append(label["value"])
+            group.last_offset, previous_end = label.span()
+            if label["enum"]:
+                cases[label["value"]].append(
+                    Case(group, label["enum"], label["value"], label.start())
+                )
         return dict(cases)
 
-    def label_group(self, offset: int) -> list[str]:
-        return self._label_groups[offset]
+    def has_unseen_lines(self, start: int, end: int) -> bool:
+        return not self.is_whole and self.text.find(_UNSEEN, start, end) >= 0
+
+    def _is_only_space(self, start: int, end: int) -> bool:
+        return not (self.code[start:end].strip() or self.has_unseen_lines(start, end))
 
     def function_bodies(self, name: str) -> list[Statement]:
         if name not in self._parsed_bodies:
             bodies = (read_statement(self.code, start) for start in self._bodies.get(name, ()))
             self._parsed_bodies[name] = [body for body in bodies if body]
         return self._parsed_bodies[name]
-
-    @cached_property
-    def _labels(self) -> list[re.Match[str]]:
-        return [label for label in _LABEL.finditer(self.code) if label["enum"]]
-
-    @cached_property
-    def _label_groups(self) -> dict[int, list[str]]:
-        groups: dict[int, list[str]] = {}
-        group: list[str] = []
-        previous_end = 0
-        for label in self._labels:
-            if not self.code[previous_end : label.start()].isspace():
-                group = []
-            group.append(label["value"])
-            groups[label.start()], previous_end = group, label.end()
-        return groups
 
     @cached_property
     def _bodies(self) -> dict[str, list[int]]:
@@ -149,9 +174,11 @@ class CppFile(SourceFile):
                 bodies[words[-1]].append(definition.end() - 1)
         return dict(bodies)
 
-    @cached_property
-    def _parsed_bodies(self) -> dict[str, list[Statement]]:
-        return {}
+
+def working_cases(cases: Sequence[Case]) -> list[Case]:
+    """Raises UnreadableError if none is found, but one that cannot be read may be."""
+    working = [case for case in cases if not case.problem and case.does_work]
+    return working or [case for case in cases if case.does_work]
 
 
 def calls_in(code: str) -> Iterator[tuple[str, bool]]:

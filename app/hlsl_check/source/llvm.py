@@ -49,6 +49,9 @@ class Place:
     def cases(self, value: str) -> list[Case]:
         return [case for file in self.files for case in file.cases(value)]
 
+    def explain(self, error: UnreadableError) -> str:
+        return cannot_read(self.home, error) if self.is_complete else OUT_OF_SIGHT
+
     @cached_property
     def tablegen(self) -> TableGen:
         return TableGen(self.files)
@@ -82,7 +85,7 @@ class LlvmSource:
             path for path in self._listing if path.startswith(folder) and path.endswith(".h")
         ]
         texts = tree.read([*layout().files, *headers])
-        self._files = {path: CppFile(path, text) for path, text in texts.items()}
+        self._files = {path: CppFile(path, text, tree.is_complete) for path, text in texts.items()}
         self.headers = [
             self._files[path]
             for path in headers
@@ -230,6 +233,13 @@ class LlvmSource:
             for selector in op.selectors:
                 by_intrinsic[selector.intrinsic].append((op, selector))
         return dict(by_intrinsic)
+
+    def lacks_dxil_name(self, name: str) -> bool:
+        """Whether we can see that `DXIL.td` defines no such type, class, version or constant."""
+        place = self.place("dxil-ops")
+        namespace = place.tablegen.namespace
+        record = namespace.records.get(name)
+        return not (place.doubt or (record and record.template) or name in namespace.variables)
 
     # Tests
 

@@ -21,6 +21,7 @@ _HEAD = re.compile(
 _ELSE = re.compile(r"\s*else\b")
 _STATEMENT_END = re.compile(r"[;(){}]")
 _LEAVES = re.compile(r"(?:llvm::)?(?:return|continue|llvm_unreachable|report_?[fF]atal\w*)\b")
+_ENDS_CASE = re.compile(r"(?:return|break)\b")
 _FALLS_THROUGH = re.compile(r"\[\[\s*fallthrough|LLVM_FALLTHROUGH")
 _COMPARISON = re.compile(r"([=!])=\s*(?:\w+\s*::\s*)*?(\w+)\s*::\s*(\w+)$")
 _ARCHITECTURE_TEST = re.compile(r"\bis(?:SPIROr)?(DXIL|SPIRV)\w*(?:\(\))?$", re.IGNORECASE)
@@ -82,6 +83,8 @@ def read_case(code: str, label_offset: int) -> list[Statement]:
         if statement.kind is Kind.BLOCK and any(c.kind is Kind.LABEL for c in statement.children):
             raise UnreadableError("a case's block is never closed")
         statements.append(statement)
+        if _ENDS_CASE.match(code, _last_within(statement).start):
+            break
     return statements
 
 
@@ -185,6 +188,10 @@ def _end_of_simple(code: str, offset: int) -> int:
 
 
 def _falls_through(code: str, statement: Statement) -> bool:
-    if statement.kind is Kind.BLOCK and statement.children:
-        return _falls_through(code, statement.children[-1])
-    return statement.kind is Kind.LABEL or bool(_FALLS_THROUGH.match(code, statement.start))
+    last = _last_within(statement)
+    return last.kind is Kind.LABEL or bool(_FALLS_THROUGH.match(code, last.start))
+
+
+def _last_within(statement: Statement) -> Statement:
+    is_block = statement.kind is Kind.BLOCK and statement.children
+    return _last_within(statement.children[-1]) if is_block else statement

@@ -1,11 +1,12 @@
 """How the DirectX back end lowers an intrinsic: by an op record, by hand or by expansion."""
 
 import re
+from collections.abc import Callable
 
 from hlsl_check.model import State
-from hlsl_check.source.cpp import Case, reachable_code
+from hlsl_check.source.cpp import reachable_code, working_cases
 from hlsl_check.source.file import UnreadableError
-from hlsl_check.source.llvm import LlvmSource, cannot_read
+from hlsl_check.source.llvm import LlvmSource, Place
 from hlsl_check.trace.chain import Link, Lowering
 from hlsl_check.trace.emission import intrinsics_named
 from hlsl_check.trace.wording import file_name, listed, spelt
@@ -26,19 +27,23 @@ class DirectXTracer:
         return self._traced[intrinsic]
 
     def _trace(self, intrinsic: str) -> Lowering:
-        place = "dx-lowering"
-        try:
-            direct = self._mapped(intrinsic) or self._by_hand(intrinsic)
-            place = "dx-expansion"
-            expanded = self._expanded(intrinsic)
-        except UnreadableError as error:
-            return Lowering(Link(State.UNKNOWN, cannot_read(self._source.place(place).home, error)))
+        direct = self._mapped(intrinsic) or self._in("dx-lowering", self._by_hand, intrinsic)
+        expanded = self._in("dx-expansion", self._expanded, intrinsic)
         if direct and expanded:
             link = direct.link
             return Lowering(
                 Link(link.state, link.reason, link.sites + expanded.link.sites), direct.ops
             )
         return direct or expanded or self._absent(intrinsic)
+
+    def _in(
+        self, place_name: str, follow: Callable[[Place, str], Lowering | None], intrinsic: str
+    ) -> Lowering | None:
+        place = self._source.place(place_name)
+        try:
+            return follow(place, intrinsic)
+        except UnreadableError as error:
+            return Lowering(Link(State.UNKNOWN, place.explain(error)))
 
     def _mapped(self, intrinsic: str) -> Lowering | None:
         mappings = self._source.ops_by_intrinsic.get(intrinsic)
@@ -49,8 +54,8 @@ class DirectXTracer:
         reason = f"`{spelt(intrinsic)}` maps to `{op.name}` ({op.opcode})."
         return Lowering(Link(State.DONE, reason, sites), tuple(op for op, _ in mappings))
 
-    def _by_hand(self, intrinsic: str) -> Lowering | None:
-        cases = _working(self._source.place("dx-lowering").cases(intrinsic))
+    def _by_hand(self, place: Place, intrinsic: str) -> Lowering | None:
+        cases = working_cases(place.cases(intrinsic))
         if not cases:
             return None
         code = (fragment.code for case in cases for fragment in reachable_code(case, {}))
@@ -68,13 +73,14 @@ class DirectXTracer:
         reason += f" to {listed(names)}." if names else "."
         return Lowering(Link(State.DONE, reason, sites), tuple(ops))
 
-    def _expanded(self, intrinsic: str) -> Lowering | None:
-        place = self._source.place("dx-expansion")
-        cases = [case for case in place.cases(intrinsic) if case.answer is not False]
+    def _expanded(self, place: Place, intrinsic: str) -> Lowering | None:
+        cases = [
+            case for case in place.cases(intrinsic) if case.problem or case.answer is not False
+        ]
         if not cases:
             return None
         sites, subject = tuple(case.site for case in cases), f"`{spelt(intrinsic)}`"
-        workers = _working(cases)
+        workers = working_cases(cases)
         # One switch says which intrinsics are expanded, and another expands them.
         if not workers or (len(cases) == 1 and "isIntrinsicExpansion" in cases[0].file.code):
             lacking = "`isIntrinsicExpansion` does not list it" if workers else "no case expands it"
@@ -108,7 +114,3 @@ class DirectXTracer:
             f"or expand it in `{file_name(expansion.home)}`."
         )
         return Lowering(Link(State.MISSING, reason))
-
-
-def _working(cases: list[Case]) -> list[Case]:
-    return [case for case in cases if case.does_work]

@@ -10,7 +10,7 @@ from hlsl_check.source.builtins import Intrinsic
 from hlsl_check.source.cpp import Case, CppFile, Fragment, calls_in, reachable_code
 from hlsl_check.source.file import Site, UnreadableError
 from hlsl_check.source.layout import layout
-from hlsl_check.source.llvm import LlvmSource, cannot_read
+from hlsl_check.source.llvm import LlvmSource
 from hlsl_check.source.target import Target
 from hlsl_check.trace.chain import BuiltinLinks, Emission
 from hlsl_check.trace.names import name_key
@@ -77,7 +77,7 @@ class BuiltinTracer:
         try:
             emitted = {target: self._emission(cases, target) for target in Target}
         except UnreadableError as error:
-            return dict.fromkeys(Target, Emission(doubt=cannot_read(cases[0].file.path, error)))
+            return dict.fromkeys(Target, Emission(doubt=self._source.place(place).explain(error)))
         return {
             target: self._settle(emitted[target], emitted[target.other], target)
             for target in Target

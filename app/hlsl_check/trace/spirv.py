@@ -4,9 +4,9 @@ import re
 from functools import cached_property
 
 from hlsl_check.model import State
-from hlsl_check.source.cpp import Case, reachable_code
+from hlsl_check.source.cpp import Case, reachable_code, working_cases
 from hlsl_check.source.file import Site, UnreadableError
-from hlsl_check.source.llvm import LlvmSource, cannot_read
+from hlsl_check.source.llvm import LlvmSource
 from hlsl_check.source.target import Target
 from hlsl_check.trace.chain import Link, Lowering
 from hlsl_check.trace.emission import RUNTIME_PREFIX
@@ -29,7 +29,7 @@ class SpirvTracer:
             try:
                 self._traced[intrinsic] = self._trace(intrinsic)
             except UnreadableError as error:
-                doubt = cannot_read(self._selector.home, error)
+                doubt = self._selector.explain(error)
                 self._traced[intrinsic] = Lowering(Link(State.UNKNOWN, doubt))
         return self._traced[intrinsic]
 
@@ -81,7 +81,7 @@ class SpirvTracer:
         return Link(State.MISSING, f"Resolve `{name}` in `{place.home}`.")
 
     def _selections(self, label: str) -> list[Case]:
-        return [case for case in self._selector.cases(label) if case.does_work]
+        return working_cases(self._selector.cases(label))
 
     def _absent(self, task: str) -> Lowering:
         if doubt := self._selector.doubt:
