@@ -152,6 +152,15 @@ def test_as_it_is_saved(checkout, origin, form):
     assert_is_the_change(AS_SAVED[form](checkout.git(*FROM_GIT[origin])), checkout)
 
 
+@pytest.mark.parametrize("ending", [b"  \n", b"\r"], ids=["padded by a terminal", "CR"])
+def test_a_series_with_other_line_ends(checkout, ending):
+    series = checkout.git("format-patch", "--stdout", "main", "--", "llvm/*name.td", "llvm/new.td")
+    change = parse_diff(series.replace(b"\n", ending))
+    assert {path: file.added_lines for path, file in change.files.items()} == {
+        path: EXPECTED[path][1] for path in ("llvm/new name.td", "llvm/new.td")
+    }
+
+
 def test_two_diffs_joined(checkout):
     diff = checkout.git("diff", "main", "HEAD~") + checkout.git("diff", "HEAD~", "HEAD")
     assert_is_the_change(diff, checkout)

@@ -31,6 +31,7 @@ def test_status_is_a_grid_unless_functions_are_named(run, checkout):
     for form, step in (("text", " sema-test "), ("markdown", "| Sema test |")):
         result = run("status", *names, "--repo", checkout.root, "--format", form)
         assert (result.status, result.out.count(step)) == (0, len(names))
+        assert "the generic builtin `__builtin_elementwise_sin`" in result.out
 
 
 def test_status_of_an_unknown_function(run, checkout):

@@ -50,8 +50,8 @@ def test_waivers_show_who_and_why():
         ignored_rules=(Waiver("dxil-op-name", "bob", "ask @carol"),),
     )
     comment = progress_comment(Review((progress(),)), directives=directives)
-    assert "- `alice` skipped `spv-test`: in part 2" in comment
-    assert "- `bob` turned off `dxil-op-name`: ask `@carol`" in comment
+    assert "`alice` skipped `spv-test`: in part 2" in comment
+    assert "`bob` turned off `dxil-op-name`: ask `@carol`" in comment
 
 
 @pytest.mark.parametrize("count", [1, 40])

@@ -8,9 +8,10 @@ from hlsl_check.errors import InputError
 
 MAX_HEADERS_LENGTH = 4096
 
-_MAIL = re.compile(r"^(?=From [0-9a-f]{40,64} Mon Sep 17 00:00:00 2001$)", re.MULTILINE)
+_MAIL = re.compile(r"^(?=From [0-9a-f]{40,64} Mon Sep 17 00:00:00 2001\b)", re.MULTILINE)
 _LOG_ENTRY = re.compile(r"^(?=commit [0-9a-f]{7,64}\b.*\n(?:Merge|Author):)", re.MULTILINE)
 _DIFF_START = re.compile(r"^diff --git ", re.MULTILINE)
+_SEPARATOR = re.compile(r"^---[ \t]*$", re.MULTILINE)
 _FILE_COUNT = re.compile(r"^ (\d{1,9}) files? changed", re.MULTILINE)
 _BLOBS = re.compile(r"^index ([0-9a-f]+)\.\.([0-9a-f]+)", re.MULTILINE)
 _SUBJECT_TAG = re.compile(r"\[[^\]]{0,40}?PATCH[^\]]{0,40}?(?: (\d{1,9})/(\d{1,9}))?\] ?")
@@ -48,12 +49,13 @@ def describe(messages: Sequence[str]) -> tuple[str, str]:
 
 
 def _read_mail(mail: str) -> Commit:
-    headers, _, rest = mail.partition("\n\n")
+    headers, *after = re.split(r"\n[ \t]*\n", mail, maxsplit=1)
+    rest = "".join(after)
     # The message may quote a diff, so the summary below `---` is the better landmark.
     summary = _FILE_COUNT.search(rest)
-    separator = f"\n{rest}".rfind("\n---\n", 0, summary.start() + 1) if summary else -1
-    start = _diff_start(rest, max(separator, 0))
-    body = rest[: separator if separator >= 0 else start]
+    separators = list(_SEPARATOR.finditer(rest, 0, summary.start())) if summary else []
+    start = _diff_start(rest, separators[-1].start() if separators else 0)
+    body = rest[: separators[-1].start() if separators else start]
     subject = _subject_in(headers)
     tag = _SUBJECT_TAG.match(subject)
     return Commit(

@@ -35,7 +35,7 @@ _FIELD = re.compile(
     re.MULTILINE,
 )
 # Their hunks hold a link's target or a commit, not the lines of a file.
-_LINK_OR_SUBMODULE = re.compile(r"^(?:index \S+|\w+ file mode) 1[26]0000$", re.MULTILINE)
+_LINK_OR_SUBMODULE = re.compile(r"^(?:index \S+|\w+ file mode) 1[26]0000\b", re.MULTILINE)
 # How `diff -N` dates a file that does not exist.
 _EPOCH = re.compile(r"\t(?:1970-01-01|1969-12-31) ")
 _EMPTY_BLOBS = ("e69de29", "473a0f4")
@@ -45,9 +45,9 @@ def parse_diff(content: bytes) -> Change:
     """Several commits become one change, and their messages its title and body."""
     if len(content) > MAX_DIFF_BYTES:
         raise InputError(f"the diff is larger than the limit of {MAX_DIFF_BYTES >> 20} MiB")
-    if content.count(b"\n") > MAX_DIFF_LINES:
-        raise InputError(f"the diff is longer than the limit of {MAX_DIFF_LINES:,} lines")
     text = _clean_text(content)
+    if text.count("\n") > MAX_DIFF_LINES:
+        raise InputError(f"the diff is longer than the limit of {MAX_DIFF_LINES:,} lines")
     _refuse_other_formats(text)
     commits = split_commits(text)
     changes = []
@@ -68,6 +68,8 @@ def _clean_text(content: bytes) -> str:
     text = decode_saved(content)
     if _COLOURED_HEADER.search(text):
         text = _COLOUR.sub("", text)
+    if "\n" not in text:
+        return text.replace("\r", "\n")
     # Twice, for the diff of a CRLF file that was itself saved with CRLF.
     return text.replace("\r\n", "\n").replace("\r\n", "\n")
 
@@ -119,7 +121,7 @@ def _read_last_section(section: str) -> FileChange:
 
 def _read_section(section: str) -> FileChange:
     header, hunk_start, rest = section.partition("\n@@")
-    fields = dict(_FIELD.findall(header))
+    fields = {name: value.rstrip() for name, value in _FIELD.findall(header)}
     old_path, path, is_deleted = _read_paths(fields)
     if not hunk_start and not _is_whole_without_hunks(fields):
         raise InputError(f"the diff is cut off in {path}: its header has no hunk")
@@ -135,7 +137,7 @@ def _read_paths(fields: dict[str, str]) -> tuple[str | None, str, bool]:
     old_name, new_name = (line.partition("\t")[0].rstrip() for line in (old_header, new_header))
     path = (
         unquote(fields.get("rename to") or fields.get("copy to") or "")
-        or path_in_git_header(fields.get("diff --git", "").rstrip())
+        or path_in_git_header(fields.get("diff --git", ""))
         or path_in_file_headers(old_name, new_name)
     )
     old_path = unquote(fields.get("rename from") or fields.get("copy from") or "") or path

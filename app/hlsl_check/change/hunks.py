@@ -14,7 +14,7 @@ CONTEXT_LINES = 3
 MAX_LINE_NUMBER = 2_000_000
 
 _STAND_IN_HEADER = ["--- a\n", "+++ b\n"]
-_MAIL_SIGNATURE = re.compile(r"-- ?\n")
+_MAIL_SIGNATURE = re.compile(r"--\s+")
 
 
 def split_lines(text: str) -> list[str]:

@@ -22,6 +22,7 @@ from hlsl_check.report.summary import (
     by_severity,
     count_findings,
     count_functions,
+    needs_reason,
     plural,
     score,
     state_label,
@@ -61,7 +62,7 @@ def progress_comment(
         if inline:
             blocks.append(f"Commented inline: {count_findings(inline)}.")
         blocks += _findings(listed, link, list_bytes)
-        blocks.append("\n".join(fitting(remarks, list_bytes)))
+        blocks += fitting(remarks, list_bytes)
         return _paragraphs([_paragraphs(blocks) or NOTHING_TO_REVIEW, footer])
 
     if detailed or len(review.intrinsics) <= MAX_DETAILED_FUNCTIONS:
@@ -87,7 +88,9 @@ def _function(progress: Progress, link: Link | None) -> Iterator[str]:
     shows_origin = any(step.in_change for step in progress.steps)
     rows = [
         table_row(
-            step_definitions()[step.id].title, _state(step, shows_origin), _detail(step, link)
+            step_definitions()[step.id].title,
+            _state(step, shows_origin),
+            _detail(step, shows_origin, link),
         )
         for step in progress.steps
     ]
@@ -105,9 +108,8 @@ def _state(step: Step, shows_origin: bool) -> str:
     return f"**{label}**" if step.state in (State.MISSING, State.PARTIAL) else label
 
 
-def _detail(step: Step, link: Link | None) -> str:
-    # A finished step needs only its evidence.
-    reason = "" if step.state is State.DONE and step.evidence else short_prose(step.reason)
+def _detail(step: Step, shows_origin: bool, link: Link | None) -> str:
+    reason = short_prose(step.reason) if needs_reason(step, shows_origin) else ""
     return f"{reason} {places(step.evidence, link)}".strip()
 
 
@@ -158,8 +160,8 @@ def _items(findings: Sequence[Finding], link: Link | None) -> list[str]:
 def _remarks(review: Review, directives: Directives) -> list[str]:
     decisions = [("skipped", waiver) for waiver in directives.skipped_steps]
     decisions += [("turned off", waiver) for waiver in directives.ignored_rules]
-    return [f"- {short_prose(note)}" for note in review.notes] + [
-        f"- {code(waiver.author)} {verb} {code(waiver.target)}: {short_prose(waiver.reason)}"
+    return [short_prose(note) for note in review.notes] + [
+        f"{code(waiver.author)} {verb} {code(waiver.target)}: {short_prose(waiver.reason)}"
         for verb, waiver in decisions
     ]
 

@@ -31,6 +31,11 @@ def state_label(step: Step, shows_origin: bool) -> str:
     return step.state.replace("-", " ")
 
 
+def needs_reason(step: Step, shows_origin: bool) -> bool:
+    """The author and reviewers of a change need only the evidence of a step that is done."""
+    return not (shows_origin and step.state is State.DONE and step.evidence)
+
+
 def is_complete(progress: Progress) -> bool:
     return progress.settled_count == len(progress.steps)
 

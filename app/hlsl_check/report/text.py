@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 from hlsl_check.change.hunks import mark_differences, split_lines
-from hlsl_check.model import Finding, Progress, Review, State, Step, Suggestion
+from hlsl_check.model import Finding, Progress, Review, Severity, Step, Suggestion
 from hlsl_check.report.colour import Paint, no_colour
 from hlsl_check.report.escape import printable
 from hlsl_check.report.grid import grid, wrapped
@@ -12,6 +12,7 @@ from hlsl_check.report.summary import (
     MAX_DETAILED_FUNCTIONS,
     NOTHING_TO_REVIEW,
     headline,
+    needs_reason,
     score,
     state_label,
 )
@@ -34,7 +35,9 @@ def as_text(
         blocks = [list(_function(progress, paint)) for progress in review.intrinsics]
     else:
         blocks = [list(grid(review.intrinsics, paint))]
-    blocks += _findings(review.findings, sources, paint)
+    # Nits come first, so that they do not push the rest off the screen.
+    findings = sorted(review.findings, key=lambda finding: finding.severity is not Severity.NIT)
+    blocks += _findings(findings, sources, paint)
     blocks.append([f"note: {printable(note)}" for note in review.notes])
     is_silent = not review.intrinsics and not review.findings
     blocks.append([NOTHING_TO_REVIEW if is_silent else paint("bold", printable(headline(review)))])
@@ -47,19 +50,20 @@ def _function(progress: Progress, paint: Paint) -> Iterator[str]:
         yield f"  checklist: {printable(progress.issue_url)}"
     shows_origin = any(step.in_change for step in progress.steps)
     for step in progress.steps:
-        yield from _step(step, state_label(step, shows_origin), paint)
+        yield from _step(step, shows_origin, paint)
     for text in progress.manual_steps:
         yield f"  check by hand: {printable(text)}"
     for note in progress.notes:
         yield f"  note: {printable(note)}"
 
 
-def _step(step: Step, label: str, paint: Paint) -> Iterator[str]:
+def _step(step: Step, shows_origin: bool, paint: Paint) -> Iterator[str]:
     details = [printable(f"{item.path}:{item.line} {item.symbol}") for item in step.evidence]
     if len(details) > MAX_PLACES + 1:
         details[MAX_PLACES:] = [f"and {len(details) - MAX_PLACES} more"]
-    if step.state is not State.DONE or not details:
+    if needs_reason(step, shows_origin):
         details[:0] = wrapped(printable(step.reason), _INDENT)
+    label = state_label(step, shows_origin)
     yield f"  {paint(step.state, f'{label:<13}')}{step.id:<15}{''.join(details[:1])}".rstrip()
     yield from (_INDENT + line for line in details[1:])
 
