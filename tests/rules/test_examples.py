@@ -8,7 +8,7 @@ import pytest
 
 from hlsl_check.model import Severity
 from hlsl_check.rules import all_rules
-from tests.support.examples import examples_of, with_example
+from tests.support.examples import checklists_of, examples_of, with_example
 from tests.support.llvm import small_llvm
 from tests.support.rules import assert_suggestions_work, findings
 
@@ -49,7 +49,8 @@ def test_it_has_tests_of_its_own(rule):
 def test_the_bad_example_draws_it(rule):
     base = small_llvm()
     head = with_example(base, examples_of(rule)[0])
-    found = findings(base, head, rule.id, title=TITLE)
+    issues = checklists_of(examples_of(rule)[0])
+    found = findings(base, head, rule.id, title=TITLE, checklists=issues)
     assert found
     for finding in found:
         assert 1 <= finding.line <= head[finding.path].count("\n") + 1
@@ -63,5 +64,6 @@ def test_the_good_example_does_not(rule):
     head = with_example(small_llvm(), examples_of(rule)[1])
     # Against a base without the files, all that the example shows counts as added.
     base = {p: text for p, text in head.items() if p not in {b[1] for b in examples_of(rule)[1]}}
-    assert findings(small_llvm(), head, rule.id, title=TITLE) == []
-    assert findings(base, head, rule.id, title=TITLE) == []
+    issues = checklists_of(examples_of(rule)[1])
+    assert findings(small_llvm(), head, rule.id, title=TITLE, checklists=issues) == []
+    assert findings(base, head, rule.id, title=TITLE, checklists=issues) == []

@@ -2,6 +2,7 @@
 
 import re
 
+from hlsl_check.checklist.issue import parse_issue
 from hlsl_check.source.lit import TEST_SUFFIXES
 
 _BLOCK = re.compile(r"^```(\w+) (\S+)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
@@ -13,6 +14,11 @@ def examples_of(rule):
     """The bad and the good example, each a list of (language, path, text)."""
     examples = rule.explanation.partition("\nBad:\n")[2]
     return [_BLOCK.findall(text) for text in examples.partition("\nGood:\n")[::2]]
+
+
+def checklists_of(blocks):
+    """A block of Markdown is the issue that the change links to."""
+    return [parse_issue(text) for language, _, text in blocks if language == "markdown"]
 
 
 def with_example(files, blocks):
@@ -31,9 +37,10 @@ def with_example(files, blocks):
 
 def _patched(content, diff):
     lines = [line or " " for line in diff.removesuffix("\n").split("\n")]
-    old, new = ("\n".join(x[1:] for x in lines if x[0] != dropped) for dropped in "+-")
+    old, new = ("\n".join(x[1:] for x in lines if x[0] in kept) for kept in (" -", " +"))
     assert old in content, f"the file does not hold {old!r}"
-    return content.replace(old, new, 1)
+    patched = content.replace(old, new, 1)
+    return patched.removesuffix("\n") if lines[-1].startswith("\\ No newline") else patched
 
 
 def _with_records(content, text):

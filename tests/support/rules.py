@@ -6,16 +6,10 @@ import tempfile
 from pathlib import Path
 
 from hlsl_check.change.fix import with_suggestions
-from hlsl_check.change.hunks import file_change_between
-from hlsl_check.change.model import Change
 from hlsl_check.review import review
 from hlsl_check.source.overlay import DiffTree
 from hlsl_check.source.tree import MemoryTree
-
-
-def change_between(base, head, title=""):
-    paths = [path for path in sorted({*base, *head}) if base.get(path) != head.get(path)]
-    return Change({p: file_change_between(p, base.get(p), head.get(p)) for p in paths}, title)
+from tests.support.llvm import change_between
 
 
 def findings(base, head, *rules, title="", diff_only=False, checklists=()):

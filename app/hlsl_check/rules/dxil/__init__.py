@@ -1,0 +1,1 @@
+"""The records of `DXIL.td`, held against DXC's tables."""

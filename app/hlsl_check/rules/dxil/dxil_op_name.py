@@ -1,0 +1,66 @@
+"""A new op record has the name that DXC gives the op.
+
+People and tools look ops up by that name, and the back end's errors quote it. Some of the first
+records have other names, so an audit only mentions those. So does a review, where only the letter
+case differs.
+
+Bad:
+
+```tablegen llvm/lib/Target/DirectX/DXIL.td
+def LaneCount : DXILOp<112, waveGetLaneCount> {
+  let result = Int32Ty;
+  let stages = [Stages<DXIL1_0, [all_stages]>];
+}
+```
+
+Good:
+
+```tablegen llvm/lib/Target/DirectX/DXIL.td
+def WaveGetLaneCount : DXILOp<112, waveGetLaneCount> {
+  let result = Int32Ty;
+  let stages = [Stages<DXIL1_0, [all_stages]>];
+}
+```
+"""
+
+import re
+from collections.abc import Iterator
+
+from hlsl_check.model import Severity
+from hlsl_check.rules.context import Context, Edit, Problem
+from hlsl_check.rules.dxil._changed import judged_ops
+from hlsl_check.rules.dxil._fields import is_spelt_out, template_of
+from hlsl_check.source.file import Site
+
+SEVERITY = Severity.WARNING
+
+
+def check(context: Context) -> Iterator[Problem]:
+    for changed, facts in judged_ops(context):
+        op = changed.op
+        if op.name == facts.name or not changed.is_new("name"):
+            continue
+        message = f"DXC names op {facts.opcode} `{facts.name}`. Use that name, not `{op.name}`."
+        uses = tuple(_uses(context, op.name))
+        if uses:
+            message += f" `OpCode::{op.name}` must change with it."
+        is_taken = any(each.name == facts.name for each in context.source.ops)
+        template = template_of(op)
+        start = template.file.code.find(op.name, template.start + len("def"))
+        can_rename = is_spelt_out(op) and not uses and not is_taken
+        is_slight = context.change is None or op.name.lower() == facts.name.lower()
+        yield Problem(
+            op.site,
+            message,
+            changed.subject,
+            (Edit(start, start + len(op.name), facts.name),) if can_rename else (),
+            Severity.NIT if is_slight else None,
+            related=uses,
+        )
+
+
+def _uses(context: Context, name: str) -> Iterator[Site]:
+    for place in ("dx-lowering", "dx-expansion"):
+        for file in context.source.place(place).files:
+            if use := re.search(rf"OpCode::{re.escape(name)}\b", file.code):
+                yield file.site(use[0], use.start())
