@@ -27,9 +27,10 @@ _MESSAGES = ("log", "-z", "--reverse", "--no-merges", "--no-show-signature", "--
 MAX_MESSAGES = 250
 
 
-def run_git(root: Path, *arguments: str) -> bytes:
+def run_git(root: Path, *arguments: str, stdin: bytes | None = None) -> bytes:
+    command: list[str | Path] = ["git", "-C", root, *_SETTINGS, *arguments]
     try:
-        result = subprocess.run(["git", "-C", root, *_SETTINGS, *arguments], capture_output=True)
+        result = subprocess.run(command, input=stdin, capture_output=True)
     except FileNotFoundError:
         raise InputError("git is not on the PATH") from None
     if result.returncode:

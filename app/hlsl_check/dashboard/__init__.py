@@ -1,0 +1,1 @@
+"""The dashboard's data and pages. It needs neither the web framework nor the database."""

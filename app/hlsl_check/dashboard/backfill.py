@@ -1,0 +1,67 @@
+"""History from a checkout's commits. It reads git's objects and leaves the working tree alone."""
+
+import io
+from collections.abc import Collection, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from datetime import date
+from functools import partial
+from multiprocessing import get_context
+from os import cpu_count
+from pathlib import Path
+
+from hlsl_check.change.git import run_git
+from hlsl_check.dashboard.checkout import git_lines, read_commits
+from hlsl_check.dashboard.history import Entry, States, entries_for, states_in
+from hlsl_check.dashboard.snapshot import Commit
+from hlsl_check.errors import InputError
+from hlsl_check.review import relevant_paths, status
+from hlsl_check.source.tree import decode
+
+_MAX_PROCESSES = 8
+
+
+class CommitTree:
+    is_complete = True
+
+    def __init__(self, root: Path, commit: str) -> None:
+        self._root = root
+        listing = git_lines(root, "ls-tree", "-z", "-r", commit, *relevant_paths())
+        entries = (entry.partition("\t") for entry in listing)
+        self._blobs = {path: about.split()[2] for about, _, path in entries if about[:3] == "100"}
+
+    def read(self, paths: Collection[str]) -> dict[str, str]:
+        found = [path for path in paths if path in self._blobs]
+        shas = "".join(f"{self._blobs[path]}\n" for path in found).encode()
+        output = io.BytesIO(run_git(self._root, "cat-file", "--batch=%(objectsize)", stdin=shas))
+        return {path: decode(output.read(int(output.readline()) + 1)[:-1]) for path in found}
+
+    def files_under(self, folders: Collection[str]) -> list[str]:
+        prefixes = tuple(f"{folder}/" for folder in folders)
+        return sorted(path for path in self._blobs if path.startswith(prefixes))
+
+
+def relevant_commits(root: Path, tip: str, since: date) -> list[Commit]:
+    """Those up to `tip` that touch a file that a review reads, oldest first.
+
+    The last one before `since` is among them: it gives the state that the history starts from.
+    """
+    selection = ("--first-parent", tip, "--", *relevant_paths())
+    start = read_commits(root, "-1", f"--until={since} 00:00:00 +0000", *selection)
+    later = read_commits(root, "--reverse", *(f"^{commit.sha}" for commit in start), *selection)
+    if not (start or later):
+        raise InputError(f"no commit in {root} touches LLVM's HLSL files")
+    return start + later
+
+
+def fill_history(root: Path, commits: Sequence[Commit]) -> list[Entry]:
+    processes = min(_MAX_PROCESSES, cpu_count() or 1, len(commits))
+    pool = ProcessPoolExecutor(processes, get_context("spawn"))
+    try:
+        states = pool.map(partial(_states_at, root), commits)
+        return list(entries_for(zip(commits, states, strict=True)))
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _states_at(root: Path, commit: Commit) -> States:
+    return states_in(status(CommitTree(root, commit.sha)))

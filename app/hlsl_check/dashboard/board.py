@@ -1,0 +1,169 @@
+"""One repository's snapshot, history and open pull requests, joined into rows and totals."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from hlsl_check.checklist.judge import UPSTREAM_ISSUES
+from hlsl_check.checklist.steps import Area
+from hlsl_check.dashboard.history import Entry, Point, points_of
+from hlsl_check.dashboard.origin import Origin
+from hlsl_check.dashboard.snapshot import Snapshot
+from hlsl_check.dashboard.status import Status, status_in, status_of, steps_added
+from hlsl_check.model import Finding, Progress, Review, Step, StepId
+from hlsl_check.reference.dxil import dxil_ops
+from hlsl_check.reference.functions import functions
+from hlsl_check.reference.model import DxilOp, Function, ShaderModel
+
+# The category of a function that a tree declares and DXC does not have.
+OTHER_CATEGORY = "Other"
+
+
+@dataclass(frozen=True)
+class Pull:
+    number: int
+    title: str
+    author: str
+    is_draft: bool
+    head_sha: str
+    review: Review
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """What an open pull request does for one function."""
+
+    pull: Pull
+    progress: Progress
+    added: Sequence[Step]
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    facts: Function | None
+    # None until there is a snapshot.
+    progress: Progress | None
+    issue: int | None
+    proposals: Sequence[Proposal]
+
+    @cached_property
+    def in_review(self) -> Mapping[StepId, Pull]:
+        """The oldest pull request that would add each step."""
+        oldest_last = sorted(self.proposals, key=lambda proposal: -proposal.pull.number)
+        return {step.id: proposal.pull for proposal in oldest_last for step in proposal.added}
+
+    @property
+    def pulls_in_review(self) -> list[Pull]:
+        return [proposal.pull for proposal in self.proposals if proposal.added]
+
+    @cached_property
+    def status(self) -> Status:
+        return status_of(self.progress, self.in_review) if self.progress else Status.UNKNOWN
+
+    @cached_property
+    def areas(self) -> Mapping[Area, Status]:
+        if self.progress is None:
+            return dict.fromkeys(Area, Status.UNKNOWN)
+        return {area: status_in(area, self.progress, self.in_review) for area in Area}
+
+    @property
+    def category(self) -> str:
+        return self.facts.category if self.facts else OTHER_CATEGORY
+
+    @property
+    def shader_model(self) -> str:
+        return dotted(self.facts.shader_model) if self.facts else ""
+
+    @property
+    def ops(self) -> list[DxilOp]:
+        return [dxil_ops()[opcode] for opcode in self.facts.opcodes] if self.facts else []
+
+    @property
+    def issue_url(self) -> str | None:
+        return f"{UPSTREAM_ISSUES}/{self.issue}" if self.issue else None
+
+
+@dataclass(frozen=True)
+class Totals:
+    """How many functions have each status."""
+
+    whole: Counter[Status]
+    areas: Mapping[Area, Counter[Status]]
+
+
+@dataclass(frozen=True, eq=False)
+class Board:
+    """With nothing given, it is the catalogue of DXC's functions."""
+
+    origin: Origin | None = None
+    snapshot: Snapshot | None = None
+    history: Sequence[Entry] = ()
+    # The open ones that are about HLSL, newest first.
+    pulls: Sequence[Pull] = ()
+    # The issue numbers learnt from upstream, by function.
+    issues: Mapping[str, int] = field(default_factory=dict)
+
+    @cached_property
+    def rows(self) -> Mapping[str, Row]:
+        present: dict[str, Progress | None] = dict.fromkeys(sorted(functions(), key=str.lower))
+        if self.snapshot:
+            present = {progress.name: progress for progress in self.snapshot.review.intrinsics}
+        proposals = defaultdict(list)
+        for pull in self.pulls:
+            for proposed in pull.review.intrinsics:
+                added = steps_added(present.get(proposed.name), proposed)
+                proposals[proposed.name].append(Proposal(pull, proposed, added))
+        return {name: self._row(name, present[name], proposals[name]) for name in present}
+
+    def _row(self, name: str, progress: Progress | None, proposals: Sequence[Proposal]) -> Row:
+        facts = functions().get(name)
+        issue = self.issues.get(name, facts.issue if facts else None)
+        return Row(name, facts, progress, issue, proposals)
+
+    def proposals_of(self, pull: Pull) -> list[Proposal]:
+        """Also for a function that only the pull request has."""
+        rows = ((self.rows.get(proposed.name), proposed) for proposed in pull.review.intrinsics)
+        return [
+            Proposal(pull, proposed, steps_added(row.progress if row else None, proposed))
+            for row, proposed in rows
+        ]
+
+    @property
+    def findings(self) -> Sequence[Finding]:
+        return self.snapshot.review.findings if self.snapshot else ()
+
+    @cached_property
+    def points(self) -> Sequence[Point]:
+        return points_of(self.history)
+
+    @cached_property
+    def totals(self) -> Totals:
+        return _totals(list(self.rows.values()))
+
+    @cached_property
+    def by_category(self) -> Mapping[str, Totals]:
+        return _grouped(self.rows.values(), lambda row: row.category)
+
+    @cached_property
+    def by_shader_model(self) -> Mapping[str, Totals]:
+        groups = _grouped(self.rows.values(), lambda row: row.shader_model)
+        models = sorted({row.facts.shader_model for row in self.rows.values() if row.facts})
+        return {name: groups[name] for name in map(dotted, models)}
+
+
+def dotted(model: ShaderModel) -> str:
+    return f"{model[0]}.{model[1]}"
+
+
+def _grouped(rows: Iterable[Row], key: Callable[[Row], str]) -> dict[str, Totals]:
+    groups = defaultdict(list)
+    for row in rows:
+        groups[key(row)].append(row)
+    return {name: _totals(groups[name]) for name in sorted(groups)}
+
+
+def _totals(rows: Sequence[Row]) -> Totals:
+    areas = {area: Counter(row.areas[area] for row in rows) for area in Area}
+    return Totals(Counter(row.status for row in rows), areas)

@@ -1,0 +1,75 @@
+"""The grid as CSV, and the badge."""
+
+import csv
+import io
+from collections.abc import Iterable
+
+from markupsafe import Markup
+
+from hlsl_check.dashboard.board import Board, Row
+from hlsl_check.dashboard.status import Status
+from hlsl_check.dashboard.wording import label
+from hlsl_check.model import StepId
+from hlsl_check.report.escape import printable
+
+_COLUMNS = ("function", "status", "settled", *StepId)
+_COLUMNS_AFTER = ("category", "shader_model", "stages", "issue", "pull_requests", "commit")
+# A spreadsheet takes a cell that starts with one of these for a formula.
+_FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
+
+_BADGE = Markup(
+    '<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="20" role="img"'
+    ' aria-label="{subject}: {text}"><title>{subject}: {text}</title>'
+    '<rect width="{width}" height="20" rx="3" fill="{colour}"/>'
+    '<path d="M3 0H{left}V20H3a3 3 0 0 1-3-3V3a3 3 0 0 1 3-3" fill="#444"/>'
+    '<g fill="#fff" font-family="Verdana,DejaVu Sans,sans-serif" font-size="11"'
+    ' text-anchor="middle"><text x="{subject_x}" y="14">{subject}</text>'
+    '<text x="{text_x}" y="14">{text}</text></g></svg>'
+)
+_COLOURS = {Status.COMPLETE: "#1a7f37", Status.IN_REVIEW: "#0969da", Status.PARTIAL: "#9a6700"}
+_GREY = "#656d76"
+
+
+def grid_csv(board: Board) -> str:
+    commit = board.snapshot and board.snapshot.commit
+    output = io.StringIO()
+    writer = csv.writer(output, quoting=csv.QUOTE_ALL)
+    writer.writerow((*_COLUMNS, *_COLUMNS_AFTER))
+    for row in board.rows.values():
+        writer.writerow(map(_inert, (*_cells(row), commit.sha if commit else "")))
+    return output.getvalue()
+
+
+def _cells(row: Row) -> Iterable[str]:
+    yield from (row.name, row.status, str(row.progress.settled_count) if row.progress else "")
+    yield from (step.state for step in row.progress.steps) if row.progress else [""] * len(StepId)
+    # As a bare number, 6.10 would become 6.1.
+    yield from (row.category, row.shader_model and f"SM {row.shader_model}")
+    yield " ".join(row.facts.stages or ["all"]) if row.facts else ""
+    yield row.issue_url or ""
+    yield " ".join(f"#{pull.number}" for pull in row.pulls_in_review)
+
+
+def _inert(cell: str) -> str:
+    cell = printable(cell)
+    return f"'{cell}" if cell.lstrip().startswith(_FORMULA_STARTS) else cell
+
+
+def progress_badge(board: Board) -> str:
+    counts = board.totals.whole
+    if board.snapshot is None:
+        return _badge("HLSL intrinsics", "no data", _GREY)
+    text = f"{counts[Status.COMPLETE]} of {counts.total()}"
+    return _badge("HLSL intrinsics", text, _COLOURS[Status.COMPLETE])
+
+
+def function_badge(row: Row) -> str:
+    return _badge(printable(row.name), label(row.status), _COLOURS.get(row.status, _GREY))
+
+
+def _badge(subject: str, text: str, colour: str) -> str:
+    left, right = (7 * len(words) + 12 for words in (subject, text))
+    places = {"width": left + right, "left": left, "subject_x": left / 2}
+    return _BADGE.format(
+        subject=subject, text=text, colour=colour, text_x=left + right / 2, **places
+    )

@@ -1,0 +1,131 @@
+"""The pages. The server and the static site both render them here."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from functools import cache
+from importlib.resources import files
+from itertools import groupby
+from typing import Any
+from zlib import crc32
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from hlsl_check.checklist.steps import Area, step_definitions
+from hlsl_check.dashboard import wording
+from hlsl_check.dashboard.board import Board, Pull, Row
+from hlsl_check.dashboard.chart import draw_chart, segments
+from hlsl_check.dashboard.history import events_of
+from hlsl_check.dashboard.links import Links
+from hlsl_check.dashboard.status import Status
+from hlsl_check.model import Severity, State
+from hlsl_check.report import summary
+from hlsl_check.report.escape import printable
+from hlsl_check.rules import Rule, all_rules
+from hlsl_check.trace.wording import file_name
+
+# `data:` is for the marks in the style sheet.
+CONTENT_SECURITY_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
+    "base-uri 'none'; form-action 'self'"
+)
+
+PULLS_A_PAGE = 50
+
+# How often each outcome came about, by rule.
+RuleOutcomes = Mapping[str, Counter[str]]
+
+
+@dataclass(frozen=True)
+class Frame:
+    """What surrounds a page's content."""
+
+    links: Links
+    # Whether a server is behind the pages, and whether the GitHub App is behind that.
+    is_served: bool = False
+    is_app: bool = False
+    # Those that the visitor may see.
+    repositories: Sequence[str] = ()
+    is_signed_in: bool = False
+    now: datetime = field(default_factory=lambda: datetime.now(UTC))
+
+
+@dataclass(frozen=True)
+class Pages:
+    board: Board
+    frame: Frame
+
+    def overview(self) -> str:
+        points = self.board.points
+        chart = draw_chart(points, self.frame.now) if points else None
+        return self.render("overview", chart=chart)
+
+    def function(self, row: Row, merged: Sequence[Pull] = ()) -> str:
+        findings = [finding for finding in self.board.findings if row.name in finding.functions]
+        return self.render(
+            "function",
+            row=row,
+            merged=merged,
+            findings=summary.by_severity(findings),
+            events=events_of(row.name, self.board.history),
+        )
+
+    def pulls(self, before: int | None = None) -> str:
+        pulls = [pull for pull in self.board.pulls if before is None or pull.number < before]
+        return self.render("pulls", shown=pulls[:PULLS_A_PAGE], older=pulls[PULLS_A_PAGE:])
+
+    def audit(self) -> str:
+        by_rule = sorted(self.board.findings, key=lambda finding: finding.rule)
+        groups = groupby(summary.by_severity(by_rule), lambda each: (each.severity, each.rule))
+        return self.render("audit", groups=[(*key, list(group)) for key, group in groups])
+
+    def rules(self, outcomes: RuleOutcomes | None = None) -> str:
+        in_audit = Counter(finding.rule for finding in self.board.findings)
+        return self.render("rules", in_audit=in_audit, outcomes=outcomes)
+
+    def rule(self, rule: Rule) -> str:
+        findings = [finding for finding in self.board.findings if finding.rule == rule.id]
+        return self.render("rule", rule=rule, findings=summary.by_severity(findings))
+
+    def render(self, page: str, /, **values: Any) -> str:
+        template = _templates().get_template(f"{page}.html")
+        board, frame = self.board, self.frame
+        return template.render(values, page=page, board=board, frame=frame, links=frame.links)
+
+
+@cache
+def static_files() -> Mapping[str, bytes]:
+    return {file.name: file.read_bytes() for file in (files(__package__) / "static").iterdir()}
+
+
+@cache
+def _templates() -> Environment:
+    templates = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    filters = (
+        *(wording.prose, wording.breakable, wording.markdown, wording.label),
+        *(wording.day, wording.minute, wording.ago, wording.stages_of, wording.brief_stages),
+        *(summary.plural, summary.score, summary.count_findings, summary.by_severity),
+        *(summary.suggestion_label, printable, file_name, segments),
+    )
+    templates.filters.update({function.__name__: function for function in filters})
+    templates.globals.update(
+        Area=Area,
+        Severity=Severity,
+        State=State,
+        Status=Status,
+        steps=step_definitions(),
+        rules=all_rules(),
+        all_stages=wording.all_stages(),
+        policy=CONTENT_SECURITY_POLICY,
+        # A browser may keep the files for long, as this changes with them.
+        static_version=f"{crc32(b''.join(sorted(static_files().values()))):08x}",
+    )
+    return templates

@@ -1,0 +1,35 @@
+"""All that the dashboard knows of one tree, so that showing it needs no tree."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from hlsl_check.config import CONFIG_PATH, Config, parse_config
+from hlsl_check.errors import InputError
+from hlsl_check.model import Review
+from hlsl_check.review import audit
+from hlsl_check.source.tree import Tree
+
+
+@dataclass(frozen=True)
+class Commit:
+    sha: str
+    at: datetime
+    subject: str
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    # None for a folder that git does not track.
+    commit: Commit | None
+    review: Review
+
+
+def take_snapshot(tree: Tree, commit: Commit | None, config_text: str) -> Snapshot:
+    """A faulty config must not freeze the progress, which does not depend on it."""
+    config, notes = Config(), []
+    try:
+        config = parse_config(config_text)
+    except InputError as error:
+        notes.append(f"The audit ran without `{CONFIG_PATH}`. {error}")
+    result = audit(tree, config)
+    return Snapshot(commit, replace(result, notes=(*result.notes, *notes)))

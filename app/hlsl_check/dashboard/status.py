@@ -1,0 +1,47 @@
+"""Where a function stands, as a whole and in each area."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from enum import StrEnum
+
+from hlsl_check.checklist.steps import Area, step_definitions
+from hlsl_check.model import Progress, State, Step, StepId
+from hlsl_check.report.summary import is_complete, is_not_started
+
+
+class Status(StrEnum):
+    COMPLETE = "complete"
+    IN_REVIEW = "in-review"
+    PARTIAL = "partial"
+    NOT_STARTED = "not-started"
+    UNKNOWN = "unknown"
+
+
+def status_of(progress: Progress, in_review: Collection[StepId] = ()) -> Status:
+    """`in_review` are the steps that open pull requests would add."""
+    if is_complete(progress):
+        return Status.COMPLETE
+    if any(step.id in in_review for step in progress.steps):
+        return Status.IN_REVIEW
+    if progress.is_started:
+        return Status.PARTIAL
+    return Status.NOT_STARTED if is_not_started(progress) else Status.UNKNOWN
+
+
+def status_in(area: Area, progress: Progress, in_review: Collection[StepId] = ()) -> Status:
+    """Needing nothing in an area is no achievement of a function that nobody has begun."""
+    steps = tuple(step for step in progress.steps if step_definitions()[step.id].area is area)
+    status = status_of(replace(progress, steps=steps), in_review)
+    return Status.NOT_STARTED if status is Status.COMPLETE and not progress.is_started else status
+
+
+def steps_added(present: Progress | None, proposed: Progress) -> list[Step]:
+    """The steps that a pull request itself takes further than the default branch has them."""
+    before = {step.id: step.state for step in present.steps} if present else {}
+
+    def is_gain(step: Step) -> bool:
+        old = before.get(step.id, State.MISSING)
+        is_further = step.state in (State.DONE, State.PARTIAL) and step.state is not old
+        return step.in_change and is_further and not old.is_settled
+
+    return list(filter(is_gain, proposed.steps))

@@ -1,0 +1,80 @@
+"""How the pages put values into words and HTML."""
+
+import re
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from functools import cache
+
+from markdown_it import MarkdownIt
+from markupsafe import Markup
+
+from hlsl_check.reference.functions import functions
+from hlsl_check.report.escape import printable
+
+_RAY_STAGES = ("raygeneration", "intersection", "anyhit", "closesthit", "miss", "callable")
+_WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[^_]_)(?=[^_])|(?<=/)")
+
+
+def prose(text: str) -> Markup:
+    """Untrusted text in which only `code` spans mean something."""
+    parts = re.split(r"`([^`]+)`", printable(text))
+    return Markup().join(
+        Markup("<code>{}</code>").format(part) if index % 2 else part
+        for index, part in enumerate(parts)
+    )
+
+
+def breakable(name: str) -> Markup:
+    """A symbol or a path that may wrap between its words."""
+    return Markup("<wbr>").join(_WORD_BREAK.split(printable(name)))
+
+
+def markdown(text: str) -> Markup:
+    """Only for our own text. The path in a code block's first line becomes its caption."""
+    captioned = re.sub(r"(?m)^(```\S+) (\S+)$", r"`\2`\n\1", text)
+    html = MarkdownIt("commonmark", {"html": False}).render(captioned)
+    # A block that scrolls must be within the keyboard's reach.
+    return Markup(html.replace("<pre>", '<pre tabindex="0">'))
+
+
+def label(value: str) -> str:
+    """`not started` for `not-started`."""
+    return value.replace("-", " ")
+
+
+def day(moment: datetime) -> str:
+    moment = moment.astimezone(UTC)
+    return f"{moment.day} {moment:%b %Y}"
+
+
+def minute(moment: datetime) -> str:
+    return f"{day(moment)}, {moment.astimezone(UTC):%H:%M} UTC"
+
+
+def ago(moment: datetime, now: datetime) -> str:
+    seconds = (now - moment).total_seconds()
+    for unit, length in (("days", 86_400), ("hours", 3600), ("minutes", 60)):
+        if seconds >= 2 * length:
+            return f"{seconds // length:.0f} {unit} ago"
+    return "just now"
+
+
+@cache
+def all_stages() -> Sequence[str]:
+    """`library` is left out: it is how a stage is compiled, not one that a user would look for."""
+    return sorted({stage for each in functions().values() for stage in each.stages} - {"library"})
+
+
+def stages_of(stages: Sequence[str]) -> Sequence[str]:
+    return [stage for stage in all_stages() if stage in stages or not stages]
+
+
+@cache
+def brief_stages(stages: tuple[str, ...]) -> str:
+    """Fit for a narrow column."""
+    named = stages_of(stages)
+    if named == all_stages():
+        return "all"
+    if len(named) == 1:
+        return named[0]
+    return f"{len(named)} {'ray ' if set(named) <= set(_RAY_STAGES) else ''}stages"
