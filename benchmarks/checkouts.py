@@ -3,7 +3,7 @@
 import re
 from itertools import groupby
 
-from hlsl_check.change.hunks import mark_differences
+from hlsl_check.change.differences import mark_differences
 from tests.support.checkout import Checkout
 from tests.support.llvm import files_of, without_function
 

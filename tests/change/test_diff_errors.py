@@ -39,6 +39,8 @@ def checkout(tmp_path_factory):
         (patch_of("f", "@@ -1,0 +1,0 @@\n"), "damaged in f"),
         (patch_of("f", "@@ -999999999 +999999999 @@\n-a\n+b\n"), "limit of 2,000,000 lines"),
         (patch_of("f", f"@@ -{'9' * 5000} +1 @@\n-a\n+b\n"), "damaged in f"),
+        (patch_of("f", "@@ -1 +1,2 @@\n a\n+b\n").replace(b"- a/f", b"- /dev/null"), "old lines"),
+        (patch_of("f").replace(b"+ b/f", b"+ /dev/null"), "deleted file keeps lines"),
         (patch_of("f" * 9000), "longer than the limit"),
         (patch_of("../outside"), "not a path within a checkout"),
         (patch_of("llvm/../../outside"), "not a path within a checkout"),

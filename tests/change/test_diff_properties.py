@@ -89,6 +89,15 @@ def test_a_change_finds_its_place_applied_or_not(versions, shift, is_applied):
     assert apply(change.files["f"], above + old) == above + new
 
 
+def test_a_long_file_with_many_edits_and_a_moved_line():
+    old = [f"line {number}\n" for number in range(20_000)]
+    new = [line if index % 2 else "edited\n" for index, line in enumerate(old)]
+    new.insert(0, new.pop(10_001))
+    file = file_change_between("f", "".join(old), "".join(new))
+    assert apply(file, "".join(old)) == "".join(new)
+    assert len(file.added_lines) == 10_001
+
+
 FRAGMENTS = st.sampled_from(
     [
         *("diff --git a/f b/f", "diff --git a/f b/g", 'diff --git "a/\\303" "b/\\777"'),

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from hlsl_check.change.hunks import comparable, hunks_of, mark_differences
+from hlsl_check.change.differences import mark_differences
+from hlsl_check.change.hunks import comparable, hunks_of
 from hlsl_check.change.model import FileChange, Hunk
 from hlsl_check.errors import InputError
 

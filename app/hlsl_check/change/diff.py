@@ -61,7 +61,10 @@ def parse_diff(content: bytes) -> Change:
     if not any(changes):
         raise InputError("the input is not a diff: it has no file header such as `diff --git`")
     title, body = describe([commit.message for commit in commits])
-    return Change(compose(*changes), title, body)
+    files = compose(*changes)
+    for file in files.values():
+        _check_sides(file)
+    return Change(files, title, body)
 
 
 def _clean_text(content: bytes) -> str:
@@ -81,6 +84,13 @@ def _refuse_other_formats(text: str) -> None:
         raise InputError("the input is an HTML page, not a diff; add .diff to the page's address")
     if _MERGE_FILE.search(text):
         raise InputError("the diff is of a merge; make one against a single parent")
+
+
+def _check_sides(file: FileChange) -> None:
+    if file.old_path is None and any(hunk.old_lines for hunk in file.hunks):
+        raise InputError(f"the diff is damaged in {file.path}: a new file has old lines")
+    if file.is_deleted and any(hunk.new_lines for hunk in file.hunks):
+        raise InputError(f"the diff is damaged in {file.path}: a deleted file keeps lines")
 
 
 def _files_of(diff: str) -> dict[str, FileChange]:

@@ -6,6 +6,7 @@ from itertools import chain, takewhile
 from unidiff import patch as unidiff
 from unidiff.errors import UnidiffParseError
 
+from hlsl_check.change.differences import mark_differences
 from hlsl_check.change.model import FileChange, Hunk
 from hlsl_check.errors import InputError
 
@@ -109,31 +110,6 @@ def file_change_between(
 
 def _terminated_lines(text: str) -> list[str]:
     return re.findall(r"[^\n]*\n|[^\n]+", text)
-
-
-def mark_differences(old: list[str], new: list[str]) -> list[str]:
-    """All the lines of both sides, each behind ` `, `+` or `-`."""
-    from difflib import SequenceMatcher
-
-    # The matcher is slow on long files, so it gets only what lies between their common ends.
-    head = _common_length(old, new)
-    tail = _common_length(old[head:][::-1], new[head:][::-1])
-    removed, added = old[head : len(old) - tail], new[head : len(new) - tail]
-    marked = [f" {line}" for line in old[:head]]
-    for kind, old_from, old_to, new_from, new_to in SequenceMatcher(
-        None, removed, added
-    ).get_opcodes():
-        if kind == "equal":
-            marked += (f" {line}" for line in removed[old_from:old_to])
-        else:
-            marked += (f"-{line}" for line in removed[old_from:old_to])
-            marked += (f"+{line}" for line in added[new_from:new_to])
-    return marked + [f" {line}" for line in old[len(old) - tail :]]
-
-
-def _common_length(old: list[str], new: list[str]) -> int:
-    pairs = enumerate(zip(old, new, strict=False))
-    return next((index for index, (a, b) in pairs if a != b), min(len(old), len(new)))
 
 
 def hunks_of(marked: list[str], old_start: int, new_start: int) -> list[Hunk]:

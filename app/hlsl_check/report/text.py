@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
-from hlsl_check.change.hunks import mark_differences, split_lines
+from hlsl_check.change.differences import mark_differences
+from hlsl_check.change.hunks import split_lines
 from hlsl_check.model import Finding, Progress, Review, Severity, Step, Suggestion
 from hlsl_check.report.colour import Paint, no_colour
 from hlsl_check.report.escape import printable
