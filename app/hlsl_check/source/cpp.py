@@ -2,9 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from hlsl_check.source.file import Site, SourceFile, UnreadableError
 from hlsl_check.source.statements import (
@@ -181,9 +181,10 @@ def working_cases(cases: Sequence[Case]) -> list[Case]:
     return working or [case for case in cases if case.does_work]
 
 
-def calls_in(code: str) -> Iterator[tuple[str, bool]]:
+@lru_cache(maxsize=4096)
+def calls_in(code: str) -> tuple[tuple[str, bool], ...]:
     """The name of each function called, and whether it is called as a member."""
-    return ((call["name"], bool(call["member"])) for call in _CALL.finditer(code))
+    return tuple((name, bool(member)) for member, name in _CALL.findall(code))
 
 
 def reachable_code(

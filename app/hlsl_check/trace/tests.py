@@ -178,7 +178,9 @@ def _most_telling_first(use: TestUse) -> tuple[bool, bool, int, int]:
 def _runs_back_end(test: LitTest, target: Target, is_usual: bool) -> bool:
     commands = test.commands
     if target is Target.DIRECTX:
-        return bool(_DIRECTX_PASS.search(commands)) or ("llc" in commands and "dx.op." in test.text)
+        return bool(_DIRECTX_PASS.search(commands)) or (
+            "llc" in commands and ("dx.op." in test.text or test.expects_failure)
+        )
     # The same intrinsics have OpenCL tests, which take another path through the selector.
     return "llc" in commands and (is_usual or "vulkan" in test.text)
 
