@@ -2,6 +2,12 @@
 
 import re
 
+from hlsl_check.config import Config
+from hlsl_check.review import review
+from hlsl_check.rules import all_rules
+from hlsl_check.source.tree import MemoryTree
+from tests.support.llvm import change_between
+
 DXIL = "llvm/lib/Target/DirectX/DXIL.td"
 
 
@@ -25,3 +31,10 @@ def added_with(files, name, old="", new=""):
     text = record_in(files, name)
     assert old in text
     return with_text(files, text, ""), with_text(files, text, text.replace(old, new, 1))
+
+
+def dxil_findings(base, head):
+    """Quicker than a whole review: it runs no other rule, and sees no test."""
+    others = {rule.id: None for rule in all_rules().values() if rule.group != "dxil"}
+    source = MemoryTree({path: text for path, text in head.items() if "/test/" not in path})
+    return review(change_between(base, head), source, config=Config(rules=others)).findings

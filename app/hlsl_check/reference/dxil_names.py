@@ -57,12 +57,17 @@ def type_name(dxc_type: str) -> str:
     return "".join(word[0].upper() + word[1:] for word in dxc_type.split("_")) + "Ty"
 
 
+def ir_name(scalar: str) -> str:
+    """`i32` for `Int32Ty`."""
+    return scalar.removesuffix("Ty").replace("Int", "i").lower()
+
+
 def type_prose(dxc_type: str) -> str:
     name = type_name(dxc_type)
     if name == OVERLOAD:
         return "its overload type" if dxc_type == "$o" else "a type that its overload decides"
     if dxc_type in _PLAIN:
-        return f"`{name.removesuffix('Ty').replace('Int', 'i').lower()}`"
+        return f"`{ir_name(name)}`"
     return f"the struct `{dxc_type}`"
 
 
@@ -129,3 +134,8 @@ def version_name(version: tuple[int, int]) -> str:
 def constant_name(dxc_name: str) -> str:
     """`WaveOpKind_Sum` for `WaveOpKind::Sum`."""
     return re.sub(r"\W+", "_", dxc_name)
+
+
+def argument_kind(dxc_type: str) -> str:
+    """`i8` for `u8` too, as in `IntrinArgI8`."""
+    return re.sub(r"^u(?=\d)", "i", dxc_type)

@@ -50,6 +50,8 @@ class OpRecord:
     overloads: tuple[Versioned, ...] = ()
     stages: tuple[Versioned, ...] = ()
     attributes: tuple[Versioned, ...] = ()
+    # What a `DXILOpMapping` has instead, if it lists them: the result's type, then the arguments'.
+    llvm_types: tuple[str, ...] = ()
 
     @property
     def site(self) -> Site:
@@ -60,7 +62,12 @@ def read_op(record: Record) -> OpRecord | None:
     if record.is_a("DXILOpMapping"):
         opcode, op_class, intrinsic = _arguments(record, "DXILOpMapping", 3)
         return OpRecord(
-            record.name, _opcode(opcode), _name(op_class), record, (_selector(record, intrinsic),)
+            record.name,
+            _opcode(opcode),
+            _name(op_class),
+            record,
+            (_selector(record, intrinsic),),
+            llvm_types=_names([*record.arguments("DXILOpMapping")[4:], []][0]),
         )
     if not record.is_a("DXILOp"):
         return None

@@ -1,7 +1,7 @@
 """Writes the fields of `DXIL.td` records."""
 
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 _WIDTH = 80
 
@@ -10,9 +10,25 @@ def list_text(items: Iterable[str]) -> str:
     return f"[{', '.join(items)}]"
 
 
-def entry_text(field: str, version: str, names: Iterable[str]) -> str:
-    """`Stages<DXIL1_0, [pixel]>` for the field `stages`."""
-    return f"{field.capitalize()}<{version}, {list_text(names)}>"
+def wrapped_list(items: Iterable[str], column: int) -> str:
+    """A list that starts in this column, with room for the brackets that close around it."""
+    indent = " " * column
+    text = textwrap.fill(
+        list_text(items),
+        _WIDTH - len(">];"),
+        initial_indent=indent,
+        subsequent_indent=f"{indent} ",
+        break_long_words=False,
+    )
+    return text.lstrip()
+
+
+def entries_text(field: str, by_version: Mapping[str, Iterable[str]]) -> str:
+    """`[Stages<DXIL1_0, [pixel]>]` for the field `stages`."""
+    return list_text(
+        f"{field.capitalize()}<{version}, {list_text(names)}>"
+        for version, names in by_version.items()
+    )
 
 
 def field_text(field: str, value: str) -> str:

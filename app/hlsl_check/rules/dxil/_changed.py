@@ -60,14 +60,22 @@ def with_new(context: Context, field: str) -> Iterator[tuple[ChangedOp, DxilOp]]
             yield changed, facts
 
 
+def visible_ops(context: Context) -> list[OpRecord]:
+    """All records, in the order of the file."""
+    place = context.source.place("dxil-ops")
+    edit = context.change.files.get(place.home) if context.change else None
+    if edit and place.files and not place.is_complete:
+        return records_in_hunks(place.files[0], edit)
+    return context.source.ops
+
+
 def _find(context: Context) -> Iterator[ChangedOp]:
-    source, place = context.source, context.source.place("dxil-ops")
+    place = context.source.place("dxil-ops")
     edit = context.change.files.get(place.home) if context.change else None
     if not place.files or (context.change and edit is None):
         return
-    is_complete = source.tree.is_complete
-    ops = records_in_hunks(place.files[0], edit) if edit and not is_complete else source.ops
-    old = records_before(place.files[0], edit, is_complete) if edit else []
+    ops = visible_ops(context)
+    old = records_before(place.files[0], edit, place.is_complete) if edit else []
     names = {op.name for op in ops}
     kept = {op.name: op for op in old}
     renamed = {op.opcode: op for op in old if op.name not in names}

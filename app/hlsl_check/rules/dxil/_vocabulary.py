@@ -22,5 +22,6 @@ def if_defined(context: Context, problem: Problem, names: Iterable[str]) -> Prob
 def is_type(name: str, dxc_type: str, op: OpRecord, facts: DxilOp) -> bool:
     """Whether the record means that type by the name, given the overloads that it lists."""
     allowed = overload_letters(facts)
-    declared = {overload_letter(each) for entry in op.overloads for each in entry.names}
-    return spells(name, dxc_type, "".join(each for each in allowed if each in declared) or allowed)
+    letters = {overload_letter(each) or "?" for entry in op.overloads for each in entry.names}
+    is_valid = bool(letters) and letters.issubset(allowed)
+    return spells(name, dxc_type, "".join(letters) if is_valid else allowed)

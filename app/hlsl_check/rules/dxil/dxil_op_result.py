@@ -33,12 +33,14 @@ from hlsl_check.reference.dxil_names import type_name, type_prose
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.dxil._changed import with_new
 from hlsl_check.rules.dxil._fields import field_problem, setting, titled
+from hlsl_check.rules.dxil._mapping_types import mapping_problems
 from hlsl_check.rules.dxil._vocabulary import if_defined, is_type
 
 SEVERITY = Severity.ERROR
 
 
 def check(context: Context) -> Iterator[Problem]:
+    yield from mapping_problems(context, "result")
     for changed, facts in with_new(context, "result"):
         op, right = changed.op, type_name(facts.result)
         if op.result and is_type(op.result, facts.result, op, facts):

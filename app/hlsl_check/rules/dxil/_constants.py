@@ -1,0 +1,110 @@
+"""The constants in a selector: which DXC passes, and how to write them in this tree."""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+
+from hlsl_check.reference.dxil_names import constant_name
+from hlsl_check.reference.functions import functions
+from hlsl_check.reference.model import DxilOp, Function
+from hlsl_check.rules.context import Context, Edit, Problem
+from hlsl_check.rules.dxil._fields import expression_of, is_spelt_out, template_of
+from hlsl_check.source.dxil import OpRecord, Selector
+from hlsl_check.source.tablegen.expressions import Expression
+from hlsl_check.trace.names import name_key
+from hlsl_check.trace.wording import spelt
+
+# By position among the op's arguments, then by DXC's name.
+Expected = Mapping[int, Mapping[str, int]]
+
+
+def expected_constants(
+    op: OpRecord, selector: Selector, function: Function, facts: DxilOp
+) -> Expected:
+    """Of a signed and an unsigned value, only the one that the intrinsic's name calls for."""
+    keys = {name_key(each.intrinsic) for each in op.selectors}
+    key = name_key(selector.intrinsic)
+    is_unsigned = name_key(function.name) in _without_a_u(key) or not keys.isdisjoint(
+        _without_a_u(key)
+    )
+    is_signed = any(key in _without_a_u(each) for each in keys)
+    expected = {}
+    for argument, values in function.selectors:
+        if len(values) > 1 and is_unsigned != is_signed:
+            values = {name: values[name] for name in values if ("::U" in name) == is_unsigned}
+        if argument in facts.argument_names:
+            expected[facts.argument_names.index(argument)] = values
+    return expected
+
+
+def constant_problem(
+    context: Context, op: OpRecord, selector: Selector, function: Function, expected: Expected
+) -> Problem | None:
+    file, written = template_of(op).file, _written_values(op, selector)
+    right, edits, site = [], [], selector.site
+    for position, (kind, value) in enumerate(selector.arguments):
+        values, text = expected.get(position), written.get(position)
+        if value is None and text:
+            # A diff alone does not show the `defvar`.
+            value = _dxc_constants().get(str(text.value))
+        if not values or kind == "index" or value is None or value in values.values():
+            continue
+        right.append(
+            " or ".join(f"`{name}` ({values[name]})" for name in values) + f", not {value}"
+        )
+        name, number = next(iter(values.items()))
+        if text and len(values) == 1:
+            edits.append(_edit(context, text, name, number))
+    if not right:
+        return None
+    if edits:
+        first, record = edits[0].start, template_of(op)
+        is_inside = record.start < first < record.end
+        site = op.record.site(site.symbol, first) if is_inside else file.site(site.symbol, first)
+    message = (
+        f"DXC lowers `{function.name}` with {', and with '.join(right)}. "
+        f"As it is, `{spelt(selector.intrinsic)}` selects another operation."
+    )
+    is_certain = len(edits) == len(right) and is_spelt_out(op)
+    return Problem(
+        site, message, selector.intrinsic, tuple(edits) * is_certain, causes=(selector.site,)
+    )
+
+
+def _edit(context: Context, text: Expression, name: str, number: int) -> Edit:
+    """Mends the `defvar` if it has the right name, and else names one with the right value."""
+    variables = context.source.place("dxil-ops").tablegen.namespace.variables
+    own = variables.get(constant_name(name))
+    if own and own.expression and text.value == constant_name(name):
+        return Edit(own.expression.start, own.expression.end, str(number))
+    family = f"{name.partition(':')[0]}_"
+    named = (
+        each for each in variables if each.startswith(family) and variables[each].value == number
+    )
+    return Edit(text.start, text.end, next(named, str(number)))
+
+
+def _written_values(op: OpRecord, selector: Selector) -> dict[int, Expression]:
+    """By position, the text between the brackets of each `IntrinArgI8<...>`."""
+    selects = expression_of(op, "intrinsics")
+    for select in selects.children if selects else ():
+        match select.children:
+            case (Expression(value=name), Expression(kind="list", children=arguments)) if (
+                name == selector.site.symbol
+            ):
+                return {at: each.children[0] for at, each in enumerate(arguments) if each.children}
+    return {}
+
+
+def _without_a_u(key: str) -> set[str]:
+    return {key[: letter.start()] + key[letter.end() :] for letter in re.finditer("u", key)}
+
+
+@cache
+def _dxc_constants() -> dict[str, int]:
+    return {
+        constant_name(name): value
+        for function in functions().values()
+        for selector in function.selectors
+        for name, value in selector.values.items()
+    }

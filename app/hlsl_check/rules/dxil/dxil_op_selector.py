@@ -1,0 +1,80 @@
+"""A selector passes the constants that DXC passes for its function.
+
+Several functions share one op, and a constant tells them apart. With a neighbour's constant,
+`WaveActiveMax` compiles, validates, and computes a sum.
+
+Bad:
+
+```diff llvm/lib/Target/DirectX/DXIL.td
+   let intrinsics = [
++    IntrinSelect<int_dx_wave_reduce_max,
++                 [IntrinArgIndex<0>, IntrinArgI8<WaveOpKind_Sum>,
++                  IntrinArgI8<SignedOpKind_Signed>]>,
+     IntrinSelect<int_dx_wave_reduce_sum,
+```
+
+Good:
+
+```diff llvm/lib/Target/DirectX/DXIL.td
+   let intrinsics = [
++    IntrinSelect<int_dx_wave_reduce_max,
++                 [IntrinArgIndex<0>, IntrinArgI8<3>,
++                  IntrinArgI8<SignedOpKind_Signed>]>,
+     IntrinSelect<int_dx_wave_reduce_sum,
+```
+"""
+
+from collections.abc import Iterator
+
+from hlsl_check.model import Severity
+from hlsl_check.reference.dxil_names import argument_kind, type_prose
+from hlsl_check.reference.model import DxilOp
+from hlsl_check.rules.context import Context, Problem
+from hlsl_check.rules.dxil._changed import judged_ops, mappings
+from hlsl_check.rules.dxil._constants import constant_problem, expected_constants
+from hlsl_check.rules.dxil._fields import titled
+from hlsl_check.source.dxil import OpRecord, Selector
+from hlsl_check.trace.ops import OpIdentifier
+from hlsl_check.trace.wording import listed, spelt
+
+SEVERITY = Severity.ERROR
+
+
+def check(context: Context) -> Iterator[Problem]:
+    identifier = OpIdentifier(context.tracer)
+    for changed, facts in judged_ops(context):
+        op, old = changed.op, mappings(changed.before) if changed.before else []
+        for selector in op.selectors:
+            if (selector.intrinsic, selector.arguments) in old:
+                continue
+            owners = identifier.functions_of(selector.intrinsic)
+            sharers = [each for each in owners if each.selectors and facts.opcode in each.opcodes]
+            if message := _misfit(context, op, selector, facts, needs_constants=bool(sharers)):
+                yield Problem(selector.site, message, selector.intrinsic)
+            elif selector.arguments and len(sharers) == 1:
+                expected = expected_constants(op, selector, sharers[0], facts)
+                if problem := constant_problem(context, op, selector, sharers[0], expected):
+                    yield problem
+
+
+def _misfit(
+    context: Context, op: OpRecord, selector: Selector, facts: DxilOp, needs_constants: bool
+) -> str | None:
+    """How the number or the widths of the arguments differ from the op's."""
+    subject, count = f"`{spelt(selector.intrinsic)}`", len(selector.arguments)
+    if not count:
+        intrinsic = context.source.intrinsics.get(selector.intrinsic)
+        signature = intrinsic.signature if intrinsic and needs_constants else None
+        if signature is None or len(signature[1]) >= len(facts.arguments):
+            return None
+        count = len(signature[1])
+    # If it agrees with the record's own arguments, those are what is wrong.
+    if count != len(facts.arguments) and (count != len(op.arguments) or not count):
+        takes = listed(facts.argument_names) or "no argument"
+        return f"In DXC, {titled(facts)} takes {takes}, but {subject} passes {count} to it."
+    triples = zip(selector.arguments, facts.arguments, facts.argument_names, strict=False)
+    for (kind, _), dxc_type, name in triples:
+        if kind in ("i8", "i32") and kind != argument_kind(dxc_type):
+            takes = f"In DXC, `{name}` of {titled(facts)} is {type_prose(dxc_type)}"
+            return f"{takes}, but {subject} passes an `{kind}` constant."
+    return None
