@@ -49,11 +49,6 @@ class GeneratedOverloads(OverloadSet):
                 Overload(types[0], tuple(types[1:]), version, version_16, is_guarded, is_convergent)
             )
 
-    @property
-    def documentation(self) -> Span | None:
-        doc = self._record.assignment("Doc")
-        return (doc.start, doc.end) if doc else None
-
     def _spans(self, part: Part) -> list[Span | None]:
         assignments = map(self._record.assignment, _FIELDS[part])
         return [each and (each.start, each.end) for each in assignments]

@@ -73,11 +73,6 @@ class OverloadSet(ABC):
         parameters = ", ".join(str(each or "...") for each in overload.parameters)
         return f"{self.declaration.name}({parameters})"
 
-    @property
-    @abstractmethod
-    def documentation(self) -> Span | None:
-        """Where its doc comment is."""
-
     @abstractmethod
     def _spans(self, part: Part) -> list[Span | None]: ...
 

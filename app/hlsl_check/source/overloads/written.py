@@ -26,8 +26,8 @@ _SPECIFIER = re.compile(r"\b(?:const|constexpr|inline|static)\b")
 _KNOWN_MACRO = re.compile(
     r"__attribute__|_HLSL_(?:BUILTIN_ALIAS|AVAILABILITY(?:_STAGE)?|16BIT_AVAILABILITY\w*)"
 )
+_SHADER_MODEL = re.compile(r"shadermodel\D*\d\.\d|16bit\w*default")
 _VERSION = re.compile(r"\b(\d)\.(\d\d?)\b")
-_COMMENTS_ABOVE = 200
 
 
 class WrittenOverloads(OverloadSet):
@@ -41,6 +41,7 @@ class WrittenOverloads(OverloadSet):
         template = _TEMPLATE.match(head)
         self._attributes_start = template.end() if template else 0
         self._parameters = (opening, len(head))
+        self.knows_attributes = "[[" not in head
         self._availability: Span | None = None
         result = self._take_attributes(blank(template[0] if template else ""), name_start)
         self._result = (len(result) - len(result.lstrip()), len(result.rstrip()))
@@ -64,21 +65,13 @@ class WrittenOverloads(OverloadSet):
             text = code[start:stop].lower()
             if not _KNOWN_MACRO.fullmatch(attribute[1]):
                 self.knows_attributes = False
-            elif "availability" in text and "shadermodel" in text:
-                # Several are one for each stage.
-                self.knows_attributes &= self._availability is None
+            elif "availability" in text:
+                # Several are one for each stage or platform.
+                is_only = self._availability is None
+                self.knows_attributes &= is_only and bool(_SHADER_MODEL.search(text))
                 self._availability = (start, stop)
             code = code[:start] + blank(code[start:stop]) + code[stop:]
         return _SPECIFIER.sub(lambda specifier: blank(specifier[0]), code)
-
-    @property
-    def documentation(self) -> Span | None:
-        file, line = self.file, self.declaration.site.first_line
-        for first in range(line, max(line - _COMMENTS_ABOVE, 0), -1):
-            above = file.code[file.offset_of(first - 1) : file.offset_of(first)].strip()
-            if first == 1 or (above and not above.startswith("#if")):
-                return file.offset_of(first), file.offset_of(line)
-        return None
 
     def _spans(self, part: Part) -> list[Span | None]:
         span = {

@@ -1,0 +1,1 @@
+"""Rules on the headers, the builtins, Sema and codegen."""

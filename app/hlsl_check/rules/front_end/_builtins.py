@@ -1,0 +1,31 @@
+"""The builtins that exist for HLSL functions, as opposed to those of every language."""
+
+from collections.abc import Iterator
+
+from hlsl_check.rules.context import Context
+from hlsl_check.source.builtins import Builtin
+from hlsl_check.source.file import Site
+from hlsl_check.source.layout import layout
+from hlsl_check.trace.chain import BuiltinLinks, Chain
+
+
+def own_builtins(context: Context) -> Iterator[tuple[Chain, BuiltinLinks]]:
+    """Of any function, as a change may edit one that it is not about."""
+    for chain in context.tracer.chains.values():
+        for links in chain.front_end.own_builtins:
+            if not layout().family_of(links.spelling).is_generic:
+                yield chain, links
+
+
+def field_site(builtin: Builtin, field: str) -> Site:
+    """The lines that set the field, or else the one that names the builtin."""
+    template, assignment = builtin.record.template, builtin.record.assignment(field)
+    if template is None or assignment is None:
+        return name_site(builtin)
+    extent = assignment.start, assignment.end
+    return template.file.site(builtin.spelling, assignment.start, extent)
+
+
+def name_site(builtin: Builtin) -> Site:
+    site = builtin.site
+    return Site(site.path, site.line, site.symbol, site.line, site.line)

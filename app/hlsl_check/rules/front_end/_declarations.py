@@ -1,0 +1,105 @@
+"""The declarations that a change touches, and one problem for a mistake that many repeat."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from hlsl_check.model import Severity
+from hlsl_check.reference.model import Function
+from hlsl_check.rules.context import Context, Edit, Problem
+from hlsl_check.rules.front_end._diff import is_in_sight, removals
+from hlsl_check.source.file import Site
+from hlsl_check.source.overloads import read_overloads
+from hlsl_check.source.overloads.model import OverloadSet, Part, Replacement
+from hlsl_check.trace.tracer import Tracer
+
+# What a removed line held, if its removal changes the part.
+_REMOVED = {
+    Part.RESULT: re.compile("let ReturnType"),
+    Part.PARAMETERS: re.compile("let (?:Args|VaryingMatDims|VaryingVecSizes|VaryingScalar)"),
+    Part.ELEMENTS: re.compile("let Args"),
+    Part.AVAILABILITY: re.compile("availability", re.IGNORECASE),
+    Part.CONVERGENCE: re.compile(r"IsConvergent|\(convergent\)"),
+}
+
+
+class Declared(NamedTuple):
+    # None for a function that DXC does not have.
+    facts: Function | None
+    overloads: OverloadSet
+    # Whether an attribute that we do not find is surely absent.
+    shows_attributes: bool
+
+
+class Fault(NamedTuple):
+    overloads: OverloadSet
+    part: Part
+    message: str
+    fix: Replacement | None = None
+    severity: Severity | None = None
+    # Faults of one function and kind are one mistake.
+    kind: str = ""
+
+
+_touched: WeakKeyDictionary[Tracer, list[Declared]] = WeakKeyDictionary()
+
+
+def touched_declarations(context: Context) -> list[Declared]:
+    """Of any function, as a change may edit one that it is not about."""
+    if context.tracer not in _touched:
+        _touched[context.tracer] = list(_read_touched(context))
+    return _touched[context.tracer]
+
+
+def merged(context: Context, faults: Iterable[Fault]) -> Iterator[Problem]:
+    """Of the faults that the change brings about."""
+    groups: dict[tuple[str, str], list[tuple[Fault, Site, Site]]] = defaultdict(list)
+    removed: dict[str, dict[int, str]] = {}
+    for fault in faults:
+        declaration = fault.overloads.declaration
+        path = declaration.site.path
+        if path not in removed:
+            removed[path] = removals(context, path)
+        if places := _site_and_cause(context, fault, removed[path]):
+            groups[path, f"{declaration.name} {fault.kind}".strip()].append((fault, *places))
+    for (_, subject), group in groups.items():
+        first, site, cause = group[0]
+        fixes = [Edit(*fault.fix) for fault, _, _ in group if fault.fix]
+        more = len(group) - 1
+        others = f" The same goes for {more} more declaration{'s' * (more > 1)}." if more else ""
+        edits = tuple(fixes) if len(fixes) == len(group) else ()
+        yield Problem(site, first.message + others, subject, edits, first.severity, causes=(cause,))
+
+
+def _read_touched(context: Context) -> Iterator[Declared]:
+    change = context.change
+    for chain in context.tracer.chains.values():
+        for declaration in chain.front_end.declarations:
+            site = declaration.site
+            if change and not change.touches(site.path, site.first_line - 1, site.last_line):
+                continue
+            if not is_in_sight(context, site.path, site.first_line, site.last_line):
+                continue
+            if overloads := read_overloads(context.source, declaration):
+                is_whole = declaration.record is not None or is_in_sight(
+                    context, site.path, site.first_line - 1, site.last_line
+                )
+                yield Declared(chain.facts, overloads, is_whole and overloads.knows_attributes)
+
+
+def _site_and_cause(
+    context: Context, fault: Fault, removed: dict[int, str]
+) -> tuple[Site, Site] | None:
+    sites = fault.overloads.sites(fault.part)
+    if changed := next(filter(context.is_changed, sites), None):
+        return changed, changed
+    whole = fault.overloads.declaration.site
+    texts = [removed.get(line, "") for line in range(whole.first_line, whole.last_line + 1)]
+    # Above its first line, whole declarations may have gone too.
+    texts[0] = re.split("[;}]", texts[0])[-1]
+    if any(map(_REMOVED[fault.part].search, texts)):
+        return sites[0], replace(whole, first_line=whole.first_line - 1)
+    return None
