@@ -199,13 +199,15 @@ def test_what_cannot_be_stored_gets_503_and_the_next_delivery_is_taken(github, s
 
 def test_metrics_count_but_name_nothing(github, server):
     secret = github.create_repository("team/secret-plans", {HEADER: ""}, private=True)
-    github.install(secret)
+    public = github.create_repository("team/open-plans", {HEADER: ""})
+    github.install(secret, public)
     secret.open_pull({HEADER: "x"})
+    public.open_pull({HEADER: "x"})
     post(server, b"{}", "wrong")
     metrics = requests.get(f"{server.url}/metrics").text
-    assert 'hlsl_check_webhooks_total{status="202"} 2.0' in metrics
+    assert 'hlsl_check_webhooks_total{status="202"} 1.0' in metrics
     assert 'hlsl_check_webhooks_total{status="401"} 1.0' in metrics
     assert 'hlsl_check_jobs{state="waiting"} 2.0' in metrics
-    assert "secret-plans" not in metrics
+    assert "plans" not in metrics
     assert set(re.findall(r'(\w+)="', metrics)) == {"status", "state"}
     assert requests.get(f"{server.url}/healthz").json() == {"status": "ok", "set_up": True}

@@ -163,8 +163,9 @@ def test_health_counts_jobs_and_hides_private_failures(store, clock):
         store.queue.fail(store.queue.claim(), f"{key.kind} in {key.repository_id}")
     store.queue.add(OTHER, JobKey("issue", 1, 9))
     store.queue.claim()
-    health = read_health(store.database)
+    health = read_health(store.database, include_private=True)
     assert (health.waiting, health.running, health.failed) == (1, 1, 3)
+    assert read_health(store.database).failed == 2
     assert health.overdue_since == clock()
     assert [failure.error for failure in read_failures(store.database)] == ["pull in 1"]
     assert len(read_failures(store.database, include_private=True)) == 3

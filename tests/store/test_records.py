@@ -71,13 +71,13 @@ def test_pruning_drops_only_what_is_old_and_of_no_use(store, clock):
     store.queue.add(JobKey("pull", 1, 3))
     clock.advance(days=6)
     store.prune()
-    assert read_health(store.database).last_delivery_at
+    assert read_health(store.database, include_private=True).last_delivery_at
     assert store.pulls.get(2, 7)
     assert store.objects.get(["used"])
 
     clock.advance(days=25)
     store.prune()
-    health = read_health(store.database)
+    health = read_health(store.database, include_private=True)
     assert (health.last_delivery_at, health.failed, health.waiting) == (None, 0, 1)
     assert set(store.objects.get(["unused", "used"])) == {"used"}
     assert [pull.number for pull in store.pulls.find(1)] == [3, 1]

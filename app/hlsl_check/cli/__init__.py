@@ -23,6 +23,7 @@ COMMANDS = {
     "guide": "plan the work that is left on one function",
     "rules": "list the rules, or explain one",
     "dashboard": "write the dashboard as a static site",
+    "backfill": "fill in the served dashboard's history from a checkout",
     "serve": "run the GitHub App and the dashboard",
     "worker": "run one more worker for the GitHub App",
     "doctor": "check the GitHub App's set-up",

@@ -30,8 +30,9 @@ def run(arguments: argparse.Namespace) -> int:
     with running_service(arguments.jobs) as service:
         if arguments.metrics_port is not None:
             with listening(arguments.host, arguments.metrics_port):
-                registry = service.metrics.registry
+                registry = service.metrics.registry(include_private=True)
                 start_http_server(arguments.metrics_port, arguments.host, registry)
+            log.info("serving metrics", extra={"port": arguments.metrics_port})
         if service.credentials is None:
             log.warning("waiting for set-up: `hlsl-check serve` prints its link")
         while True:

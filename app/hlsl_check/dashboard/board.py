@@ -11,10 +11,12 @@ from hlsl_check.dashboard.history import Entry, Point, points_of
 from hlsl_check.dashboard.origin import Origin
 from hlsl_check.dashboard.snapshot import Snapshot
 from hlsl_check.dashboard.status import Status, status_in, status_of, steps_added
+from hlsl_check.guide.model import Guide
 from hlsl_check.model import Finding, Progress, Review, Step, StepId
 from hlsl_check.reference.dxil import dxil_ops
 from hlsl_check.reference.functions import functions
 from hlsl_check.reference.model import DxilOp, Function, ShaderModel
+from hlsl_check.report.summary import by_severity
 
 # The category of a function that a tree declares and DXC does not have.
 OTHER_CATEGORY = "Other"
@@ -133,6 +135,18 @@ class Board:
     @property
     def findings(self) -> Sequence[Finding]:
         return self.snapshot.review.findings if self.snapshot else ()
+
+    def findings_of(self, function: str) -> list[Finding]:
+        return by_severity(finding for finding in self.findings if function in finding.functions)
+
+    @property
+    def guides(self) -> Mapping[str, Guide]:
+        return self.snapshot.guides if self.snapshot else {}
+
+    @cached_property
+    def next_functions(self) -> Sequence[Guide]:
+        """Best first. Any open pull request means that someone is at it."""
+        return [guide for name, guide in self.guides.items() if not self.rows[name].proposals]
 
     @cached_property
     def points(self) -> Sequence[Point]:

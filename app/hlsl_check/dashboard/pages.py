@@ -62,12 +62,12 @@ class Pages:
         return self.render("overview", chart=chart)
 
     def function(self, row: Row, merged: Sequence[Pull] = ()) -> str:
-        findings = [finding for finding in self.board.findings if row.name in finding.functions]
         return self.render(
             "function",
             row=row,
             merged=merged,
-            findings=summary.by_severity(findings),
+            guide=self.board.guides.get(row.name),
+            findings=self.board.findings_of(row.name),
             events=events_of(row.name, self.board.history),
         )
 

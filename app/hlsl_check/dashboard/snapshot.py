@@ -1,10 +1,11 @@
 """All that the dashboard knows of one tree, so that showing it needs no tree."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from hlsl_check.config import CONFIG_PATH, Config, parse_config
 from hlsl_check.errors import InputError
+from hlsl_check.guide.model import Guide
 from hlsl_check.model import Review
 from hlsl_check.review import audit
 from hlsl_check.source.tree import Tree
@@ -22,6 +23,8 @@ class Snapshot:
     # None for a folder that git does not track.
     commit: Commit | None
     review: Review
+    # Of the functions that are not finished.
+    guides: dict[str, Guide] = field(default_factory=dict)
 
 
 def take_snapshot(tree: Tree, commit: Commit | None, config_text: str) -> Snapshot:

@@ -3,12 +3,17 @@
 import logging
 from http import HTTPStatus
 
-from fastapi import FastAPI
+from fastapi import FastAPI, Request
 from fastapi.responses import JSONResponse, Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from sqlalchemy import select
 from sqlalchemy.exc import SQLAlchemyError
 
+from hlsl_check.github.client import web_url
+from hlsl_check.server.dashboard import app_routes
+from hlsl_check.server.dashboard.access import Gate
+from hlsl_check.server.dashboard.app import create_dashboard
+from hlsl_check.server.dashboard.stored import StoredSource
 from hlsl_check.server.service import Service
 from hlsl_check.server.setup import Setup
 from hlsl_check.server.webhook import Webhook
@@ -22,6 +27,9 @@ def create_app(service: Service, setup: Setup) -> FastAPI:
     # A plain route, and the first: it needs none of FastAPI's work on parameters.
     app.add_route("/webhook", Webhook(service).receive, methods=["POST"], include_in_schema=False)
     app.include_router(setup.router)
+    gate = Gate(service.settings.dashboard_token)
+    source = StoredSource(service.store, gate, web_url(service.settings.api_url))
+    dashboard = create_dashboard(source, [app_routes.pages])
 
     @app.get("/healthz", include_in_schema=False)
     def health() -> Response:
@@ -30,12 +38,15 @@ def create_app(service: Service, setup: Setup) -> FastAPI:
         return JSONResponse({"status": "ok", "set_up": service.credentials is not None})
 
     @app.get("/metrics", include_in_schema=False)
-    def metrics() -> Response:
-        return Response(generate_latest(service.metrics.registry), media_type=CONTENT_TYPE_LATEST)
+    def metrics(request: Request) -> Response:
+        registry = service.metrics.registry(include_private=gate.admits(request))
+        return Response(generate_latest(registry), media_type=CONTENT_TYPE_LATEST)
 
+    @dashboard.exception_handler(SQLAlchemyError)
     @app.exception_handler(SQLAlchemyError)
     def database_unavailable(_request: object, error: SQLAlchemyError) -> Response:
         log.error("could not use the database", exc_info=error)
         return JSONResponse({"status": "database unavailable"}, HTTPStatus.SERVICE_UNAVAILABLE)
 
+    app.mount("/", dashboard)
     return app

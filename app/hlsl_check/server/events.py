@@ -7,6 +7,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field
 
+from hlsl_check.config import CONFIG_PATH
 from hlsl_check.review import is_relevant_path
 from hlsl_check.server.commands import mentions_command
 from hlsl_check.server.tasks import Kind
@@ -156,9 +157,13 @@ class _PushEvent(_RepositoryEvent):
             return []
         paths = (path for c in self.commits for path in (*c.added, *c.modified, *c.removed))
         lists_every_change = not self.forced and 0 < len(self.commits) < _MAX_LISTED_COMMITS
-        if lists_every_change and not any(map(is_relevant_path, paths)):
+        if lists_every_change and not any(map(_bears_on_scan, paths)):
             return []
         return [JobRequest(self.key(Kind.SCAN))]
+
+
+def _bears_on_scan(path: str) -> bool:
+    return path == CONFIG_PATH or is_relevant_path(path)
 
 
 _REPOSITORY_EVENTS: dict[str, type[_RepositoryEvent]] = {

@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from hlsl_check.server.catch_up import catch_up_repository, sync_installations
+from hlsl_check.server.dashboard.jobs import refresh_dashboard, scan_repository
 from hlsl_check.server.issue_job import look_at_issue
 from hlsl_check.server.job import JobContext, Target
 from hlsl_check.server.review_job import look_at_pull_request, report_failure
@@ -20,6 +21,8 @@ def handlers_for(settings: Settings) -> dict[str, Handler]:
             lambda task, reason: report_failure(_context(task), _target(task), reason),
         ),
         Kind.ISSUE: Handler(lambda task: look_at_issue(_context(task), _target(task))),
+        Kind.SCAN: Handler(scan_repository),
+        Kind.DASHBOARD: Handler(refresh_dashboard, repeat=timedelta(hours=1)),
         Kind.CATCH_UP: Handler(catch_up_repository),
         Kind.INSTALLATIONS: Handler(sync_installations, repeat=settings.catch_up_interval),
         Kind.PRUNE: Handler(lambda task: task.store.prune(), repeat=timedelta(hours=6)),

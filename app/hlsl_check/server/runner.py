@@ -50,8 +50,9 @@ class Runner:
             except LeaseLost:
                 outcome = "superseded"
         seconds = time.monotonic() - started
-        self.metrics.attempts.labels(job.key.kind, outcome).inc()
-        self.metrics.durations.labels(job.key.kind).observe(seconds)
+        repository = self.store.repositories.get(job.key.repository_id)
+        is_public = not repository.private if repository else not job.key.repository_id
+        self.metrics.count_attempt(job.key.kind, outcome, seconds, is_public=is_public)
         log.info("job ran", extra=_fields(job, outcome=outcome, seconds=round(seconds, 3)))
         return True
 

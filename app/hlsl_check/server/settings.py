@@ -11,6 +11,8 @@ from hlsl_check.errors import InputError
 from hlsl_check.github.client import DEFAULT_API_URL
 
 PREFIX = "HLSL_CHECK_"
+# Attempts to sign in are not limited, so the token must be too long to guess.
+MIN_TOKEN_LENGTH = 20
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,7 @@ class Settings:
     app_id: str | None
     private_key_file: str | None
     webhook_secret: str | None = field(repr=False)
+    dashboard_token: str | None = field(default=None, repr=False)
 
     @classmethod
     def read(cls, environment: Mapping[str, str]) -> Self:
@@ -38,6 +41,7 @@ class Settings:
             app_id=setting("APP_ID"),
             private_key_file=setting("PRIVATE_KEY_FILE"),
             webhook_secret=setting("WEBHOOK_SECRET"),
+            dashboard_token=_dashboard_token(setting("DASHBOARD_TOKEN")),
         )
 
 
@@ -56,6 +60,12 @@ def _api_url(text: str) -> str:
     if not is_web_address(text):
         raise InputError(f"{PREFIX}GITHUB_API_URL must be an address such as {DEFAULT_API_URL}")
     return text.rstrip("/")
+
+
+def _dashboard_token(text: str | None) -> str | None:
+    if text and len(text) < MIN_TOKEN_LENGTH:
+        raise InputError(f"{PREFIX}DASHBOARD_TOKEN needs at least {MIN_TOKEN_LENGTH} characters")
+    return text
 
 
 def _interval(text: str) -> timedelta:

@@ -35,16 +35,18 @@ class Webhook:
         self._intake = Intake(service.record)
 
     async def receive(self, request: Request) -> Response:
+        is_public = True
         try:
             body = await self._signed_body(request)
             delivery = await self._parse(request, body)
+            is_public = delivery.repository is not None and not delivery.repository.private
             if not await self._intake.store(delivery):
                 raise _Refusal(HTTPStatus.SERVICE_UNAVAILABLE, "the database is unavailable")
             status, text = HTTPStatus.ACCEPTED, "queued" if delivery.requests else "nothing to do"
         except _Refusal as refusal:
             status, text = refusal.status, refusal.reason
             log.warning("refused a webhook", extra={"status": status, "reason": text})
-        self._service.metrics.webhooks.labels(status.value).inc()
+        self._service.metrics.count_webhook(status.value, is_public=is_public)
         return PlainTextResponse(text + "\n", status)
 
     async def _signed_body(self, request: Request) -> bytes:

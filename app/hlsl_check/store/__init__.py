@@ -11,11 +11,13 @@ from hlsl_check.errors import InputError
 from hlsl_check.store.commands import Commands
 from hlsl_check.store.database import Database, open_engine, utc_now
 from hlsl_check.store.deliveries import Deliveries
+from hlsl_check.store.issue_links import IssueLinks
 from hlsl_check.store.migrate import migrate
 from hlsl_check.store.objects import Objects
 from hlsl_check.store.pulls import Pulls
 from hlsl_check.store.queue import LEASE, Job, Queue
 from hlsl_check.store.repositories import Repositories
+from hlsl_check.store.scans import Scans
 
 KEEP_DELIVERIES = timedelta(days=7)
 KEEP_UNUSED = timedelta(days=30)
@@ -28,10 +30,12 @@ class Store:
     def __init__(self, database: Database, lease: timedelta = LEASE) -> None:
         self.database = database
         self.commands = Commands(database)
+        self.issue_links = IssueLinks(database)
         self.objects = Objects(database)
         self.pulls = Pulls(database)
         self.queue = Queue(database, lease)
         self.repositories = Repositories(database)
+        self.scans = Scans(database)
         self.deliveries = Deliveries(database, self.repositories, self.queue)
 
     @classmethod

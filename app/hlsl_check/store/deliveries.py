@@ -35,9 +35,15 @@ class Deliveries:
         describes a known repository differently.
         """
         now = self.database.now()
-        events = {delivery.guid: delivery.event for delivery in deliveries}
+        by_guid = {delivery.guid: delivery for delivery in deliveries}
         rows = [
-            {"guid": guid, "event": events[guid], "received_at": now} for guid in sorted(events)
+            {
+                "guid": guid,
+                "event": delivery.event,
+                "received_at": now,
+                "repository_id": delivery.repository and delivery.repository.id,
+            }
+            for guid, delivery in sorted(by_guid.items())
         ]
         repositories = dict.fromkeys(d.repository for d in deliveries if d.repository)
         requests = [request for delivery in deliveries for request in delivery.requests]

@@ -31,8 +31,7 @@ class Health:
     overdue_since: datetime | None
 
 
-def read_health(database: Database) -> Health:
-    """Totals over the whole service."""
+def read_health(database: Database, *, include_private: bool = False) -> Health:
     now = database.now()
     failed = JobRow.failed_at.is_not(None)
     # A job that sleeps until its next round is not waiting, but one that is backing off is.
@@ -44,8 +43,13 @@ def read_health(database: Database) -> Health:
         func.count().filter(failed),
         func.min(JobRow.run_at).filter(waiting, JobRow.run_at <= now),
     )
+    last_delivery = select(DeliveryRow.received_at).order_by(DeliveryRow.received_at.desc())
+    if not include_private:
+        public = select(RepositoryRow.id).filter_by(private=False)
+        totals = totals.where(JobRow.repository_id.in_(public) | (JobRow.repository_id == 0))
+        last_delivery = last_delivery.where(DeliveryRow.repository_id.in_(public))
     with database.read() as connection:
-        last_delivery_at = connection.scalar(select(func.max(DeliveryRow.received_at)))
+        last_delivery_at = connection.scalar(last_delivery.limit(1))
         return Health(last_delivery_at, *connection.execute(totals).one())
 
 

@@ -1,16 +1,17 @@
 """Each pull request's latest review, and what became of its findings."""
 
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable
 from dataclasses import asdict, dataclass
 from datetime import timedelta
 from enum import StrEnum
 
 from pydantic import TypeAdapter
-from sqlalchemy import ColumnElement, delete, select
+from sqlalchemy import ColumnElement, delete, func, insert, select
 
 from hlsl_check.model import Review
 from hlsl_check.store.database import Database
-from hlsl_check.store.tables import OutcomeRow, PullRow
+from hlsl_check.store.tables import OutcomeRow, PullFunctionRow, PullRow
 
 
 class PullState(StrEnum):
@@ -49,6 +50,7 @@ class FindingOutcome:
 
 # A review is stored as JSON: a new field in it needs a default, and a renamed one a migration.
 _RECORD = TypeAdapter(PullRecord)
+_IS_OPEN_AND_REVIEWED = (PullRow.state == PullState.OPEN) & PullRow.review.is_not(None)
 
 
 @dataclass(frozen=True)
@@ -74,17 +76,49 @@ class Pulls:
         with self.database.read() as connection:
             return dict(connection.execute(query).all())
 
+    def open_reviewed(self, repository_id: int) -> list[PullRecord]:
+        return self.find(repository_id, _IS_OPEN_AND_REVIEWED)
+
+    def open_stamp(self, repository_id: int) -> Hashable:
+        """Differs whenever `open_reviewed` does, and is far quicker to read."""
+        query = select(PullRow.number, PullRow.saved_at).filter_by(repository_id=repository_id)
+        with self.database.read() as connection:
+            return frozenset(connection.execute(query.where(_IS_OPEN_AND_REVIEWED)))
+
+    def merged_for(self, repository_id: int, function: str) -> list[PullRecord]:
+        numbers = select(PullFunctionRow.number).filter_by(
+            repository_id=repository_id, function=function
+        )
+        is_merged = PullRow.state == PullState.MERGED
+        return self.find(repository_id, is_merged, PullRow.number.in_(numbers))
+
     def save(self, pull: PullRecord) -> None:
         row = _RECORD.dump_python(pull, mode="json")
         row["saved_at"] = self.database.now()
+        subject = {"repository_id": pull.repository_id, "number": pull.number}
+        names = [progress.name for progress in pull.review.intrinsics] if pull.review else []
         with self.database.write() as connection:
             self.database.upsert(connection, PullRow, [row])
+            connection.execute(delete(PullFunctionRow).filter_by(**subject))
+            if names:
+                functions = [subject | {"function": name} for name in names]
+                connection.execute(insert(PullFunctionRow), functions)
 
     def outcomes(self, repository_id: int, number: int) -> list[FindingOutcome]:
         query = select(OutcomeRow).filter_by(repository_id=repository_id, number=number)
         with self.database.read() as connection:
             rows = connection.execute(query.order_by(OutcomeRow.finding))
             return [FindingOutcome(row.finding, row.rule, Outcome(row.outcome)) for row in rows]
+
+    def outcomes_by_rule(self, repository_id: int) -> dict[str, Counter[str]]:
+        query = select(OutcomeRow.rule, OutcomeRow.outcome, func.count())
+        query = query.where(OutcomeRow.repository_id == repository_id)
+        counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        with self.database.read() as connection:
+            rows = connection.execute(query.group_by(OutcomeRow.rule, OutcomeRow.outcome))
+            for rule, outcome, count in rows:
+                counts[rule][outcome] = count
+        return dict(counts)
 
     def save_outcomes(
         self, repository_id: int, number: int, outcomes: Iterable[FindingOutcome]

@@ -89,6 +89,7 @@ class DeliveryRow(Base):
     guid: Mapped[str] = mapped_column(primary_key=True)
     event: Mapped[str]
     received_at: Mapped[datetime] = mapped_column(index=True)
+    repository_id: Mapped[int | None]
 
 
 class JobRow(Base):
@@ -127,6 +128,17 @@ class PullRow(Base):
     saved_at: Mapped[datetime]
 
 
+class PullFunctionRow(Base):
+    """The functions in a pull request's review, so that a function's page need not read all."""
+
+    __tablename__ = "pull_functions"
+    __table_args__ = (Index("ix_pull_functions_pull", "repository_id", "number"),)
+
+    repository_id: Mapped[int] = repository_key()
+    function: Mapped[str] = mapped_column(primary_key=True)
+    number: Mapped[int] = mapped_column(primary_key=True)
+
+
 class OutcomeRow(Base):
     __tablename__ = "outcomes"
 
@@ -155,3 +167,33 @@ class ObjectRow(Base):
     used_at: Mapped[datetime] = mapped_column(index=True)
     size: Mapped[int]
     content: Mapped[bytes]
+
+
+class ScanRow(Base):
+    __tablename__ = "scans"
+
+    repository_id: Mapped[int] = repository_key()
+    commit_sha: Mapped[str]
+    release: Mapped[str]
+    scanned_at: Mapped[datetime]
+    revision: Mapped[int]
+    snapshot: Mapped[str]
+
+
+class HistoryRow(Base):
+    __tablename__ = "history"
+
+    repository_id: Mapped[int] = repository_key()
+    position: Mapped[int] = mapped_column(primary_key=True)
+    commit_sha: Mapped[str]
+    committed_at: Mapped[datetime]
+    subject: Mapped[str]
+    changes: Mapped[dict[str, Any]]
+
+
+class IssueLinkRow(Base):
+    __tablename__ = "issue_links"
+
+    number: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    function: Mapped[str | None]
+    updated_at: Mapped[datetime] = mapped_column(index=True)

@@ -1,0 +1,1 @@
+"""The dashboard over HTTP, and the jobs that keep it fresh."""

@@ -1,0 +1,126 @@
+"""The API's types. Other programs rely on these names: add to them, but change none."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Self
+
+from pydantic import BaseModel, Field
+
+from hlsl_check.checklist.steps import Area
+from hlsl_check.dashboard import board
+from hlsl_check.dashboard.snapshot import Commit
+from hlsl_check.dashboard.status import Status
+from hlsl_check.guide.model import Guide
+from hlsl_check.model import Finding, Progress, Severity, Step, StepId
+
+
+class Function(BaseModel):
+    name: str
+    status: Status
+    settled: int = Field(description="How many of the twelve steps need no more work.")
+    steps: tuple[Step, ...] = Field(description="As in `hlsl-check status`. Empty before a scan.")
+    category: str
+    shader_model: str | None
+    stages: tuple[str, ...] = Field(description="Empty means every stage.")
+    signatures: tuple[str, ...]
+    dxil_ops: dict[str, int] = Field(description="The opcode of each op that DXC lowers it to.")
+    issue_url: str | None
+    in_review: dict[StepId, int] = Field(description="By step, the pull request that adds it.")
+
+    @classmethod
+    def of(cls, row: board.Row) -> Self:
+        return cls(
+            name=row.name,
+            status=row.status,
+            settled=row.progress.settled_count if row.progress else 0,
+            steps=row.progress.steps if row.progress else (),
+            category=row.category,
+            shader_model=row.shader_model or None,
+            stages=row.facts.stages if row.facts else (),
+            signatures=row.facts.signatures if row.facts else (),
+            dxil_ops={op.name: op.opcode for op in row.ops},
+            issue_url=row.issue_url,
+            in_review={step: pull.number for step, pull in row.in_review.items()},
+        )
+
+
+class FunctionDetails(Function):
+    open_pulls: list[int]
+    merged_pulls: list[int]
+    findings: list[Finding]
+    guide: Guide | None = Field(description="Null for a function that is finished.")
+
+
+class Functions(BaseModel):
+    repository: str | None
+    commit: Commit | None
+    intrinsics: list[Function]
+
+
+class Totals(BaseModel):
+    functions: dict[Status, int] = Field(description="How many functions have each status.")
+    areas: dict[Area, dict[Status, int]] = Field(description="The same, by each area's steps.")
+
+    @classmethod
+    def of(cls, totals: board.Totals) -> Self:
+        areas = {area: _with_zeros(counts) for area, counts in totals.areas.items()}
+        return cls(functions=_with_zeros(totals.whole), areas=areas)
+
+
+class Summary(BaseModel):
+    repository: str | None
+    commit: Commit | None
+    totals: Totals
+    by_category: dict[str, Totals]
+    by_shader_model: dict[str, Totals]
+    next: list[str] = Field(description="Good functions to work on next, best first.")
+
+
+class Point(BaseModel):
+    commit: Commit
+    complete: int
+    partial: int
+    total: int
+    changed: list[str] = Field(description="The functions whose steps changed.")
+
+
+class Pull(BaseModel):
+    number: int
+    title: str
+    author: str
+    is_draft: bool
+    head_sha: str
+    intrinsics: tuple[Progress, ...]
+    adds: dict[str, list[StepId]] = Field(description="By function, the steps that it would add.")
+    findings: tuple[Finding, ...]
+
+    @classmethod
+    def of(cls, pull: board.Pull, proposals: Iterable[board.Proposal]) -> Self:
+        return cls(
+            number=pull.number,
+            title=pull.title,
+            author=pull.author,
+            is_draft=pull.is_draft,
+            head_sha=pull.head_sha,
+            intrinsics=pull.review.intrinsics,
+            adds={each.progress.name: [step.id for step in each.added] for each in proposals},
+            findings=pull.review.findings,
+        )
+
+
+class Rule(BaseModel):
+    id: str
+    severity: Severity
+    summary: str
+    in_audit: int
+    outcomes: dict[str, int] = Field(
+        description="How many of its findings were `fixed`, `ignored`, `resolved` or left `open`."
+    )
+
+
+class Problem(BaseModel):
+    detail: str
+
+
+def _with_zeros(counts: Counter[Status]) -> dict[Status, int]:
+    return {status: counts[status] for status in Status}

@@ -1,0 +1,114 @@
+"""JSON under /api/. Each docstring here is the description of its request."""
+
+from typing import Any
+
+from fastapi import APIRouter, Request
+from fastapi.responses import HTMLResponse
+
+from hlsl_check.dashboard.board import Board
+from hlsl_check.model import Finding
+from hlsl_check.rules import all_rules
+from hlsl_check.server.dashboard import answers
+from hlsl_check.server.dashboard.visit import Visitor, frame_for
+
+DESCRIPTION = (
+    "The progress of HLSL intrinsics in LLVM, computed from the source. "
+    "For private repositories, send `Authorization: Bearer TOKEN`."
+)
+
+router = APIRouter(prefix="/api")
+
+
+@router.get("/", include_in_schema=False, response_class=HTMLResponse)
+@router.get("/docs", include_in_schema=False, response_class=HTMLResponse)
+def documentation(request: Request, visit: Visitor) -> str:
+    return visit.pages.render("api", document=request.app.openapi())
+
+
+@router.get("/repositories")
+def repositories(request: Request) -> list[str]:
+    """The names of the repositories that you may see."""
+    return list(frame_for(request).repositories)
+
+
+@router.get("/summary")
+def summary(visit: Visitor) -> answers.Summary:
+    """The totals of the overview."""
+    board, totals = visit.board, answers.Totals.of
+    return answers.Summary(
+        **_revision(board),
+        totals=totals(board.totals),
+        by_category={name: totals(each) for name, each in board.by_category.items()},
+        by_shader_model={name: totals(each) for name, each in board.by_shader_model.items()},
+        next=[guide.name for guide in board.next_functions],
+    )
+
+
+@router.get("/functions")
+def functions(visit: Visitor) -> answers.Functions:
+    """Every function against the twelve steps."""
+    rows = map(answers.Function.of, visit.board.rows.values())
+    return answers.Functions(**_revision(visit.board), intrinsics=list(rows))
+
+
+@router.get("/functions/{name}")
+def function(visit: Visitor, name: str) -> answers.FunctionDetails:
+    """One function, with its pull requests, findings and guide."""
+    row = visit.row(name)
+    return answers.FunctionDetails(
+        **dict(answers.Function.of(row)),
+        open_pulls=[proposal.pull.number for proposal in row.proposals],
+        merged_pulls=[pull.number for pull in visit.view.merged_pulls(row.name)],
+        findings=visit.board.findings_of(row.name),
+        guide=visit.board.guides.get(row.name),
+    )
+
+
+@router.get("/history")
+def history(visit: Visitor) -> list[answers.Point]:
+    """The totals after each commit that changed a step, oldest first."""
+    return [
+        answers.Point(
+            commit=point.commit,
+            complete=point.complete,
+            partial=point.partial,
+            total=point.total,
+            changed=list(entry.changes),
+        )
+        for point, entry in zip(visit.board.points, visit.board.history, strict=True)
+    ]
+
+
+@router.get("/pulls")
+def pulls(visit: Visitor) -> list[answers.Pull]:
+    """The open pull requests about HLSL functions, newest first."""
+    return [answers.Pull.of(pull, visit.board.proposals_of(pull)) for pull in visit.board.pulls]
+
+
+@router.get("/audit")
+def audit(visit: Visitor) -> list[Finding]:
+    """What every rule finds on the default branch."""
+    return list(visit.board.findings)
+
+
+@router.get("/rules")
+def rules(visit: Visitor) -> list[answers.Rule]:
+    """The rules, and what became of their findings on pull requests."""
+    outcomes = visit.view.rule_outcomes() or {}
+    return [
+        answers.Rule(
+            id=rule.id,
+            severity=rule.severity,
+            summary=rule.summary,
+            in_audit=sum(finding.rule == rule.id for finding in visit.board.findings),
+            outcomes=outcomes.get(rule.id, {}),
+        )
+        for rule in all_rules().values()
+    ]
+
+
+def _revision(board: Board) -> dict[str, Any]:
+    return {
+        "repository": board.origin.name if board.origin else None,
+        "commit": board.snapshot.commit if board.snapshot else None,
+    }

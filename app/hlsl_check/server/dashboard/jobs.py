@@ -1,0 +1,85 @@
+"""The jobs that keep the dashboard fresh."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from datetime import datetime
+from importlib.metadata import version
+from itertools import islice
+from typing import Any
+from urllib.parse import quote
+
+from hlsl_check.checklist.issue import parse_issue
+from hlsl_check.config import CONFIG_PATH
+from hlsl_check.dashboard.snapshot import Commit, take_snapshot
+from hlsl_check.github.client import PAGE_SIZE, Client
+from hlsl_check.github.errors import Gone, RateLimited, Refused
+from hlsl_check.github.issues import LLVM
+from hlsl_check.github.tree import GitHubTree
+from hlsl_check.server.tasks import Kind, Task
+from hlsl_check.store.issue_links import IssueLink, IssueLinks
+from hlsl_check.store.queue import JobKey
+
+RELEASE = version("hlsl-check")
+# Only people with triage rights can set it, so a stranger's issue never becomes a link.
+ISSUE_LABEL = "HLSL"
+
+
+def scan_repository(task: Task) -> None:
+    """Takes a snapshot of the default branch as it is now. Unchanged files come from the cache."""
+    repository, store = task.repository(), task.store
+    latest = store.scans.latest(repository.id)
+    with task.app.client(repository.installation_id) as client:
+        branch = quote(repository.default_branch)
+        tip = client.get(f"/repos/{repository.full_name}/branches/{branch}")["commit"]
+        if latest and (latest.commit, latest.release) == (tip["sha"], RELEASE):
+            return
+        tree = GitHubTree(client, repository.full_name, tip["sha"], store.objects)
+        config_text = tree.read([CONFIG_PATH]).get(CONFIG_PATH, "")
+        snapshot = take_snapshot(tree, _commit(tip, store.database.now()), config_text)
+    store.scans.save(repository.id, snapshot, RELEASE)
+    if latest is None:
+        store.queue.add(JobKey(Kind.DASHBOARD))
+
+
+def _commit(tip: Mapping[str, Any], now: datetime) -> Commit:
+    date = (tip["commit"]["committer"] or {}).get("date")
+    # A committer's clock can say anything, and the chart runs up to its last point.
+    at = min(datetime.fromisoformat(date), now) if date else now
+    return Commit(tip["sha"], at, tip["commit"]["message"].partition("\n")[0])
+
+
+def refresh_dashboard(task: Task) -> None:
+    """Has what another release scanned scanned again, and reads upstream's changed issues."""
+    store = task.store
+    repositories = store.repositories.installed(include_private=True)
+    for repository in repositories:
+        if (scan := store.scans.latest(repository.id)) and scan.release != RELEASE:
+            store.queue.add(JobKey(Kind.SCAN, repository.id))
+    if not repositories or store.repositories.pause_left(repositories[0].installation_id):
+        return
+    try:
+        with task.app.client(repositories[0].installation_id) as client:
+            _learn_issue_links(client, store.issue_links)
+    except Refused:
+        # An organisation's IP allow list refuses tokens. The next round goes on where this ends.
+        with Client(task.app.api_url) as anonymous, suppress(RateLimited):
+            _learn_issue_links(anonymous, store.issue_links)
+
+
+def _learn_issue_links(client: Client, links: IssueLinks) -> None:
+    """Oldest first and a page at a time, so that nothing is read twice after a failure."""
+    query = {"labels": ISSUE_LABEL, "state": "all", "sort": "updated", "direction": "asc"}
+    if since := links.seen_up_to():
+        query["since"] = f"{since:%Y-%m-%dT%H:%M:%SZ}"
+    issues = client.pages(f"/repos/{LLVM}/issues", key=None, **query)
+    with suppress(Gone):  # GitHub Enterprise Server has no upstream.
+        while page := list(islice(issues, PAGE_SIZE)):
+            links.save(map(_link, page))
+
+
+def _link(issue: Mapping[str, Any]) -> IssueLink:
+    is_dropped = issue.get("state_reason") in ("duplicate", "not_planned")
+    counts = not is_dropped and "pull_request" not in issue
+    checklist = parse_issue(issue.get("body") or "", issue["title"]) if counts else None
+    function = checklist.function if checklist else None
+    return IssueLink(issue["number"], function, datetime.fromisoformat(issue["updated_at"]))

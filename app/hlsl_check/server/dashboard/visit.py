@@ -1,0 +1,77 @@
+"""What one request may see."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from http import HTTPStatus
+from typing import Annotated, Protocol
+
+from fastapi import Depends, HTTPException, Query, Request
+
+from hlsl_check.dashboard.board import Board, Pull, Row
+from hlsl_check.dashboard.links import Links
+from hlsl_check.dashboard.pages import Frame, Pages, RuleOutcomes
+
+
+@dataclass(frozen=True)
+class View:
+    """One repository. What few pages need is only read when it is called for."""
+
+    board: Board
+    merged_pulls: Callable[[str], Sequence[Pull]] = lambda _function: ()
+    rule_outcomes: Callable[[], RuleOutcomes | None] = lambda: None
+
+
+class Source(Protocol):
+    def frame(self, request: Request) -> Frame:
+        """It lists the repositories that the visitor may see, the default one first."""
+
+    def view(self, request: Request, repository: str | None) -> View | None:
+        """Of the default repository if none is named. None if the visitor has no such one."""
+
+
+@dataclass(frozen=True)
+class Visit:
+    view: View
+    frame: Frame
+
+    @property
+    def board(self) -> Board:
+        return self.view.board
+
+    @property
+    def pages(self) -> Pages:
+        return Pages(self.board, self.frame)
+
+    def row(self, name: str) -> Row:
+        """In any letter case."""
+        rows = self.board.rows
+        row = rows.get(name) or {each.lower(): row for each, row in rows.items()}.get(name.lower())
+        if row is None:
+            raise HTTPException(HTTPStatus.NOT_FOUND, "There is no such function.")
+        return row
+
+
+def frame_for(request: Request, repository: str | None = None) -> Frame:
+    source: Source = request.app.state.source
+    frame = source.frame(request)
+    depth = request.scope["raw_path"].count(b"/") - 1
+    named = repository if len(frame.repositories) > 1 else None
+    return replace(frame, links=Links(depth, named))
+
+
+def _visit(
+    request: Request,
+    repo: Annotated[
+        str | None, Query(description="`owner/name`. The default is the first of the repositories.")
+    ] = None,
+) -> Visit:
+    source: Source = request.app.state.source
+    view = source.view(request, repo)
+    if view is None:
+        # The same for one that is private as for one that does not exist.
+        raise HTTPException(HTTPStatus.NOT_FOUND, "There is no such repository to show.")
+    origin = view.board.origin
+    return Visit(view, frame_for(request, origin.name if origin else None))
+
+
+Visitor = Annotated[Visit, Depends(_visit)]
