@@ -1,6 +1,9 @@
 import pytest
 
 from hlsl_check.github.app import GitHubApp
+from hlsl_check.server import review_job
+from tests.github.scripted import scripted_review, source
+from tests.support.bot import Bot
 
 
 @pytest.fixture
@@ -10,7 +13,7 @@ def app(github):
 
 @pytest.fixture
 def repo(github):
-    return github.create_repository("llvm/llvm-project", {"README.md": "LLVM\n"})
+    return github.create_repository("llvm/llvm-project", {"README.md": "LLVM\n"} | source({}))
 
 
 @pytest.fixture
@@ -19,3 +22,13 @@ def client(github, app, repo):
         opened.get(f"/repos/{repo.full_name}")
         github.requests.clear()
         yield opened
+
+
+@pytest.fixture
+def scripted(monkeypatch):
+    monkeypatch.setattr(review_job, "review", scripted_review)
+
+
+@pytest.fixture
+def bot(github, store, repo, scripted):
+    return Bot(github, store, repo)

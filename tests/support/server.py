@@ -98,6 +98,7 @@ class Process:
     def __init__(self, arguments, environment, folder):
         name = f"{arguments[0]}-{uuid4().hex[:8]}"
         self._output, self._log = folder / f"{name}.out", folder / f"{name}.log"
+        self.was_killed = False
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("HLSL_CHECK_")}
         script = "import sys; from hlsl_check.cli import main; sys.exit(main())"
         with self._output.open("w") as output, self._log.open("w") as log:
@@ -115,6 +116,7 @@ class Process:
         self.kill()
 
     def kill(self):
+        self.was_killed = True
         self.child.kill()
         self.child.wait()
 

@@ -8,7 +8,7 @@ from hlsl_check.reference.dxil import dxil_ops
 from hlsl_check.source.llvm import LlvmSource
 from hlsl_check.source.target import Target
 from hlsl_check.trace.chain import Chain, IntrinsicUse, Link, Route
-from hlsl_check.trace.names import snake_case
+from hlsl_check.trace.names import intrinsic_stem
 from hlsl_check.trace.wording import file_name, listed, spelt
 
 
@@ -28,7 +28,7 @@ def judge_intrinsic(source: LlvmSource, chain: Chain, target: Target) -> Verdict
         return Link(State.DONE, reason, (use.definition.site,), reached)
 
     route = chain.routes[target]
-    task = f"Define `int_{target}_{snake_case(chain.name)}` in `{place.home}`"
+    task = f"Define `int_{target}_{intrinsic_stem(chain.name)}` in `{place.home}`"
     task += " and emit it." if any(each.codegen for each in chain.front_end.own_builtins) else "."
     verdict = _judge_route(
         chain, route, [judge(use) for use in route.intrinsics], absent(task, place.doubt)

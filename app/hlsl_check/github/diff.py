@@ -29,6 +29,10 @@ class PullRange:
     head: str
     file_count: int
 
+    @property
+    def is_too_large(self) -> bool:
+        return self.file_count > MAX_FILES
+
 
 @dataclass(frozen=True)
 class Diff:
@@ -47,7 +51,7 @@ class Diff:
 
 def read_diff(client: Client, pull: PullRange, tree_at: Callable[[str], Tree]) -> Diff:
     """The list has no commit to be pinned to: check the head again before acting on it."""
-    if pull.file_count > MAX_FILES:
+    if pull.is_too_large:
         raise InputError(
             f"the pull request changes {pull.file_count:,} files, and GitHub lists at most "
             f"{MAX_FILES:,}; review it from a checkout"

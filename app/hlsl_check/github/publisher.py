@@ -9,7 +9,7 @@ from hlsl_check.github.marker import Kind, Marker
 from hlsl_check.github.model import CheckRun, PullRequest
 from hlsl_check.github.threads import Commenter, NewComment, finding_key
 from hlsl_check.github.writer import Writer
-from hlsl_check.model import Directives, Finding, Review, Severity
+from hlsl_check.model import Directives, Finding, Review, Severity, State
 from hlsl_check.report.escape import prose
 from hlsl_check.report.inline import Link, links_below
 from hlsl_check.report.markdown import progress_comment
@@ -31,7 +31,9 @@ class Publisher:
         rules_off: Collection[str],
         block_merge: bool,
     ) -> None:
-        commenter = Commenter(diff, self.pull.head, self._link, rules_off)
+        states = {step.state for progress in review.intrinsics for step in progress.steps}
+        saw_all = State.UNKNOWN not in states and not directives.functions
+        commenter = Commenter(diff, self.pull.head, self._link, rules_off, saw_all)
         unraised = {finding_key(finding): finding for finding in review.findings}
         inline: list[Finding] = []
         for thread in self.pull.threads:

@@ -45,6 +45,8 @@ class Commenter:
     head: str
     link: Link
     rules_off: Collection[str]
+    # False if a finding may have gone only because the review saw less than before.
+    gone_means_fixed: bool
 
     def new_comments(self, findings: Iterable[Finding]) -> list[NewComment]:
         """One for each place that has errors or warnings and can take a comment."""
@@ -124,8 +126,9 @@ class Commenter:
         rules = dict.fromkeys(map(rule_of, keys))
         fixed = ", ".join(code(rule) for rule in rules if rule not in self.rules_off)
         off = ", ".join(code(rule) for rule in rules if rule in self.rules_off)
+        verdict = "Fixed" if self.gone_means_fixed else "No longer found"
         sentences = [
-            fixed and f"**Fixed** as of {self.head[:10]}: {fixed}.",
+            fixed and f"**{verdict}** as of {self.head[:10]}: {fixed}.",
             off and f"**Withdrawn**, as the rule is turned off: {off}.",
         ]
         return " ".join(filter(None, sentences))

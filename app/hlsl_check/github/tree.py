@@ -10,6 +10,7 @@ from itertools import groupby
 from posixpath import basename, dirname
 from typing import Protocol
 
+from hlsl_check.change.paths import is_inside_tree
 from hlsl_check.errors import InputError
 from hlsl_check.github.client import Client
 from hlsl_check.github.errors import RetryLater
@@ -60,6 +61,7 @@ class GitHubTree:
         self._listings: dict[str, Listing] = {}
 
     def read(self, paths: Collection[str]) -> dict[str, str]:
+        paths = list(filter(is_inside_tree, paths))
         self._list({dirname(path) for path in paths})
         asked = self._files(paths)
         for path, (_, size) in asked.items():

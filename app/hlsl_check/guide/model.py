@@ -35,6 +35,8 @@ class Snippet:
     line: int
     # Whole lines, with no final newline.
     text: str
+    # How many lines, from `line` on, it takes the place of.
+    replaced_lines: int = 0
 
 
 @dataclass(frozen=True, slots=True)

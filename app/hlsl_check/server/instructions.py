@@ -89,7 +89,8 @@ def _one_of(word: str, names: Collection[str], what: str, also_like: Collection[
     spellings = {name.lower(): str(name) for name in names}
     if typed.lower() in spellings:
         return spellings[typed.lower()]
-    close = get_close_matches(typed.lower(), [*spellings, *also_like], n=1)
+    close = get_close_matches(typed.lower(), also_like, n=1, cutoff=0.7)
+    close += get_close_matches(typed.lower(), spellings, n=1)
     hint = f" Did you mean `{spellings.get(close[0], close[0])}`?" if close else ""
     raise InputError(f"`{typed or '?'}` is not {what}.{hint}")
 

@@ -14,7 +14,7 @@ from hlsl_check.change.references import issue_references
 from hlsl_check.config import Config, parse_config
 from hlsl_check.errors import InputError
 from hlsl_check.github.client import Client
-from hlsl_check.github.diff import MAX_FILES, Diff, read_diff
+from hlsl_check.github.diff import Diff, read_diff
 from hlsl_check.github.errors import RetryLater
 from hlsl_check.github.issues import read_linked
 from hlsl_check.github.publisher import Publisher, resolved_keys, without_resolved
@@ -93,7 +93,7 @@ class _Look:
         is_asked = any(command_lines(one.text) for one in self.pull.comments if not one.is_by_bot)
         if is_asked or self.pull.progress or self._config.block_merge:
             return True
-        if self._config.on_request or self.pull.range.file_count > MAX_FILES:
+        if self._config.on_request or self.pull.range.is_too_large:
             return False
         try:
             return may_concern_hlsl(self._change)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass, fields, replace
 from datetime import datetime, timedelta
 
-from sqlalchemy import ColumnElement, Connection, delete, func, select, update
+from sqlalchemy import Connection, bindparam, delete, func, select, update
 
 from hlsl_check.store.database import Database
 from hlsl_check.store.tables import JobRow, RepositoryRow
@@ -22,6 +22,8 @@ class Repository:
 _INSTALLED = select(*(getattr(RepositoryRow, field.name) for field in fields(Repository))).where(
     RepositoryRow.removed_at.is_(None)
 )
+# Built once, because every batch of webhooks runs it.
+_BY_ID = _INSTALLED.where(RepositoryRow.id == bindparam("id"))
 
 
 @dataclass(frozen=True)
@@ -31,12 +33,11 @@ class Repositories:
     def get(self, repository_id: int) -> Repository | None:
         """None once the App is uninstalled from it."""
         with self.database.read() as connection:
-            found = _installed(connection, RepositoryRow.id == repository_id)
-        return found[0] if found else None
+            return _get(connection, repository_id)
 
     def installed(self, *, include_private: bool = False) -> list[Repository]:
         with self.database.read() as connection:
-            found = _installed(connection)
+            found = [Repository(*row) for row in connection.execute(_INSTALLED)]
         visible = [repository for repository in found if include_private or not repository.private]
         return sorted(visible, key=lambda repository: repository.full_name.lower())
 
@@ -50,11 +51,10 @@ class Repositories:
 
         A webhook may be late, so it can make a repository private but never public.
         """
-        named = RepositoryRow.id.in_([repository.id for repository in repositories])
-        known = {repository.id: repository for repository in _installed(connection, named)}
-        news = [seen for seen in repositories if seen != known.get(seen.id)]
+        news = [seen for seen in repositories if seen != _get(connection, seen.id)]
         if not news:
             return False
+        named = RepositoryRow.id.in_([seen.id for seen in news])
         query = select(RepositoryRow.id, RepositoryRow.private).where(named)
         was_private = {row.id: row.private for row in connection.execute(query)}
         private = {seen.id for seen in news if seen.private or was_private.get(seen.id)}
@@ -119,5 +119,6 @@ class Repositories:
             connection.execute(delete(RepositoryRow).where(old))
 
 
-def _installed(connection: Connection, *conditions: ColumnElement[bool]) -> list[Repository]:
-    return [Repository(*row) for row in connection.execute(_INSTALLED.where(*conditions))]
+def _get(connection: Connection, repository_id: int) -> Repository | None:
+    row = connection.execute(_BY_ID, {"id": repository_id}).first()
+    return Repository(*row) if row else None

@@ -14,6 +14,7 @@ from hlsl_check.source.layout import layout
 _PREFIX = re.compile(r"^(?:BI)?__builtin_(?:hlsl_|spirv_|dx_)?|^__hlsl_|^(?:int_)?(?:dx|spv)_")
 _TEST_SUFFIX = re.compile(r"(?:[-_](?:errors?|builtin|overloads|vec|mat|16bit))+$")
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[0-9A-Z])(?=[A-Z][a-z])")
+_REDUCTION = re.compile(r"^wave_active_(?:bit_|(?=(?:sum|product|min|max)$))")
 # `udot`, `nclamp`, `wave_reduce_usum`
 _VARIANT_LETTERS = "fisun"
 
@@ -31,6 +32,11 @@ def test_key(stem: str) -> str:
 
 def snake_case(name: str) -> str:
     return _WORD_BREAK.sub("_", name).lower()
+
+
+def intrinsic_stem(function: str) -> str:
+    """What follows `int_dx_`. Reviewers ask for `wave_reduce_sum`, not `wave_active_sum`."""
+    return _REDUCTION.sub("wave_reduce_", snake_case(function))
 
 
 class Namesakes:

@@ -9,6 +9,7 @@ from hlsl_check.reference.dxil_names import overload_letters, spells
 from hlsl_check.reference.functions import functions
 from hlsl_check.reference.model import DxilOp, Function
 from hlsl_check.source.dxil import OpRecord
+from hlsl_check.source.llvm import LlvmSource
 from hlsl_check.source.target import Target
 from hlsl_check.trace.tracer import Tracer
 
@@ -20,6 +21,13 @@ _NAME, _FUNCTION, _NUMBER, _CLASS, _SIGNATURE, _PART_OF_NAME, _TAKEN = 5, 5, 4, 
 def opcode_of(record: OpRecord) -> int:
     """Experimental opcodes are negative as an `i32`."""
     return record.opcode + 2**32 if -(2**31) <= record.opcode < 0 else record.opcode
+
+
+def defvar_for(source: LlvmSource, dxc_name: str, value: int) -> str | None:
+    """The tree's name for one of DXC's constants, such as `WaveOpKind::Sum`."""
+    variables = source.place("dxil-ops").tablegen.namespace.variables
+    family = (name for name in variables if name.startswith(f"{dxc_name.partition(':')[0]}_"))
+    return next((name for name in family if variables[name].value == value), None)
 
 
 class OpIdentifier:

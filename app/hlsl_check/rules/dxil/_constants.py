@@ -12,6 +12,7 @@ from hlsl_check.rules.dxil._fields import expression_of, is_spelt_out, template_
 from hlsl_check.source.dxil import OpRecord, Selector
 from hlsl_check.source.tablegen.expressions import Expression
 from hlsl_check.trace.names import name_key
+from hlsl_check.trace.ops import defvar_for
 from hlsl_check.trace.wording import spelt
 
 # By position among the op's arguments, then by DXC's name.
@@ -77,11 +78,7 @@ def _edit(context: Context, text: Expression, name: str, number: int) -> Edit:
     own = variables.get(constant_name(name))
     if own and own.expression and text.value == constant_name(name):
         return Edit(own.expression.start, own.expression.end, str(number))
-    family = f"{name.partition(':')[0]}_"
-    named = (
-        each for each in variables if each.startswith(family) and variables[each].value == number
-    )
-    return Edit(text.start, text.end, next(named, str(number)))
+    return Edit(text.start, text.end, defvar_for(context.source, name, number) or str(number))
 
 
 def _written_values(op: OpRecord, selector: Selector) -> dict[int, Expression]:

@@ -1,0 +1,60 @@
+"""Plan what is left of an HLSL function in a checkout. With no name, suggest one to do next.
+
+examples:
+  hlsl-check guide InstanceIndex
+  hlsl-check guide WaveActiveProduct --repo ../llvm-project --format markdown
+  hlsl-check guide
+"""
+
+import argparse
+import json
+from dataclasses import asdict
+
+from hlsl_check.checklist.judge import Judge
+from hlsl_check.cli import options
+from hlsl_check.cli.output import PROGRESS_FORMATS, add_format_option
+from hlsl_check.cli.terminal import wants_colour, working
+from hlsl_check.guide.model import Guide
+from hlsl_check.guide.plan import guides
+from hlsl_check.guide.ranking import next_functions
+from hlsl_check.report.colour import ansi_colour, no_colour
+from hlsl_check.report.guide import guide_markdown, guide_text, ranking_markdown, ranking_text
+from hlsl_check.review import survey
+
+MAX_SUGGESTED = 15
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("name", nargs="?", metavar="NAME", help="an HLSL function")
+    options.add_repo_option(parser)
+    options.add_issue_option(parser)
+    add_format_option(parser, PROGRESS_FORMATS)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    checkout = options.require_checkout(arguments.repo)
+    with working("Following the functions"):
+        context = survey(checkout, checklists=options.load_checklists(arguments.issue))
+        name = None if arguments.name is None else context.tracer.resolve(arguments.name)
+        judge = Judge(context.tracer, context.tests)
+        progress = [judge.progress(c, context.checklists.get(c.name)) for c in context.chains]
+        plans = guides(context, progress)
+    if name:
+        print(_guide(plans[name], arguments.format))
+    else:
+        print(_ranking(next_functions(plans.values())[:MAX_SUGGESTED], arguments.format))
+    return 0
+
+
+def _guide(guide: Guide, format: str) -> str:
+    if format == "json":
+        return json.dumps(asdict(guide), indent=2)
+    if format == "markdown":
+        return guide_markdown(guide)
+    return guide_text(guide, ansi_colour if wants_colour() else no_colour)
+
+
+def _ranking(ranked: list[Guide], format: str) -> str:
+    if format == "json":
+        return json.dumps({"next": list(map(asdict, ranked))}, indent=2)
+    return ranking_markdown(ranked) if format == "markdown" else ranking_text(ranked)

@@ -1,0 +1,86 @@
+"""What a tree's `DXIL.td` must define before it can hold a record."""
+
+from collections.abc import Iterator, Sequence
+
+from hlsl_check.guide.model import Snippet
+from hlsl_check.guide.record import has_signatures
+from hlsl_check.guide.variants import Variant
+from hlsl_check.reference import dxil_names as names
+from hlsl_check.reference.model import DxilOp
+from hlsl_check.source.llvm import LlvmSource
+from hlsl_check.trace.ops import defvar_for
+
+# Types that `OverloadTy` stands in for, though the back end cannot build them.
+_UNBUILT = {
+    "$vec4": "the structs of four values that it returns (`dx.types.fouri32`, `dx.types.fouri16`)",
+    "$vec9": "the vector of nine values that it returns",
+    "$udt": "the user's struct that it takes",
+}
+
+
+def lacking(source: LlvmSource, op: DxilOp) -> Iterator[tuple[str, Snippet | None]]:
+    """Each obstacle, with the definition that removes it if one line can."""
+    lacks = source.lacks_dxil_name
+    if lacks(op.op_class):
+        obstacle = f"This tree lacks the class `{op.op_class}`, which `{op.name}` needs."
+        yield obstacle, _definition(source, op.op_class, "DXILOpClass", "class")
+    types = dict.fromkeys((op.result, *op.arguments))
+    if op.overloads == "u":
+        types["$udt"] = None
+    for dxc_type in types:
+        name = names.type_name(dxc_type)
+        is_scalar = name in (*names.SCALARS.values(), "VoidTy", names.OVERLOAD)
+        what = _UNBUILT.get(dxc_type, names.type_prose(dxc_type))
+        obstacle = f"This tree lacks a type that `{op.name}` needs, for {what}."
+        advice = "`DXILOpBuilder.cpp` must learn to build it."
+        if dxc_type in _UNBUILT or not (is_scalar or has_signatures(source)):
+            yield f"{obstacle} {advice}", None
+        elif lacks(name) and has_signatures(source):
+            definition = _definition(source, name, "DXILOpParamType", "type")
+            yield f"{obstacle} Define `{name}`; {advice}", definition
+    if has_signatures(source):
+        yield from _lacking_in_entries(source, op)
+
+
+def constant_definitions(source: LlvmSource, variants: Sequence[Variant]) -> list[Snippet]:
+    constants = dict(each for variant in variants for each in variant.constants.values())
+    lines = [
+        f"defvar {names.constant_name(name)} = {value};"
+        for name, value in constants.items()
+        if not defvar_for(source, name, value)
+    ]
+    if not lines:
+        return []
+    place = source.place("dxil-ops")
+    namespace, file = place.tablegen.namespace, place.files[0]
+    ends = [each.expression.end for each in namespace.variables.values() if each.expression]
+    select = namespace.classes["IntrinSelect"]
+    line = file.line_at(max((end for end in ends if end < select.start), default=select.end)) + 1
+    return [Snippet("DXC's constants, with the others.", file.path, line, "\n".join(lines))]
+
+
+def _lacking_in_entries(source: LlvmSource, op: DxilOp) -> Iterator[tuple[str, Snippet | None]]:
+    place = source.place("dxil-ops")
+    for model in dict.fromkeys([op.shader_model, *names.overload_history(op)]):
+        name = names.version_name(model)
+        if source.lacks_dxil_name(name):
+            version = place.tablegen.namespace.classes.get("Version")
+            line = place.files[0].line_at(version.end) + 1 if version else 1
+            text = f"def {name} : Version<1, {model[1]}>;"
+            yield (
+                f"This tree lacks `{name}`, the version of shader model 6.{model[1]}.",
+                Snippet("The version.", place.home, line, text),
+            )
+    if op.attribute and source.lacks_dxil_name(op.attribute):
+        yield f"This tree lacks the attribute `{op.attribute}`, so the record leaves it out.", None
+
+
+def _definition(source: LlvmSource, name: str, parent: str, role: str) -> Snippet:
+    """A class goes among the others in alphabetical order, and a type after the others."""
+    place = source.place("dxil-ops")
+    peers = [each for each in place.tablegen.records if each.is_a(parent)]
+    later = [each for each in peers if role == "class" and each.name.lower() > name.lower()]
+    last_line = peers[-1].site().last_line if peers else 0
+    line = later[0].site().first_line if later else last_line + (role == "type")
+    indent = "  " * (role == "class")
+    return Snippet(f"The {role}.", place.home, max(line, 1), f"{indent}def {name} : {parent};")

@@ -1,0 +1,118 @@
+"""A guide, and the ranking of next functions, for a terminal and as Markdown."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from hlsl_check.guide.model import Guide, Snippet
+from hlsl_check.model import Evidence
+from hlsl_check.report.colour import Paint, no_colour
+from hlsl_check.report.escape import code, fenced, printable, prose, table_row
+from hlsl_check.report.grid import wrapped
+
+_NOTHING_LEFT = "Every function is finished."
+# Past a step's id.
+_INDENT = " " * 17
+
+
+def guide_text(guide: Guide, paint: Paint = no_colour) -> str:
+    blocks = [[paint("bold", printable(_headline(guide))), *map(_indented, _facts(guide))]]
+
+    def section(title: str, lines: Iterable[str]) -> None:
+        if body := list(lines):
+            blocks.append([paint("bold", title), *body])
+
+    section("In the way", _bullets(guide.obstacles))
+    if guide.sibling:
+        section(f"Learn from {printable(guide.sibling.name)}", _bullets([guide.sibling.reason]))
+    section("Steps", _steps(guide, paint))
+    width = max((len(name.role) for name in guide.names), default=0)
+    section("Names", (_indented(f"{name.role:<{width}}  {name.symbol}") for name in guide.names))
+    for snippet in guide.snippets:
+        lines = map(printable, snippet.text.split("\n"))
+        section(f"{snippet.path}:{snippet.line}", [f"// {printable(snippet.caption)}", *lines])
+    section("Good to know", _bullets(guide.notes))
+    return "\n\n".join("\n".join(block) for block in blocks)
+
+
+def guide_markdown(guide: Guide) -> str:
+    blocks = [f"## {prose(_headline(guide))}"]
+
+    def section(title: str, lines: Iterable[str], separator: str = "\n") -> None:
+        if body := separator.join(lines):
+            blocks.append(f"### {title}\n\n{body}")
+
+    if guide.signatures:
+        blocks.append(fenced("\n".join(guide.signatures), "hlsl"))
+    if guide.issue_url:
+        blocks.append(f"Checklist: <{guide.issue_url}>")
+    section("In the way", (f"- {prose(each)}" for each in guide.obstacles))
+    if guide.sibling:
+        section(f"Learn from {code(guide.sibling.name)}", [prose(guide.sibling.reason)])
+    section(
+        "Steps",
+        (
+            f"- [ ] **{task.step}**: {prose(task.advice)}"
+            + "".join(f" See {code(_place(each))}." for each in task.examples)
+            for task in guide.tasks
+        ),
+    )
+    section("Names", (f"- {prose(name.role)}: {code(name.symbol)}" for name in guide.names))
+    section("TableGen", map(_snippet_markdown, guide.snippets), "\n\n")
+    section("Good to know", (f"- {prose(each)}" for each in guide.notes))
+    return "\n\n".join(blocks)
+
+
+def ranking_text(ranked: Sequence[Guide]) -> str:
+    rows = _ranking_rows(ranked)
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = (printable("  ".join(map(str.ljust, row, widths)).rstrip()) for row in rows)
+    return "\n".join(lines) if ranked else _NOTHING_LEFT
+
+
+def ranking_markdown(ranked: Sequence[Guide]) -> str:
+    head, *rows = _ranking_rows(ranked)
+    lines = [head, ["---"] * len(head), *(list(map(prose, row)) for row in rows)]
+    return "\n".join(table_row(*cells) for cells in lines) if ranked else _NOTHING_LEFT
+
+
+def _ranking_rows(ranked: Sequence[Guide]) -> list[list[str]]:
+    rows = [["Function", "Steps left", "Obstacles", "Learn from"]]
+    for guide in ranked:
+        sibling = guide.sibling.name if guide.sibling else ""
+        rows.append([guide.name, str(len(guide.tasks)), str(len(guide.obstacles)), sibling])
+    return rows
+
+
+def _headline(guide: Guide) -> str:
+    count = len(guide.tasks)
+    return f"{guide.name}: {f'{count} step' + 's' * (count > 1) if count else 'nothing'} left"
+
+
+def _facts(guide: Guide) -> list[str]:
+    return [*guide.signatures, *([f"checklist: {guide.issue_url}"] if guide.issue_url else [])]
+
+
+def _steps(guide: Guide, paint: Paint) -> Iterator[str]:
+    for task in guide.tasks:
+        first, *rest = wrapped(printable(task.advice), _INDENT)
+        yield f"  {paint(task.state, f'{task.step:<15}')}{first}"
+        yield from (_INDENT + line for line in rest)
+        for example in task.examples:
+            yield _INDENT + paint("faint", printable(f"see {_place(example)} {example.symbol}"))
+
+
+def _bullets(texts: Iterable[str]) -> Iterator[str]:
+    for text in texts:
+        yield "  - " + "\n    ".join(wrapped(printable(text), "    "))
+
+
+def _snippet_markdown(snippet: Snippet) -> str:
+    place = code(f"{snippet.path}:{snippet.line}")
+    return f"{place}: {prose(snippet.caption)}\n\n{fenced(snippet.text, 'tablegen')}"
+
+
+def _place(evidence: Evidence) -> str:
+    return f"{evidence.path}:{evidence.line}"
+
+
+def _indented(text: str) -> str:
+    return f"  {printable(text)}"

@@ -1,0 +1,1 @@
+"""Rules on LLVM intrinsics, and on what the two back ends make of them."""

@@ -1,0 +1,84 @@
+"""An intrinsic that takes vectors and maps to a DXIL op is scalarizable.
+
+DXIL ops take scalars, so the scalarizer must split a vector call first, or lowering fails. It does
+so for intrinsics with `IntrTriviallyScalarizable` or, in LLVM 20 to 22, for those listed in
+`DirectXTargetTransformInfo.cpp`. Expanded intrinsics and reductions need neither.
+
+Bad:
+
+```tablegen llvm/include/llvm/IR/IntrinsicsDirectX.td
+def int_dx_wave_reduce_usum
+    : DefaultAttrsIntrinsic<[llvm_anyint_ty], [LLVMMatchType<0>], [IntrConvergent, IntrNoMem]>;
+```
+
+Good:
+
+```tablegen llvm/include/llvm/IR/IntrinsicsDirectX.td
+def int_dx_wave_reduce_usum
+    : DefaultAttrsIntrinsic<[llvm_anyint_ty], [LLVMMatchType<0>],
+                            [IntrConvergent, IntrNoMem, IntrTriviallyScalarizable]>;
+```
+"""
+
+from collections.abc import Iterator
+
+from hlsl_check.model import Severity
+from hlsl_check.reference.signatures import signatures_of
+from hlsl_check.rules.back_end._intrinsics import Owned, owned_intrinsics
+from hlsl_check.rules.back_end._lists import find_list, first_mention
+from hlsl_check.rules.back_end._properties import (
+    SCALARIZABLE,
+    adding,
+    properties_of,
+    properties_site,
+)
+from hlsl_check.rules.blame import first_losing
+from hlsl_check.rules.context import Context, Problem
+from hlsl_check.source.builtins import Intrinsic
+from hlsl_check.source.target import Target
+
+SEVERITY = Severity.WARNING
+
+_FOLLOWS_OVERLOAD = ("llvm_any", "LLVMMatchType", "LLVMScalarOrSameVectorWidth")
+
+
+def check(context: Context) -> Iterator[Problem]:
+    source = context.source
+    listing = find_list(context, "dx-scalarizer", "isTargetIntrinsicTriviallyScalarizable")
+    has_property = any(SCALARIZABLE in f.code for f in source.place("dx-intrinsics").files)
+    for owned in owned_intrinsics(context, Target.DIRECTX):
+        use, intrinsic = owned.use, owned.use.definition
+        if not intrinsic or use.name not in source.ops_by_intrinsic:
+            continue
+        if listing and not listing.lacks(use.name):
+            continue
+        site = first_losing(context, [intrinsic.site], SCALARIZABLE)
+        if site or has_property:
+            site, advice = site or first_mention(context, use), f"Give it `{SCALARIZABLE}`."
+        elif listing:
+            site, advice = listing.blame(context, use), listing.advice(use.name)
+        if not site or SCALARIZABLE in properties_of(intrinsic) or not _splits(owned, intrinsic):
+            continue
+        is_fixed_here = site.path == intrinsic.site.path and not listing
+        yield Problem(
+            properties_site(intrinsic) if is_fixed_here else site,
+            f"`int_{use.name}` is not scalarizable, so a call of `{owned.chain.name}` on a vector "
+            f"cannot be lowered to `{use.lowering.ops[0].name}`. {advice}",
+            subject=use.name,
+            edits=adding(intrinsic, SCALARIZABLE) if is_fixed_here else (),
+            related=(listing.site if listing else intrinsic.site,),
+            causes=(site,),
+        )
+
+
+def _splits(owned: Owned, intrinsic: Intrinsic) -> bool:
+    """Whether both the function and the intrinsic work on each element of a vector."""
+    results, parameters, _ = intrinsic.signature or ([], [], [])
+    follows = [each.name.startswith(_FOLLOWS_OVERLOAD) for each in (*results, *parameters)]
+    if not (results and all(follows[: len(results)]) and any(follows[len(results) :])):
+        return False
+    return any(
+        each.shape == "any" and each.direction == "out"
+        for signature in signatures_of(owned.chain.name)
+        for each in (signature.result, *signature.parameters)
+    )

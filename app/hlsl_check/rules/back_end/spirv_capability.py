@@ -1,0 +1,109 @@
+"""A SPIR-V instruction or built-in requires a capability that enables it in the SPIR-V grammar.
+
+A module that uses one without declaring its capability is invalid. A built-in lists its
+capabilities in `SPIRVSymbolicOperands.td`; an instruction needs a case in
+`SPIRVModuleAnalysis.cpp`, unless `Shader` is enough.
+
+Bad:
+
+```tablegen llvm/lib/Target/SPIRV/SPIRVSymbolicOperands.td
+defm LaunchIdKHR : BuiltInOperand<5319, 0, 0, [], [Shader]>;
+```
+
+Good:
+
+```tablegen llvm/lib/Target/SPIRV/SPIRVSymbolicOperands.td
+defm LaunchIdKHR : BuiltInOperand<5319, 0, 0, [], [RayTracingKHR]>;
+```
+"""
+
+import re
+from collections.abc import Iterator
+
+from hlsl_check.model import Severity
+from hlsl_check.reference.spirv import Entry, spirv_grammar
+from hlsl_check.rules.back_end._spirv import (
+    changed_definitions,
+    concerns_hlsl,
+    enables,
+    names_selected,
+    selector_cases,
+)
+from hlsl_check.rules.blame import first_introduced
+from hlsl_check.rules.context import Context, Edit, Problem
+from hlsl_check.source.cpp import reachable_code
+from hlsl_check.source.spirv import Kind
+from hlsl_check.trace.wording import file_name, listed
+
+SEVERITY = Severity.ERROR
+
+_CAPABILITY = re.compile(r"\bCapability::(\w+)")
+
+
+def check(context: Context) -> Iterator[Problem]:
+    yield from _built_ins(context)
+    yield from _wrong_requirements(context)
+    yield from _absent_requirements(context)
+
+
+def _built_ins(context: Context) -> Iterator[Problem]:
+    for definition, entry in changed_definitions(context):
+        written = definition.capabilities
+        if definition.kind is not Kind.BUILT_IN or not written:
+            continue
+        names = [str(each.value) for each in written.children]
+        if _is_met(entry, names) or not concerns_hlsl(context, definition.name):
+            continue
+        right = f"[{entry.capabilities[0]}]"
+        # The capability may be one that the tree has yet to define.
+        is_certain = len(entry.capabilities) == 1 and re.search(
+            rf"\bdefm\s+{entry.capabilities[0]}\s*:\s*CapabilityOperand", definition.file.code
+        )
+        yield Problem(
+            definition.site_of(written),
+            f"{_needs(entry)}, but this lists {listed(names) or 'none'}.",
+            subject=entry.name,
+            edits=(Edit(written.start, written.end, right),) if is_certain else (),
+        )
+
+
+def _wrong_requirements(context: Context) -> Iterator[Problem]:
+    for file in context.source.place("spv-requirements").files:
+        if context.change and file.path not in context.change.files:
+            continue
+        for name, cases in file.cases_by_value.items():
+            entry, case = spirv_grammar().instructions.get(name), cases[-1]
+            if not entry or case.problem or not context.is_changed(case.site):
+                continue
+            code = [fragment.code for each in cases for fragment in reachable_code(each, {})]
+            names = _CAPABILITY.findall("\n".join(code))
+            if names and not _is_met(entry, names) and concerns_hlsl(context, name):
+                message = f"{_needs(entry)}, but this case requires {listed(names)}."
+                yield Problem(case.site, message, subject=name)
+
+
+def _absent_requirements(context: Context) -> Iterator[Problem]:
+    place = context.source.place("spv-requirements")
+    for case in selector_cases(context.chains):
+        for use in names_selected(case):
+            entry = spirv_grammar().instructions.get(use.symbol)
+            # What only kernels may use is on the helper's OpenCL path.
+            if not entry or _is_met(entry, []) or enables("Kernel", entry):
+                continue
+            is_known = any(re.search(rf"::{use.symbol}\b", file.code) for file in place.files)
+            if is_known or place.doubt:
+                continue
+            if site := first_introduced(context, [use, case.site]):
+                message = f"{_needs(entry)}, but `{file_name(place.home)}` has no case for it."
+                yield Problem(site, message, subject=entry.name, severity=Severity.WARNING)
+
+
+def _is_met(entry: Entry, capabilities: list[str]) -> bool:
+    """Every shader declares `Shader`."""
+    declared = ["Shader", *capabilities]
+    return not entry.capabilities or any(enables(name, entry) for name in declared)
+
+
+def _needs(entry: Entry) -> str:
+    alternatives = listed(entry.capabilities, "or")
+    return f"The SPIR-V grammar says that `{entry.name}` needs the capability {alternatives}"

@@ -1,0 +1,48 @@
+"""An intrinsic that becomes a wave or quad op sets the wave shader flag.
+
+The validator works out a shader's flags from its ops, and rejects a shader that declares others.
+LLVM sets the flag from a list of intrinsics in `DXILShaderFlags.cpp`, which no checklist mentions.
+
+Bad:
+
+```diff llvm/lib/Target/DirectX/DXILShaderFlags.cpp
+-  case Intrinsic::dx_wave_reduce_usum:
++  // case Intrinsic::dx_wave_reduce_usum:
+```
+
+Good:
+
+```diff llvm/lib/Target/DirectX/DXILShaderFlags.cpp
+   case Intrinsic::dx_wave_reduce_usum:
+```
+"""
+
+from collections.abc import Iterator
+
+from hlsl_check.model import Severity
+from hlsl_check.rules.back_end._intrinsics import owned_intrinsics
+from hlsl_check.rules.back_end._lists import find_list
+from hlsl_check.rules.context import Context, Problem
+from hlsl_check.source.target import Target
+
+SEVERITY = Severity.WARNING
+
+
+def check(context: Context) -> Iterator[Problem]:
+    wave_list = find_list(context, "dx-shader-flags", "checkWaveOps")
+    if wave_list is None:
+        return
+    for owned in owned_intrinsics(context, Target.DIRECTX):
+        use = owned.use
+        # Flags are gathered after expansion, when an expanded intrinsic is gone.
+        reaches_op = any(op.site in use.lowering.link.sites for op in use.lowering.ops)
+        if not (owned.is_wave and reaches_op and use.definition and wave_list.lacks(use.name)):
+            continue
+        if site := wave_list.blame(context, use):
+            yield Problem(
+                site,
+                f"`int_{use.name}` is absent from the wave shader flag, which DXC sets for every "
+                f"shader that calls `{owned.chain.name}`. {wave_list.advice(use.name)}",
+                subject=use.name,
+                related=(wave_list.site,),
+            )

@@ -1,0 +1,27 @@
+"""Finds the line to comment on when the fault is that something is absent elsewhere."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+
+from hlsl_check.change.subjects import introduces
+from hlsl_check.rules.context import Context
+from hlsl_check.source.file import Site
+
+
+def first_introduced(context: Context, sites: Iterable[Site]) -> Site | None:
+    """The first symbol that the change brings in. In an audit, the first."""
+    change = context.change
+    return next((site for site in sites if change is None or introduces(change, site)), None)
+
+
+def first_losing(context: Context, sites: Iterable[Site], pattern: str) -> Site | None:
+    """The first site from which the change removes lines, some of which match the pattern."""
+    files = context.change.files if context.change else {}
+    for site in sites:
+        # Lines may have been removed just before its first line, or just after its last.
+        around = replace(site, first_line=site.first_line - 1, last_line=site.last_line + 1)
+        is_edited = site.path in files and context.is_changed(around)
+        if is_edited and re.search(pattern, files[site.path].removed_text):
+            return around
+    return None

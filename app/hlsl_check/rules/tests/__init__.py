@@ -1,0 +1,1 @@
+"""Rules on the lit tests of HLSL functions."""

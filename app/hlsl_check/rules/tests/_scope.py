@@ -1,0 +1,81 @@
+"""Which tests the rules look at, and how much of them can be seen."""
+
+from collections.abc import Iterable, Sequence
+
+from hlsl_check.rules.blame import first_introduced
+from hlsl_check.rules.context import Context
+from hlsl_check.source.file import Site
+from hlsl_check.source.lit import TEST_SUFFIXES, LitTest
+from hlsl_check.source.target import Target
+from hlsl_check.trace.chain import Chain
+from hlsl_check.trace.tests import TestUse
+
+
+def tests_in_scope(context: Context) -> list[LitTest]:
+    """All that a change about a function touches; otherwise only the tests of functions."""
+    if context.change is None:
+        paths = _named_after_functions(context, _listed_tests(context))
+        paths += [use.test.path for chain in context.chains for use in _tests_of(context, chain)]
+    else:
+        files = context.change.files.values()
+        paths = [file.path for file in files if _is_test(file.path) and not file.is_deleted]
+        if paths and not context.chains:
+            paths = _named_after_functions(context, paths)
+    return context.source.read_tests(sorted(set(paths)))
+
+
+def chains_in_scope(context: Context) -> list[Chain]:
+    """The functions that the change is about, and those whose tests it edits."""
+    edited = [path for path in context.change.files if _is_test(path)] if context.change else []
+    tested = context.tests.functions_named_by(edited) if edited else {}
+    names = dict.fromkeys([*(chain.name for chain in context.chains), *tested])
+    return [context.tracer.chains[name] for name in names]
+
+
+def lowering_tests(context: Context, chain: Chain, target: Target) -> list[TestUse]:
+    """The back-end tests of all its own intrinsics."""
+    own = chain.routes[target].own
+    return [use for each in own for use in context.tests.back_end_tests(chain, target, each.name)]
+
+
+def is_new(context: Context, test: LitTest) -> bool:
+    """In an audit, all are."""
+    if context.change is None:
+        return True
+    file = context.change.files.get(test.path)
+    return file is not None and file.old_path is None
+
+
+def is_all_seen(context: Context, test: LitTest) -> bool:
+    """A diff alone shows the whole of a file only if it is new."""
+    return context.source.tree.is_complete or is_new(context, test)
+
+
+def are_all_seen(context: Context, uses: Sequence[TestUse], subjects: Iterable[Site]) -> bool:
+    """Whether no test of the subjects can be out of sight, as none is older than they are."""
+    is_known = context.source.tree.is_complete or first_introduced(context, subjects)
+    return bool(is_known) and all(is_all_seen(context, use.test) for use in uses)
+
+
+def whole_test(test: LitTest) -> Site:
+    return Site(test.path, 1, test.stem, 1, len(test.lines))
+
+
+def _is_test(path: str) -> bool:
+    # Lit does not run what is in `Inputs`.
+    return "/test/" in path and path.endswith(TEST_SUFFIXES) and "/Inputs/" not in path
+
+
+def _listed_tests(context: Context) -> list[str]:
+    return [path for suite in context.source.suites.values() for path in suite.usual.paths]
+
+
+def _named_after_functions(context: Context, paths: Iterable[str]) -> list[str]:
+    return [path for named in context.tests.functions_named_by(paths).values() for path in named]
+
+
+def _tests_of(context: Context, chain: Chain) -> list[TestUse]:
+    if not chain.front_end.declarations:
+        return []
+    back_end = (use for target in Target for use in lowering_tests(context, chain, target))
+    return [*context.tests.codegen_tests(chain), *context.tests.sema_tests(chain), *back_end]

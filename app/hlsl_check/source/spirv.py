@@ -1,0 +1,69 @@
+"""The instructions and enumerants that the SPIR-V back end defines in TableGen.
+
+Each is one class or multiclass applied to literals, so they are read without evaluation, which
+would take longer than the rest of a review.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from enum import StrEnum
+from typing import NamedTuple
+
+from hlsl_check.source.file import Site, SourceFile, UnreadableError
+from hlsl_check.source.tablegen.expressions import Expression, Parser
+
+_DEFINITION = re.compile(r"\bdefm?\b\s*+(?P<name>\w*+)\s*+:\s*+(?P<parent>\w++\s*+<[^;{}]*+)")
+
+
+class Kind(StrEnum):
+    INSTRUCTION = "instruction"
+    BUILT_IN = "built-in"
+    CAPABILITY = "capability"
+    GLSL_INSTRUCTION = "GLSL.std.450 instruction"
+
+
+_ENUMERANTS = {"BuiltInOperand": Kind.BUILT_IN, "CapabilityOperand": Kind.CAPABILITY}
+
+
+class SpirvDefinition(NamedTuple):
+    kind: Kind
+    name: str
+    file: SourceFile
+    number: Expression
+    # The list of capabilities that an enumerant requires.
+    capabilities: Expression | None = None
+
+    def site_of(self, part: Expression) -> Site:
+        return self.file.site(self.name, part.start, (part.start, part.end))
+
+
+def read_definitions(
+    file: SourceFile, is_wanted: Callable[[Site], bool]
+) -> Iterator[SpirvDefinition]:
+    """Leaves out those that are half written."""
+    for match in _DEFINITION.finditer(file.code):
+        if not is_wanted(file.site(match["name"], match.start(), match.span())):
+            continue
+        try:
+            parent = Parser(file, *match.span("parent")).expression()
+        except UnreadableError:
+            continue
+        if definition := _definition(file, match["name"], parent):
+            yield definition
+
+
+def _definition(file: SourceFile, name: str, parent: Expression) -> SpirvDefinition | None:
+    arguments = parent.children
+    literals = [each for each in arguments if each.kind == "literal"]
+    number = next((each for each in literals if isinstance(each.value, int)), None)
+    if number is None:
+        return None
+    if kind := _ENUMERANTS.get(str(parent.value)):
+        lists = [each for each in arguments if each.kind == "list"]
+        # The extensions come first.
+        return SpirvDefinition(kind, name, file, number, lists[1] if len(lists) > 1 else None)
+    if any(each.value == "GLSL_std_450" for each in arguments):
+        is_extended = parent.value == "DemangledExtendedBuiltin"
+        name = str(arguments[0].value)
+        return SpirvDefinition(Kind.GLSL_INSTRUCTION, name, file, number) if is_extended else None
+    return SpirvDefinition(Kind.INSTRUCTION, name, file, number) if name.startswith("Op") else None

@@ -1,0 +1,93 @@
+import pytest
+
+from hlsl_check.github.errors import RetryLater
+from tests.github.scripted import source
+from tests.support.bot import Bot, progress_of
+from tests.support.pulls import checklist_issue
+
+
+@pytest.fixture
+def fork(github, repo):
+    return github.fork(repo, "team/llvm-project")
+
+
+@pytest.fixture
+def progress_with(github, store, fork, scripted):
+    bot = Bot(github, store, fork)
+
+    def look(body, command=None):
+        pull = fork.open_pull(source({20: "right A"}), body=body)
+        if command:
+            pull.comment(command)
+        bot.look(pull)
+        return progress_of(pull)
+
+    return look
+
+
+@pytest.mark.parametrize(
+    "reference",
+    ["#99116", "LLVM/llvm-project#99116", "https://github.com/llvm/llvm-project/issues/99116"],
+)
+def test_a_fork_reads_upstreams_issue(repo, progress_with, reference):
+    issue = checklist_issue(repo, "clip")
+    assert issue.html_url in progress_with(f"Fixes {reference}")
+
+
+def test_a_forks_own_checklist_comes_first(repo, fork, progress_with):
+    fork.has_issues = True
+    upstream, own = checklist_issue(repo, "clip"), checklist_issue(fork, "isnan")
+    progress = progress_with("Fixes #99116")
+    assert own.html_url in progress
+    assert upstream.html_url not in progress
+
+
+def test_no_other_repository_is_asked(github, fork, progress_with):
+    secret = github.create_repository("team/secret", {"a": "a"}, private=True)
+    fork.installation.repositories.append(secret)
+    checklist_issue(secret, "clip", 5)
+    progress = progress_with("Fixes team/secret#5", "/hlsl-check team/secret#5")
+    assert "clip" not in progress
+    assert "was not used" in progress
+    assert not any(b"secret" in one.body or "secret" in one.path for one in github.requests)
+
+
+@pytest.mark.parametrize("disabled_status", [404, 410])
+def test_an_upstream_that_refuses_tokens_is_read_without_one(
+    repo, fork, progress_with, disabled_status
+):
+    issue = checklist_issue(repo, "clip")
+    repo.refuses_tokens, fork.disabled_issue_status = True, disabled_status
+    assert issue.html_url in progress_with("Fixes #99116")
+
+
+def test_an_issue_that_cannot_be_read_is_named(github, repo, progress_with):
+    checklist_issue(repo, "clip")
+    repo.refuses_tokens, github.anonymous_requests = True, 60
+    assert "refused to show `llvm/llvm-project#99116`" in progress_with("Fixes #99116")
+
+
+def test_an_issue_transferred_to_a_private_repository_stays_there(
+    github, repo, fork, progress_with
+):
+    secret = github.create_repository("team/secret", {"a": "a"}, private=True)
+    fork.installation.repositories.append(secret)
+    fork.has_issues = repo.refuses_tokens = True
+    checklist_issue(fork, "clip").transferred_to = checklist_issue(secret, "clip")
+    assert "clip" not in progress_with("Fixes #99116")
+
+
+def test_an_outage_delays_the_review_and_does_not_change_it(github, repo, progress_with):
+    checklist_issue(repo, "clip")
+    github.faults.run(lambda: github.faults.add("error-before"), path="files$")
+    with pytest.raises(RetryLater):
+        progress_with("Fixes #99116")
+    assert github.writes == []
+
+
+def test_a_command_names_the_issue(repo, progress_with):
+    checklist_issue(repo, "clip")
+    named = checklist_issue(repo, "isnan", 99132)
+    progress = progress_with("Fixes #99116", "/hlsl-check #99132")
+    assert named.html_url in progress
+    assert "clip" not in progress
