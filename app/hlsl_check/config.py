@@ -29,12 +29,19 @@ class Config:
     block_merge: bool = False
 
 
-def parse_config(text: str) -> Config:
+def parse_config(text: str, file_name: str = CONFIG_PATH) -> Config:
     """Letter case is free, and `_` may stand for `-`. InputError for anything not understood."""
-    settings = _by_known_key(_load_toml(text), "key", (*_SWITCHES, "rules"))
+    try:
+        return _read_settings(_load_toml(text))
+    except InputError as error:
+        raise InputError(f"{file_name}: {error}") from None
+
+
+def _read_settings(table: Mapping[str, object]) -> Config:
+    settings = _by_known_key(table, "key", (*_SWITCHES, "rules"))
     rules = settings.get("rules", {})
     if not isinstance(rules, dict):
-        raise _error('rules must be a table: [rules], then lines such as dxil-op-name = "off"')
+        raise InputError('rules must be a table: [rules], then lines such as dxil-op-name = "off"')
     return Config(
         rules={
             rule: _level(rule, value)
@@ -50,20 +57,22 @@ def _load_toml(text: str) -> dict[str, object]:
     import tomllib
 
     if len(text) > MAX_CONFIG_LENGTH:
-        raise _error(f"longer than the limit of {MAX_CONFIG_LENGTH:,} characters")
+        raise InputError(f"longer than the limit of {MAX_CONFIG_LENGTH:,} characters")
     # Text copied from a web page brings no-break spaces.
     lines = text.removeprefix("\ufeff").replace("\xa0", " ").splitlines()
     for number, line in enumerate(lines, 1):
         if len(line) > MAX_LINE_LENGTH:
-            raise _error(f"line {number} is longer than the limit of {MAX_LINE_LENGTH} characters")
+            raise InputError(
+                f"line {number} is longer than the limit of {MAX_LINE_LENGTH} characters"
+            )
     # TOML itself knows only the lower-case booleans.
     source = re.sub(r"(?i)\b(true|false)\b", lambda word: word[0].lower(), "\n".join(lines))
     try:
         return tomllib.loads(source)
     except tomllib.TOMLDecodeError as error:
-        raise _error(f"not valid TOML: {error}") from None
+        raise InputError(f"not valid TOML: {error}") from None
     except RecursionError:
-        raise _error("values are nested too deeply") from None
+        raise InputError("values are nested too deeply") from None
 
 
 def _by_known_key(
@@ -73,9 +82,9 @@ def _by_known_key(
     for written, value in table.items():
         key = written.strip().lower().replace("_", "-")
         if key in values:
-            raise _error(f"{key!r} is set twice")
+            raise InputError(f"{key!r} is set twice")
         if key not in known:
-            raise _error(f"unknown {kind} {written!r}; {_advice_on_key(key, known)}")
+            raise InputError(f"unknown {kind} {written!r}; {_advice_on_key(key, known)}")
         values[key] = value
     return values
 
@@ -99,16 +108,12 @@ def _advice(word: str, known: Collection[str]) -> str:
 def _switch(settings: Mapping[str, object], key: str) -> bool:
     value = settings.get(key, False)
     if not isinstance(value, bool):
-        raise _error(f"{key} must be true or false, without quotes, not {value!r:.40}")
+        raise InputError(f"{key} must be true or false, without quotes, not {value!r:.40}")
     return value
 
 
 def _level(rule: str, value: object) -> Severity | None:
     level = "off" if value is False else str(value).strip().lower()
     if level not in _LEVELS:
-        raise _error(f"unknown value {value!r:.40} for {rule}; {_advice(level, _LEVELS)}")
+        raise InputError(f"unknown value {value!r:.40} for {rule}; {_advice(level, _LEVELS)}")
     return _LEVELS[level]
-
-
-def _error(cause: str) -> InputError:
-    return InputError(f"{CONFIG_PATH}: {cause}")

@@ -116,7 +116,7 @@ def test_a_summary_is_appended_beside_the_annotations(run, checkout, tmp_path):
         (["change.diff", "--repo", "absent"], "absent is not a folder"),
         (["change.diff", "--base", "main"], "--base is for a review without a diff"),
         (["change.diff", "--issue", "notes.txt"], "not the checklist of an HLSL function"),
-        (["change.diff", "--config", "notes.txt"], "not valid TOML"),
+        (["change.diff", "--config", "notes.txt"], "notes.txt: not valid TOML"),
         (["change.diff", "--fix"], "--fix needs a checkout"),
         (["change.diff", "--repo", "llvm-project"], "neither applied nor unapplied"),
         (["--repo", "llvm-project", "--base", "absent"], "no merge base with absent"),

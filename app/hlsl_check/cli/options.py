@@ -42,7 +42,7 @@ def add_config_option(parser: argparse.ArgumentParser) -> None:
 
 def load_config(checkout: CheckoutTree | None, file: Path | None = None) -> Config:
     if file:
-        return parse_config(_read_text(file))
+        return parse_config(_read_text(file), str(file))
     content = checkout and checkout.read_bytes(CONFIG_PATH)
     return parse_config(decode_saved(content)) if content else Config()
 
