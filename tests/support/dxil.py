@@ -34,7 +34,8 @@ def added_with(files, name, old="", new=""):
 
 
 def dxil_findings(base, head):
-    """Quicker than a whole review: it runs no other rule, and sees no test."""
+    """Quicker than a whole review: it runs no other rule, and sees only the changed tests."""
     others = {rule.id: None for rule in all_rules().values() if rule.group != "dxil"}
-    source = MemoryTree({path: text for path, text in head.items() if "/test/" not in path})
-    return review(change_between(base, head), source, config=Config(rules=others)).findings
+    change = change_between(base, head)
+    seen = {p: text for p, text in head.items() if "/test/" not in p or p in change.files}
+    return review(change, MemoryTree(seen), config=Config(rules=others)).findings

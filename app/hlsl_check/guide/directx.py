@@ -1,16 +1,17 @@
 """The DirectX part of a plan: TableGen to paste, and what stands in its way."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from hlsl_check.guide.intrinsic import intrinsic_snippets, is_elementwise, marks_scalarizable
+from hlsl_check.guide.intrinsic import intrinsic_snippets
 from hlsl_check.guide.model import Snippet
+from hlsl_check.guide.notes import op_notes
 from hlsl_check.guide.prerequisites import constant_definitions, lacking
-from hlsl_check.guide.record import added_selectors, new_record
-from hlsl_check.guide.variants import Variant, has_selectors
+from hlsl_check.guide.record import added_selectors, has_signatures, new_record
+from hlsl_check.guide.variants import Variant
+from hlsl_check.reference.dxil import dxil_ops
 from hlsl_check.reference.model import DxilOp, Function
-from hlsl_check.reference.signatures import signatures_of
 from hlsl_check.source.dxil import OpRecord
 from hlsl_check.trace.ops import OpIdentifier, opcode_of
 from hlsl_check.trace.tracer import Tracer
@@ -42,8 +43,10 @@ class DirectXPlanner:
             if record := self._records.get(op.opcode):
                 self._extend(plan, record, of_op)
             else:
-                self._create(plan, function, of_op)
-            plan.notes += self._notes(function, op)
+                self._create(plan, function, op, of_op)
+            plan.notes += op_notes(source, function, of_op)
+        if not function.is_direct:
+            self._compose(plan, function)
         return plan
 
     def _extend(self, plan: DirectXPlan, record: OpRecord, variants: list[Variant]) -> None:
@@ -56,8 +59,9 @@ class DirectXPlanner:
                 "way. Emitting that may do instead of a new intrinsic."
             )
 
-    def _create(self, plan: DirectXPlan, function: Function, variants: list[Variant]) -> None:
-        op = variants[0].op
+    def _create(
+        self, plan: DirectXPlan, function: Function, op: DxilOp, variants: list[Variant]
+    ) -> None:
         for obstacle, definition in lacking(self._source, op):
             plan.obstacles.append(obstacle)
             plan.snippets += [definition] if definition else []
@@ -66,19 +70,25 @@ class DirectXPlanner:
             for each in self._source.ops
             if opcode_of(each) == op.opcode
         )
-        plan.snippets.append(new_record(self._source, function.name, variants))
+        # A mapping of LLVM 19 cannot be written without an intrinsic.
+        if variants or has_signatures(self._source):
+            plan.snippets.append(new_record(self._source, function.name, op, variants))
 
-    def _notes(self, function: Function, op: DxilOp) -> Iterator[str]:
-        source = self._source
-        if function.selectors and not has_selectors(source):
-            for argument, values in function.selectors:
-                constants = " or ".join(f"{value} (`{name}`)" for name, value in values.items())
-                yield f"Records here pass no constants, so codegen passes {constants} as `{argument}`."
-        shapes = {signature.result.shape for signature in signatures_of(function.name)}
-        if op.result == "$o" and op.arguments and shapes <= {"vector", "matrix"}:
-            yield f"`{op.name}` returns one element, chosen by {listed(op.argument_names)}."
-        scalarizer, flags = source.place("dx-scalarizer"), source.place("dx-shader-flags")
-        if is_elementwise(function.name) and scalarizer.files and not marks_scalarizable(source):
-            yield f"List the intrinsic as trivially scalarizable in `{scalarizer.home}`."
-        if "wave" in op.flags and any("dx_wave_" in file.code for file in flags.files):
-            yield f"List the intrinsic among the wave ops in `{flags.home}`."
+    def _compose(self, plan: DirectXPlan, function: Function) -> None:
+        """For a function that is a formula over ops, or an access to a resource."""
+        parts = []
+        for op in (dxil_ops()[opcode] for opcode in function.opcodes):
+            record = self._records.get(op.opcode)
+            if record is None:
+                self._create(plan, function, op, [])
+                parts.append(f"`{op.name}` (no record yet)")
+            elif record.selectors:
+                intrinsics = listed((spelt(each.intrinsic) for each in record.selectors), "or")
+                parts.append(f"`{op.name}` (from {intrinsics})")
+            else:
+                parts.append(f"`{op.name}` (`OpCode::{record.name}`)")
+        if parts:
+            plan.notes.append(
+                "It does not map straight to an op, so it needs a body in the header, an expansion "
+                f"or a lowering by hand. DXC builds it from {', '.join(parts)}."
+            )

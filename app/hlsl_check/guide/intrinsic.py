@@ -38,14 +38,24 @@ def intrinsic_snippets(
     defined = [each for name, each in source.intrinsics.items() if Target.DIRECTX.owns(name)]
     if not (new and defined):
         return []
-    extra = [SCALARIZABLE] * (is_elementwise(function) and marks_scalarizable(source))
-    text = "\n".join(_record(each, extra) for each in new)
-    caption = f"The DirectX intrinsic{'s' * (len(new) > 1)}, with the operands of the op."
+    is_marked = marks_scalarizable(source)
+    text = "\n".join(_record(each, splits(function, each.op), is_marked) for each in new)
+    caption = f"The DirectX intrinsic{'s' * (len(new) > 1)}, after `{defined[-1].site.symbol}`."
     return [Snippet(caption, place.home, defined[-1].site.last_line + 1, text)]
 
 
-def is_elementwise(function: str) -> bool:
-    return any(signature.result.shape == "any" for signature in signatures_of(function))
+def splits(function: str, op: DxilOp) -> bool:
+    """Whether a call on a vector is a call of the op on each of its elements."""
+    takes_element = "$o" in op.arguments or (op.overloads == "v" and len(op.arguments) == 1)
+    return takes_element and any(each.result.shape == "any" for each in signatures_of(function))
+
+
+def scalar_operands(variant: Variant) -> list[str]:
+    """The names of the operands that stay scalars when the overloaded ones are vectors."""
+    op = variant.op
+    operands = enumerate(zip(op.argument_names, op.arguments, strict=True))
+    fixed = [name for at, (name, each) in operands if each != "$o" and at not in variant.constants]
+    return fixed if "$o" in op.arguments else []
 
 
 def marks_scalarizable(source: LlvmSource) -> bool:
@@ -53,12 +63,15 @@ def marks_scalarizable(source: LlvmSource) -> bool:
     return any(SCALARIZABLE in file.code for file in source.intrinsics_place(Target.DIRECTX).files)
 
 
-def _record(variant: Variant, extra_properties: list[str]) -> str:
+def _record(variant: Variant, is_split: bool, is_marked: bool) -> str:
     op = variant.op
     results = _FIELDS.get(op.result, [op.result])
     operands = [each for at, each in enumerate(op.arguments) if at not in variant.constants]
-    types = _llvm_types(variant, [*results, *operands])
-    lists = (types[: len(results)], types[len(results) :], _properties(op) + extra_properties)
+    types = _llvm_types(variant, [*results, *operands], is_split)
+    if is_split:
+        types = _for_vectors(types)
+    properties = _properties(op) + [SCALARIZABLE] * (is_split and is_marked)
+    lists = (types[: len(results)], types[len(results) :], properties)
     # The default attributes promise that a call returns.
     head = f"    : {'' if op.attribute == 'NoReturn' else 'DefaultAttrs'}Intrinsic<"
     arguments = ", ".join(map(list_text, lists))
@@ -67,24 +80,31 @@ def _record(variant: Variant, extra_properties: list[str]) -> str:
     return f"def int_{variant.intrinsic}\n{head}{arguments}>;"
 
 
-def _llvm_types(variant: Variant, dxc_types: list[str]) -> list[str]:
+def _llvm_types(variant: Variant, dxc_types: list[str], is_split: bool) -> list[str]:
     letters = overload_letters(variant.op)
-    is_vectorised = bool(variant.op.vector_overloads)
     types: list[str] = []
     for dxc_type in dxc_types:
         name = type_name(dxc_type)
-        if dxc_type == "$o" and len(letters) == 1 and not is_vectorised:
+        if dxc_type == "$o" and len(letters) == 1 and not is_split:
             name = SCALARS[letters]
         if name in SCALARS.values():
-            scalar = f"llvm_{ir_name(name)}_ty"
-            follows = is_vectorised and dxc_type.startswith("$o_")
-            types.append(f"LLVMScalarOrSameVectorWidth<0, {scalar}>" if follows else scalar)
+            types.append(f"llvm_{ir_name(name)}_ty")
         elif name == OVERLOAD and letters:
             overloaded = _overloaded_type(letters, variant.is_unsigned)
             types.append("LLVMMatchType<0>" if overloaded in types else overloaded)
         else:
             types.append(_ANY)
     return types
+
+
+def _for_vectors(types: list[str]) -> list[str]:
+    """The types of a call with one result, so that its first operand may be a vector."""
+    result, first, *rest = types
+    if result.startswith("llvm_any"):
+        return types
+    if not first.startswith("llvm_any"):
+        first = "llvm_anyint_ty" if first.startswith("llvm_i") else "llvm_anyfloat_ty"
+    return [f"LLVMScalarOrSameVectorWidth<0, {result}>", first, *rest]
 
 
 def _overloaded_type(letters: str, is_unsigned: bool) -> str:

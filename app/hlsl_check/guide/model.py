@@ -33,7 +33,7 @@ class Snippet:
     path: str
     # It goes before this line.
     line: int
-    # Whole lines, with no final newline.
+    # Whole lines, with no final newline. The first or the last may be blank, to set a record off.
     text: str
     # How many lines, from `line` on, it takes the place of.
     replaced_lines: int = 0

@@ -4,16 +4,16 @@ from collections.abc import Iterator, Sequence
 
 from hlsl_check.guide.directx import DirectXPlan, DirectXPlanner
 from hlsl_check.guide.model import Guide, Name, Task
+from hlsl_check.guide.notes import function_notes, type_notes
 from hlsl_check.guide.siblings import Siblings
 from hlsl_check.guide.variants import Variant, owed_variants
 from hlsl_check.model import Progress, State, Step, StepId
-from hlsl_check.reference.dxil import dxil_ops
-from hlsl_check.reference.model import Function
 from hlsl_check.rules.context import Context
 from hlsl_check.source.target import Target
 from hlsl_check.trace.chain import Chain
 from hlsl_check.trace.names import intrinsic_stem, snake_case
-from hlsl_check.trace.wording import listed
+
+_TYPED_STEPS = {StepId.HEADER, StepId.SEMA}
 
 
 def guides(context: Context, progress: Sequence[Progress]) -> dict[str, Guide]:
@@ -25,6 +25,7 @@ def guides(context: Context, progress: Sequence[Progress]) -> dict[str, Guide]:
 class _Planner:
     def __init__(self, context: Context, progress: Sequence[Progress]) -> None:
         self._tracer = context.tracer
+        self._checklists = context.checklists
         self._steps = {each.name: {step.id: step for step in each.steps} for each in progress}
         self._siblings = Siblings(progress)
         self._directx = DirectXPlanner(context.tracer)
@@ -39,7 +40,8 @@ class _Planner:
         sibling = self._siblings.closest(chain.name, left)
         model = self._steps[sibling.name] if sibling else {}
         variants = owed_variants(self._tracer.source, chain) if StepId.DXIL_OP in left else []
-        directx = self._directx.plan(facts, variants) if facts and variants else DirectXPlan()
+        is_owed = StepId.DXIL_OP in left
+        directx = self._directx.plan(facts, variants) if facts and is_owed else DirectXPlan()
         return Guide(
             chain.name,
             signatures,
@@ -48,9 +50,17 @@ class _Planner:
             tuple(_names(chain, left, variants)),
             tuple(dict.fromkeys(directx.snippets)),
             tuple(dict.fromkeys(directx.obstacles)),
-            tuple(dict.fromkeys([*progress.notes, *_facts(facts), *directx.notes])),
+            tuple(dict.fromkeys([*progress.notes, *self._notes(chain, left), *directx.notes])),
             sibling,
         )
+
+    def _notes(self, chain: Chain, left: dict[StepId, Step]) -> Iterator[str]:
+        if chain.facts:
+            yield from type_notes(chain.facts) if left.keys() & _TYPED_STEPS else ()
+            yield from function_notes(chain.facts)
+        checklist = self._checklists.get(chain.name)
+        if checklist and checklist.spirv_name and StepId.SPV_LOWERING in left:
+            yield f"For SPIR-V, its issue names `{checklist.spirv_name}`."
 
 
 def _task(step: Step, model: Step | None) -> Task:
@@ -63,7 +73,7 @@ def _names(chain: Chain, left: dict[StepId, Step], variants: Sequence[Variant]) 
     missing = {step.id for step in left.values() if step.state is State.MISSING}
     snake = snake_case(chain.name)
     camel = "".join(word.capitalize() for word in snake.split("_"))
-    stems = [each.intrinsic.removeprefix("dx_") for each in variants]
+    stems = {each.intrinsic.removeprefix("dx_"): each.is_unsigned for each in variants}
     if StepId.BUILTIN in missing and not chain.front_end.own_builtins:
         yield Name("Builtin", f"__builtin_hlsl_{snake}")
         yield Name("Builtin's record", f"HLSL{camel}")
@@ -71,16 +81,8 @@ def _names(chain: Chain, left: dict[StepId, Step], variants: Sequence[Variant]) 
     targets = [t for step, t in absent.items() if step in missing and not chain.routes[t].own]
     for target in targets:
         for stem in stems or [intrinsic_stem(chain.name)]:
-            yield Name(f"{target.label} intrinsic", f"int_{target}_{stem}")
+            is_optional = target is Target.SPIRV and len(stems) > 1 and stems[stem]
+            role = "SPIR-V, if the sign matters" if is_optional else f"{target.label} intrinsic"
+            yield Name(role, f"int_{target}_{stem}")
     if len(targets) == len(Target) and StepId.CODEGEN in missing:
         yield Name("Getter in CGHLSLRuntime.h", f"get{camel}Intrinsic")
-
-
-def _facts(function: Function | None) -> Iterator[str]:
-    if function is None:
-        return
-    if function.shader_model > (6, 0):
-        yield f"It needs shader model 6.{function.shader_model[1]}, in the header and in tests."
-    if function.opcodes and not function.is_direct:
-        ops = listed(dxil_ops()[opcode].name for opcode in function.opcodes)
-        yield f"No single op does all of it. DXC builds it from {ops}."

@@ -8,7 +8,7 @@ from hlsl_check.guide.variants import Variant
 from hlsl_check.reference import dxil_names as names
 from hlsl_check.reference.model import DxilOp
 from hlsl_check.source.llvm import LlvmSource
-from hlsl_check.trace.ops import defvar_for
+from hlsl_check.trace.ops import defvar_for, opcode_of
 
 # Types that `OverloadTy` stands in for, though the back end cannot build them.
 _UNBUILT = {
@@ -24,6 +24,12 @@ def lacking(source: LlvmSource, op: DxilOp) -> Iterator[tuple[str, Snippet | Non
     if lacks(op.op_class):
         obstacle = f"This tree lacks the class `{op.op_class}`, which `{op.name}` needs."
         yield obstacle, _definition(source, op.op_class, "DXILOpClass", "class")
+    if op.opcode >= 2**31 and all(opcode_of(each) < 2**31 for each in source.ops):
+        obstacle = (
+            f"`{op.name}` is the first of DXC's experimental ops here. TableGen prints its opcode "
+            "as a negative number, which the unsigned `dxil::OpCode` cannot hold."
+        )
+        yield obstacle, None
     types = dict.fromkeys((op.result, *op.arguments))
     if op.overloads == "u":
         types["$udt"] = None
@@ -69,7 +75,7 @@ def _lacking_in_entries(source: LlvmSource, op: DxilOp) -> Iterator[tuple[str, S
             text = f"def {name} : Version<1, {model[1]}>;"
             yield (
                 f"This tree lacks `{name}`, the version of shader model 6.{model[1]}.",
-                Snippet("The version.", place.home, line, text),
+                Snippet("The version, after `class Version`.", place.home, line, text),
             )
     if op.attribute and source.lacks_dxil_name(op.attribute):
         yield f"This tree lacks the attribute `{op.attribute}`, so the record leaves it out.", None
@@ -83,4 +89,7 @@ def _definition(source: LlvmSource, name: str, parent: str, role: str) -> Snippe
     last_line = peers[-1].site().last_line if peers else 0
     line = later[0].site().first_line if later else last_line + (role == "type")
     indent = "  " * (role == "class")
-    return Snippet(f"The {role}.", place.home, max(line, 1), f"{indent}def {name} : {parent};")
+    where = f"before `{later[0].name}`" if later else "with the others"
+    return Snippet(
+        f"The {role}, {where}.", place.home, max(line, 1), f"{indent}def {name} : {parent};"
+    )

@@ -15,11 +15,15 @@ from hlsl_check.trace.ops import defvar_for, opcode_of
 _SELECT = "    IntrinSelect<"
 
 
-def new_record(source: LlvmSource, function: str, variants: Sequence[Variant]) -> Snippet:
-    op, place = variants[0].op, source.place("dxil-ops")
-    doc = f'"Implements the HLSL function {function}."'
+def new_record(
+    source: LlvmSource, function: str, op: DxilOp, variants: Sequence[Variant]
+) -> Snippet:
+    """With no variants, it maps no intrinsic."""
+    place = source.place("dxil-ops")
+    doc = f'"{"Implements" if variants else "Serves"} the HLSL function {function}."'
     if has_signatures(source):
-        fields = [field_text("Doc", doc), _mapping(source, variants), *_fields(source, op)]
+        mapping = [_mapping(source, variants)] if variants else []
+        fields = [field_text("Doc", doc), *mapping, *_fields(source, op)]
         body = "".join(f"  {field}\n" for field in fields)
         text = f"def {op.name} : DXILOp<{op.opcode}, {op.op_class}> {{\n{body}}}"
     else:
@@ -28,10 +32,12 @@ def new_record(source: LlvmSource, function: str, variants: Sequence[Variant]) -
     earlier = [each for each in source.ops if opcode_of(each) < op.opcode]
     if not earlier:
         line = source.ops[0].site.first_line if source.ops else len(place.files[0].lines)
-        return Snippet(f"The record of `{op.name}`, before the others.", place.home, line, text)
+        return Snippet(
+            f"The record of `{op.name}`, before the others.", place.home, line, f"{text}\n"
+        )
     last = max(earlier, key=opcode_of)
     caption = f"The record of `{op.name}`, after `{last.name}`: the file is sorted by opcode."
-    return Snippet(caption, place.home, last.site.last_line + 1, text)
+    return Snippet(caption, place.home, last.site.last_line + 1, f"\n{text}")
 
 
 def added_selectors(
@@ -41,7 +47,7 @@ def added_selectors(
     if op.selectors and not has_selectors(source):
         return None
     file = source.place("dxil-ops").files[0]
-    caption = f"`{op.name}` has a record already. Add this to it."
+    caption = f"`{op.name}` has a record already, and this goes inside it."
     field = op.record.assignment("intrinsics")
     if field is None or field.expression is None:
         following = op.record.assignment("arguments") or op.record.assignment("result")
@@ -71,9 +77,15 @@ def _fields(source: LlvmSource, op: DxilOp) -> list[str]:
         "stages": {version: names.stage_names(op)},
         "attributes": {version: [op.attribute or ""]} if has_attribute else {},
     }
+    result = names.type_name(op.result)
+    # The back end takes the call's overload from where the record says `OverloadTy`.
+    if names.OVERLOAD not in map(names.type_name, op.arguments) and history == {
+        op.shader_model: [result]
+    }:
+        result = names.OVERLOAD
     return [
         field_text("arguments", list_text(map(names.type_name, op.arguments))),
-        field_text("result", names.type_name(op.result)),
+        field_text("result", result),
         *(field_text(key, entries_text(key, each)) for key, each in versioned.items() if each),
     ]
 

@@ -15,7 +15,7 @@ class Trait(NamedTuple):
     weight: int
     # Two functions share a trait if their values are equal.
     value: object
-    # Completes "It has ...".
+    # Completes "It has ...". Empty if it is not worth a word.
     wording: str
 
 
@@ -64,15 +64,19 @@ def _traits(name: str) -> frozenset[Trait]:
     op = ops[0]
     traits |= {
         Trait(5, op.opcode, f"the same DXIL op (`{op.name}`)"),
-        Trait(3, None, "a DXIL op of its own too"),
+        Trait(3, None, "a direct mapping to a DXIL op"),
         Trait(1, op.op_class, "the same class of op"),
         Trait(1, (op.result, op.arguments), "an op with the same types"),
-        Trait(2, bool(function.selectors), "the same way to its op"),
+        Trait(
+            2,
+            bool(function.selectors),
+            "constants that pick the operation" * bool(function.selectors),
+        ),
     }
     return frozenset(traits)
 
 
 def _reason(shared: frozenset[Trait]) -> str:
     ranked = sorted(shared, key=lambda trait: (-trait.weight, trait.wording))
-    *others, last = list(dict.fromkeys(trait.wording for trait in ranked))[:3]
+    *others, last = list(dict.fromkeys(trait.wording for trait in ranked if trait.wording))[:3]
     return f"It has {', '.join(others)}{' and ' * bool(others)}{last}."

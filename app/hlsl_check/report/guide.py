@@ -27,8 +27,9 @@ def guide_text(guide: Guide, paint: Paint = no_colour) -> str:
     width = max((len(name.role) for name in guide.names), default=0)
     section("Names", (_indented(f"{name.role:<{width}}  {name.symbol}") for name in guide.names))
     for snippet in guide.snippets:
-        lines = map(printable, snippet.text.split("\n"))
-        section(f"{snippet.path}:{snippet.line}", [f"// {printable(snippet.caption)}", *lines])
+        caption = (paint("faint", f"// {x}") for x in wrapped(printable(snippet.caption), "// "))
+        lines = map(printable, snippet.text.strip("\n").split("\n"))
+        section(printable(" ".join(_destination(snippet))), [*caption, *lines])
     section("Good to know", _bullets(guide.notes))
     return "\n\n".join("\n".join(block) for block in blocks)
 
@@ -106,8 +107,16 @@ def _bullets(texts: Iterable[str]) -> Iterator[str]:
 
 
 def _snippet_markdown(snippet: Snippet) -> str:
-    place = code(f"{snippet.path}:{snippet.line}")
-    return f"{place}: {prose(snippet.caption)}\n\n{fenced(snippet.text, 'tablegen')}"
+    verb, place = _destination(snippet)
+    block = fenced(snippet.text.strip("\n"), "tablegen")
+    return f"{verb} {code(place)}. {prose(snippet.caption)}\n\n{block}"
+
+
+def _destination(snippet: Snippet) -> tuple[str, str]:
+    place = f"{snippet.path}:{snippet.line}"
+    if snippet.replaced_lines:
+        return "Replace", f"{place}-{snippet.line + snippet.replaced_lines - 1}"
+    return "Insert at", place
 
 
 def _place(evidence: Evidence) -> str:

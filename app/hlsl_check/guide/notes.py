@@ -1,0 +1,67 @@
+"""What DXC's tables say of a function, and the lists in C++ that no checklist mentions."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from hlsl_check.guide.intrinsic import marks_scalarizable, scalar_operands, splits
+from hlsl_check.guide.variants import Variant, has_selectors
+from hlsl_check.reference.dxil_names import STAGES
+from hlsl_check.reference.model import Function
+from hlsl_check.reference.signatures import signatures_of
+from hlsl_check.source.llvm import LlvmSource
+from hlsl_check.trace.wording import listed
+
+_SHAPES = {"any": "a scalar, a vector or a matrix of", "vector": "a vector of", "scalar": "one of"}
+_INDEX = re.compile(r"^(?:input)?(?:row|col)", re.IGNORECASE)
+_ELEMENTS = "bool half float double int16_t uint16_t int uint int64_t uint64_t"
+
+
+def function_notes(function: Function) -> Iterator[str]:
+    if function.shader_model > (6, 0):
+        yield f"It needs shader model 6.{function.shader_model[1]}, in the header and in tests."
+    if function.stages and set(function.stages) != STAGES:
+        stages = ", ".join(function.stages)
+        yield f"A test's triple must name a stage that DXC allows it in: {stages}."
+
+
+def type_notes(function: Function) -> Iterator[str]:
+    """Spells out DXC's names for sets of types, such as `numeric<>`."""
+    takers = defaultdict(list)
+    for signature in signatures_of(function.name):
+        for each in signature.parameters:
+            elements = [f"`{name}`" for name in _ELEMENTS.split() if name in each.element_types]
+            if each.shape in _SHAPES and elements and (each.shape == "any" or elements[1:]):
+                takers[f"{_SHAPES[each.shape]} {', '.join(elements)}"].append(each.name)
+    for types, names in takers.items():
+        yield f"For {listed(names)}, DXC takes {types}."
+
+
+def op_notes(source: LlvmSource, function: Function, variants: Sequence[Variant]) -> Iterator[str]:
+    """For the variants of one op."""
+    op = variants[0].op
+    if not has_selectors(source):
+        for argument, values in function.selectors:
+            constants = " or ".join(f"{value} (`{name}`)" for name, value in values.items())
+            yield f"Records here pass no constants, so codegen passes {constants} as `{argument}`."
+    indices = [name for name in op.argument_names if _INDEX.search(name)]
+    if op.result == "$o" and indices:
+        yield (
+            f"`{op.name}` returns one element, chosen by {listed(indices)}, "
+            "so the lowering calls it once for each."
+        )
+
+    def listing(place_name: str, switch: str, purpose: str) -> Iterator[str]:
+        cases = listed(f"case Intrinsic::{each.intrinsic}:" for each in variants)
+        for file in source.place(place_name).files:
+            if any(file.function_bodies(switch)):
+                yield f"Add {cases} to `{switch}` in `{file.path}`, {purpose}."
+
+    if splits(function.name, op) and not marks_scalarizable(source):
+        switch = "isTargetIntrinsicTriviallyScalarizable"
+        yield from listing("dx-scalarizer", switch, "so that a call on a vector is split")
+    if splits(function.name, op) and (scalars := scalar_operands(variants[0])):
+        purpose = f"so that the split leaves {listed(scalars)} alone"
+        yield from listing("dx-scalarizer", "isTargetIntrinsicWithScalarOpAtArg", purpose)
+    if "wave" in op.flags:
+        yield from listing("dx-shader-flags", "checkWaveOps", "which sets the wave shader flag")

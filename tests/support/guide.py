@@ -1,0 +1,20 @@
+"""Makes guides, and follows them as a person would."""
+
+from hlsl_check.guide.plan import guides
+from hlsl_check.review import status, survey
+from hlsl_check.source.tree import MemoryTree
+
+
+def guides_of(files, checklists=()):
+    tree = MemoryTree(files)
+    return guides(survey(tree, (), checklists), status(tree, (), checklists).intrinsics)
+
+
+def pasted(files, snippets):
+    """The files with each snippet at its line."""
+    files = dict(files)
+    for snippet in reversed(sorted(snippets, key=lambda each: each.line)):
+        lines = files[snippet.path].split("\n")
+        lines[snippet.line - 1 : snippet.line - 1 + snippet.replaced_lines] = [snippet.text]
+        files[snippet.path] = "\n".join(lines)
+    return files
