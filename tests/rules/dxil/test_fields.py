@@ -118,8 +118,9 @@ def test_equal_spellings_draw_nothing(text):
     assert verdicts(SMALL, appended(text)) == []
 
 
-def test_a_single_overload_must_be_listed():
-    head = appended(instance_index(overloads=None))
+@pytest.mark.parametrize("result", ["OverloadTy", "Int32Ty"])
+def test_a_single_overload_must_be_listed_and_used(result):
+    head = appended(instance_index(overloads=None, result=result))
     assert verdicts(SMALL, head) == [("dxil-op-overloads", "error")]
     assert assert_suggestions_work(SMALL, head, "dxil-op-*") == appended(instance_index())
 

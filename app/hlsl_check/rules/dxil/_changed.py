@@ -75,7 +75,7 @@ def _find(context: Context) -> Iterator[ChangedOp]:
     if not place.files or (context.change and edit is None):
         return
     ops = visible_ops(context)
-    old = records_before(place.files[0], edit, place.is_complete) if edit else []
+    old = records_before(place.files[0], edit, ops, place.is_complete) if edit else []
     names = {op.name for op in ops}
     kept = {op.name: op for op in old}
     renamed = {op.opcode: op for op in old if op.name not in names}

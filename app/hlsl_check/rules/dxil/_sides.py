@@ -1,9 +1,9 @@
 """The op records of `DXIL.td` on each side of a change."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 
-from hlsl_check.change.model import FileChange
+from hlsl_check.change.model import Change, FileChange
 from hlsl_check.source.dxil import OpRecord, read_op
 from hlsl_check.source.file import SourceFile
 from hlsl_check.source.tablegen.reader import TableGen
@@ -11,20 +11,34 @@ from hlsl_check.source.tablegen.reader import TableGen
 _OPEN_BODY = re.compile(r"\{[^{}]*+\Z")
 
 
-def records_before(head: SourceFile, change: FileChange, is_complete: bool) -> list[OpRecord]:
+def records_before(
+    head: SourceFile, change: FileChange, ops: Sequence[OpRecord], is_complete: bool
+) -> list[OpRecord]:
+    """`ops` are those at the head. One that the change cannot have altered is not read again."""
+    whole = Change({head.path: change})
+    kept: list[OpRecord] = []
+    touched: list[OpRecord] = []
+    for op in ops:
+        is_touched = whole.touches(head.path, op.site.first_line, op.site.last_line)
+        (touched if is_touched else kept).append(op)
+    added = change.added_lines
+    if not change.removal_points and all(op.site.line in added for op in touched):
+        return kept
+    # A `defvar` changes a selector's constants from outside the record.
+    same = {op.name: op for op in kept if not any(each.constants for each in op.selectors)}
     lines = list(head.lines)
     for hunk in reversed(change.hunks):
         start = hunk.new_start - 1
         lines[start : start + len(hunk.new_lines)] = hunk.old_lines
     base = SourceFile(head.path, "\n".join(lines))
     hunks = [(hunk.old_start, len(hunk.old_lines)) for hunk in change.hunks]
-    return _records(base if is_complete else _closed_after(base, hunks))
+    return _records(base if is_complete else _closed_after(base, hunks), same)
 
 
 def records_in_hunks(head: SourceFile, change: FileChange) -> list[OpRecord]:
     """Those whose first line a diff alone shows, with as many fields as it shows."""
     hunks = [(hunk.new_start, len(hunk.new_lines)) for hunk in change.hunks]
-    return _records(_closed_after(head, hunks))
+    return _records(_closed_after(head, hunks), {})
 
 
 def is_cut_off(op: OpRecord) -> bool:
@@ -47,6 +61,6 @@ def _closed_after(file: SourceFile, hunks: Iterable[tuple[int, int]]) -> SourceF
     return closed
 
 
-def _records(file: SourceFile) -> list[OpRecord]:
+def _records(file: SourceFile, known: Mapping[str, OpRecord]) -> list[OpRecord]:
     tablegen = TableGen([file])
-    return tablegen.read_each(read_op, tablegen.records)
+    return tablegen.read_each(lambda each: known.get(each.name) or read_op(each), tablegen.records)

@@ -32,13 +32,14 @@ from collections.abc import Iterator
 from hlsl_check.model import Severity
 from hlsl_check.reference import dxil_names as names
 from hlsl_check.reference.model import DxilOp
-from hlsl_check.rules.context import Context, Problem
+from hlsl_check.rules.context import Context, Edit, Problem
 from hlsl_check.rules.dxil._changed import ChangedOp, with_new
 from hlsl_check.rules.dxil._entries import relisting
 from hlsl_check.rules.dxil._fields import dropping, field_problem, setting, titled
 from hlsl_check.rules.dxil._mapping_types import mapping_problems
 from hlsl_check.rules.dxil._vocabulary import if_defined
-from hlsl_check.source.dxil_text import entries_text
+from hlsl_check.source.dxil import OpRecord
+from hlsl_check.source.dxil_text import entries_text, list_text
 from hlsl_check.trace.wording import listed
 
 SEVERITY = Severity.ERROR
@@ -62,7 +63,7 @@ def _compared(
 ) -> Iterator[Problem]:
     op, history = changed.op, names.overload_history(facts)
     right = history[max(history)]
-    has = f"In DXC, {titled(facts)} has the overload{'s' * (len(right) > 1)} {listed(right)}"
+    has = f"In DXC, {titled(facts)} has the overload{'s' * (len(right) > 1)} `{list_text(right)}`"
     letters = {names.overload_letter(name) for name in own}
     extra = [name for name in own if _is_extra(name, facts)]
     if extra or not own:
@@ -78,7 +79,8 @@ def _compared(
         if extra:
             message = f"{has}, but not {listed(extra, 'or')}. The validator refuses such a call."
         else:
-            message = f"{has}. The record must list that, as the call's name ends in the type."
+            message = f"{has}, and the record lists none. The call's name must end in one of them."
+            edits += _overloading_result(op, facts) if edits else ()
         problem = field_problem(changed, "overloads", message, edits)
         yield if_defined(context, problem, [*right, *versions])
     elif None not in letters and (
@@ -86,6 +88,13 @@ def _compared(
     ):
         message = f"DXC also allows {listed(absent)} for {titled(facts)}."
         yield field_problem(changed, "overloads", message, severity=Severity.NIT)
+
+
+def _overloading_result(op: OpRecord, facts: DxilOp) -> tuple[Edit, ...]:
+    """The back end refuses every call of an op that has overloads and no `OverloadTy`."""
+    is_fixed = op.result == names.SCALARS.get(names.overload_letters(facts), "")
+    is_needed = is_fixed and names.OVERLOAD not in op.arguments
+    return setting(op, "result", names.OVERLOAD) if is_needed else ()
 
 
 def _is_extra(name: str, facts: DxilOp) -> bool:
