@@ -8,20 +8,38 @@ from hlsl_check.change.model import Change
 from hlsl_check.change.references import Relation, issue_references
 from hlsl_check.checklist.model import Checklist
 from hlsl_check.source.file import Site, SourceFile
+from hlsl_check.source.layout import layout
 from hlsl_check.source.lit import TEST_SUFFIXES
 from hlsl_check.source.llvm import LlvmSource
+from hlsl_check.source.target import Target, is_target_intrinsic
 from hlsl_check.trace.chain import Chain
+from hlsl_check.trace.emission import RUNTIME_PREFIX
 from hlsl_check.trace.names import name_key
 from hlsl_check.trace.tests import TestFinder
 from hlsl_check.trace.tracer import Tracer
 
-_HLSL_TITLE = re.compile(r"hlsl|dxil|directx", re.IGNORECASE)
+_HLSL_WORD = re.compile(r"hlsl|dxil|directx", re.IGNORECASE)
 _WORD = re.compile(r"\w+")
 _LONGEST_NAME_IN_WORDS = 6
+# Names of functions that nearly any sentence may hold, and how a title marks a word as a name.
+_EVERYDAY_WORDS = frozenset({"all", "and", "any", "or"})
+_MARKED_WORD = re.compile(r"(\w+)(?:[`'\"]|\(| (?:hlsl )?(?:intrinsic|function|builtin)\b)", re.I)
 
 
 def introduces(change: Change, site: Site) -> bool:
-    """Whether the change brings the symbol there, rather than rewriting its line.
+    """Whether the symbol is new there, rather than rewritten or moved from a file of its kind."""
+    if not _brings(change, site):
+        return False
+    alike = layout().paths_like(site.path)
+    return not alike or not any(
+        site.symbol in _symbols_in(path, file.removed_text)
+        for path, file in change.files.items()
+        if path.startswith(alike)
+    )
+
+
+def _brings(change: Change, site: Site) -> bool:
+    """Whether the change brings the symbol to that file, rather than rewriting its line.
 
     Adding a label to a group of cases rewrites the line of the label before it.
     """
@@ -38,14 +56,21 @@ def introduces(change: Change, site: Site) -> bool:
 def find_subjects(
     change: Change, tracer: Tracer, finder: TestFinder, checklists: Sequence[Checklist]
 ) -> list[str]:
+    linked = [each.function for each in checklists if not _is_only_mentioned(each, change)]
+    is_hlsl_work = not change.title or _HLSL_WORD.search(change.title)
+    # Work on C or OpenCL touches the generic code that functions rely on, too.
+    supported = (
+        tracer.chains if is_hlsl_work else {*linked, *finder.functions_named_by(change.files)}
+    )
     defined, edited = [], []
     for chain in tracer.chains.values():
-        sites = [site for site in own_sites(chain) if site.path in change.files]
-        if any(introduces(change, site) for site in sites):
+        sites = {site for site in own_sites(chain) if site.path in change.files}
+        if sites and chain.name not in supported:
+            sites.difference_update(_shared_sites(chain))
+        if any(_brings(change, site) for site in sites):
             defined.append(chain.name)
         elif any(_edits_code(change, tracer.source, site) for site in sites):
             edited.append(chain.name)
-    linked = [each.function for each in checklists if not _is_only_mentioned(each, change)]
     title_keys = _keys_in(change.title)
 
     def is_announced(name: str) -> bool:
@@ -64,7 +89,6 @@ def find_subjects(
     announced = [
         name for name in tracer.names if (name in edited or name in tested) and is_announced(name)
     ]
-    is_hlsl_work = not change.title or _HLSL_TITLE.search(change.title)
     return announced or linked or (edited or with_new_test if is_hlsl_work else [])
 
 
@@ -84,6 +108,17 @@ def own_sites(chain: Chain) -> Iterator[Site]:
     # A helper is named after the function that it was written for, though others may call it.
     key = name_key(chain.name)
     yield from (each.site for each in front_end.helpers if name_key(each.name).startswith(key))
+
+
+def _shared_sites(chain: Chain) -> Iterator[Site]:
+    """Those of its own links that other languages use as well."""
+    for links in chain.front_end.own_builtins:
+        if layout().family_of(links.spelling).is_generic:
+            sites = [each.site for each in (links.definition, *links.sema, *links.codegen) if each]
+            yield from (site for site in sites if not _HLSL_WORD.search(site.path))
+    for use in chain.routes[Target.SPIRV].own:
+        if not (is_target_intrinsic(use.name) or use.name.startswith(RUNTIME_PREFIX)):
+            yield from use.lowering.link.sites
 
 
 def _edits_code(change: Change, source: LlvmSource, site: Site) -> bool:
@@ -117,8 +152,9 @@ def _is_only_mentioned(checklist: Checklist, change: Change) -> bool:
 def _keys_in(title: str) -> set[str]:
     """Also of runs of words: "Add wave prefix count bits function"."""
     words = _WORD.findall(title[:500])
-    return {
+    keys = {
         name_key("".join(words[start : start + length]))
         for start in range(len(words))
         for length in range(1, _LONGEST_NAME_IN_WORDS + 1)
     }
+    return keys - _EVERYDAY_WORDS.difference(_MARKED_WORD.findall(title[:500].lower()))

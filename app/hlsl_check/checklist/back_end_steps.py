@@ -9,7 +9,7 @@ from hlsl_check.source.llvm import LlvmSource
 from hlsl_check.source.target import Target
 from hlsl_check.trace.chain import Chain, IntrinsicUse, Link, Route
 from hlsl_check.trace.names import intrinsic_stem
-from hlsl_check.trace.wording import file_name, listed, spelt
+from hlsl_check.trace.wording import file_name, joined, listed, spelt
 
 
 def judge_intrinsic(source: LlvmSource, chain: Chain, target: Target) -> Verdict:
@@ -104,7 +104,7 @@ def _map_task(chain: Chain, use: IntrinsicUse, home: str) -> str | None:
 
 def _own_ops(chain: Chain, conjunction: str = "and") -> str:
     opcodes = chain.facts.own_opcodes if chain.facts else ()
-    return f" {conjunction} ".join(f"`{dxil_ops()[each].name}` ({each})" for each in opcodes)
+    return joined([f"`{dxil_ops()[each].name}` ({each})" for each in opcodes], conjunction)
 
 
 def _variant_count(chain: Chain) -> int:

@@ -79,6 +79,9 @@ def judge_codegen(source: LlvmSource, chain: Chain) -> Verdict:
             names = listed(spelt(each.name) for each in links.linked_intrinsics)
             sites = tuple(each.site for each in links.linked_intrinsics)
             return Link(State.DONE, f"`ClangBuiltin` links `{links.spelling}` to {names}.", sites)
+        if links.definition and (generic := layout().linked_builtins.get(links.spelling)):
+            reason = f"`ClangBuiltin` links `{links.spelling}` to `{spelt(generic)}`."
+            return Link(State.NOT_NEEDED, reason, reached=(links.definition.site,))
         return _not_emitted(source, links.spelling)
 
     return _judge_builtins(source, chain, judge, _not_emitted)

@@ -15,6 +15,7 @@ from hlsl_check.source.target import Target
 from hlsl_check.trace.chain import Chain, Link
 from hlsl_check.trace.tests import TestFinder
 from hlsl_check.trace.tracer import Tracer
+from hlsl_check.trace.wording import joined
 
 UPSTREAM_ISSUES = "https://github.com/llvm/llvm-project/issues"
 
@@ -118,7 +119,7 @@ def _opcode_notes(chain: Chain, checklist: Checklist) -> tuple[str, ...]:
     if not wrong:
         return ()
     opcodes = chain.facts.own_opcodes or chain.facts.opcodes
-    right = " and ".join(f"`{dxil_ops()[opcode].name}` ({opcode})" for opcode in opcodes)
+    right = joined([f"`{dxil_ops()[opcode].name}` ({opcode})" for opcode in opcodes])
     return (
         f"The issue gives opcode {', '.join(wrong)}, but DXC lowers `{chain.name}` to "
         f"{right or 'plain IR'}. This review goes by DXC.",

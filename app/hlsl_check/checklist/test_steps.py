@@ -65,5 +65,5 @@ def _add_test(source: LlvmSource, step: StepId, chain: Chain, purpose: str) -> L
     path = suite.layout.new_test(chain.name)
     task = f"Add a test that {purpose}, in `{path}`."
     if path in suite.paths:
-        task = f"`{path}` exists, but no test that runs {purpose}."
+        task = f"`{path}` exists, but no enabled test {purpose}."
     return absent(task, source.suite_doubt(step))

@@ -18,6 +18,8 @@ from hlsl_check.source.statements import (
 )
 
 MAX_HELPERS = 200
+# In one file. `CGBuiltin.cpp`, before it was split, had about a tenth of that.
+MAX_STATEMENTS = 100_000
 
 # Lines that a diff does not show are empty; clang-format leaves no two empty lines in a row.
 _UNSEEN = "\n\n\n"
@@ -64,7 +66,7 @@ class LabelGroup:
     def read(self) -> list[Statement] | str:
         """The last label and what follows it, or why that cannot be read."""
         try:
-            statements = read_case(self.file.code, self.last_offset)
+            statements = read_case(self.file.bounded_code, self.last_offset)
         except UnreadableError as error:
             return str(error)
         if self.file.has_unseen_lines(self.last_offset, statements[-1].end):
@@ -134,6 +136,17 @@ class CppFile(SourceFile):
         self.is_whole = is_whole
         self._parsed_bodies: dict[str, list[Statement]] = {}
 
+    @property
+    def bounded_code(self) -> str:
+        """The code, if there is little enough of it to split into statements."""
+        if self._has_too_many_statements:
+            raise UnreadableError(f"it has more than {MAX_STATEMENTS:,} statements")
+        return self.code
+
+    @cached_property
+    def _has_too_many_statements(self) -> bool:
+        return self.code.count(";") + self.code.count("{") > MAX_STATEMENTS
+
     def cases(self, value: str) -> list[Case]:
         """By the last part of the label: `spv_frac`, `BI__builtin_hlsl_dot`."""
         return self.cases_by_value.get(value, [])
@@ -161,7 +174,8 @@ class CppFile(SourceFile):
 
     def function_bodies(self, name: str) -> list[Statement]:
         if name not in self._parsed_bodies:
-            bodies = (read_statement(self.code, start) for start in self._bodies.get(name, ()))
+            starts = self._bodies.get(name, ())
+            bodies = (read_statement(self.bounded_code, start) for start in starts)
             self._parsed_bodies[name] = [body for body in bodies if body]
         return self._parsed_bodies[name]
 

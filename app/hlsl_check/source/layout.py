@@ -45,6 +45,7 @@ class Layout(NamedTuple):
     builtin_families: Sequence[BuiltinFamily]
     suites: Mapping[StepId, SuiteLayout]
     builder_intrinsics: Mapping[str, str]
+    linked_builtins: Mapping[str, str]
     filler_words: Sequence[str]
 
     @property
@@ -60,6 +61,13 @@ class Layout(NamedTuple):
         prefixes = tuple(f"{folder}/" for folder in folders)
         return sorted(folder for folder in folders if not folder.startswith(prefixes))
 
+    def paths_like(self, path: str) -> tuple[str, ...]:
+        """The files and folders between which a link in that file may move."""
+        declaring = (f"{self.headers.folder}/", *self.places["header-table"].paths)
+        if path.startswith(declaring):
+            return declaring
+        return tuple(each for paths, _ in self.places.values() if path in paths for each in paths)
+
     def family_of(self, builtin: str) -> BuiltinFamily:
         families = self.builtin_families
         return next((each for each in families if builtin.startswith(each.prefix)), families[-1])
@@ -74,5 +82,6 @@ def layout() -> Layout:
         builtin_families=[BuiltinFamily(**family) for family in data["builtin_families"]],
         suites={StepId(step): SuiteLayout(**suite) for step, suite in data["tests"].items()},
         builder_intrinsics=data["builder_intrinsics"],
+        linked_builtins=data["linked_builtins"],
         filler_words=data["names"]["filler"],
     )

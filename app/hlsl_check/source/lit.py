@@ -9,6 +9,9 @@ from hlsl_check.source.file import SourceFile
 
 TEST_SUFFIXES = (".hlsl", ".ll", ".c")
 
+# In characters, from `declare` to the name.
+_MAX_RESULT_TYPE = 500
+
 _RUN = re.compile(r"RUN:([^\n]*)")
 _C_COMMENT = re.compile(r"//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)")
 _IR_COMMENT = re.compile(r";[^\n]*")
@@ -18,6 +21,7 @@ _DEFINED_MACRO = re.compile(r"-D\s*+(\w++)=(\w++)")
 _EXPECTED_ERROR = re.compile(
     r"-error(?:-re)?(?:@(?:(?P<distance>[+-]\d{1,4})|(?P<marker>#\w{1,80})|[^\s{]{1,200}))?[\s\d+-]{0,20}\{\{"
 )
+_MARKER = re.compile(r"(?<!@)#\w+")
 _DISABLED = re.compile(r"XFAIL:\s*\*|UNSUPPORTED:\s*true")
 
 
@@ -38,15 +42,16 @@ class LitTest(SourceFile):
 
     @cached_property
     def run_lines(self) -> list[RunLine]:
-        runs: list[RunLine] = []
+        runs: list[tuple[int, list[str]]] = []
         line, counted_to = 1, 0
         for run in _RUN.finditer(self.text):
             line, counted_to = line + self.text.count("\n", counted_to, run.start()), run.start()
-            if runs and runs[-1].command.endswith("\\"):
-                runs[-1] = RunLine(runs[-1].line, f"{runs[-1].command[:-1]} {run[1].strip()}")
+            pieces = runs[-1][1] if runs else [""]
+            if pieces[-1].endswith("\\"):
+                pieces[-1:] = [pieces[-1][:-1], run[1].strip()]
             else:
-                runs.append(RunLine(line, run[1].strip()))
-        return runs
+                runs.append((line, [run[1].strip()]))
+        return [RunLine(first, " ".join(pieces)) for first, pieces in runs]
 
     @cached_property
     def commands(self) -> str:
@@ -92,11 +97,15 @@ class LitTest(SourceFile):
         lines = set()
         for error in _EXPECTED_ERROR.finditer(self.text):
             if error["marker"]:
-                marker = re.search(rf"(?<!@){error['marker']}\b", self.text)
-                lines.add(self.line_at(marker.start()) if marker else 0)
+                lines.add(self._marker_lines.get(error["marker"], 0))
             else:
                 lines.add(self.line_at(error.start()) + int(error["distance"] or 0))
         return lines
+
+    @cached_property
+    def _marker_lines(self) -> dict[str, int]:
+        markers = reversed(list(_MARKER.finditer(self.text)))
+        return {marker[0]: self.line_at(marker.start()) for marker in markers}
 
     @property
     def expects_failure(self) -> bool:
@@ -110,7 +119,7 @@ class LitTest(SourceFile):
 
     def _is_call(self, code: str, offset: int, name: str) -> bool:
         if self.is_ir:
-            before = code[code.rfind("\n", 0, offset) + 1 : offset]
+            before = code[max(offset - _MAX_RESULT_TYPE, 0) : offset].rpartition("\n")[2]
             return code.startswith("(", offset + len(name)) and "declare " not in before
         call = _C_CALL.match(code, offset)
         return bool(call and call[1] == name and code[offset - 1] != ".")

@@ -43,6 +43,14 @@ def is_foreign(intrinsic: str, target: Target) -> bool:
     return target.other.owns(intrinsic) or (is_runtime_function and target is Target.DIRECTX)
 
 
+def _has_own_ir(emission: Emission, other: Emission) -> bool:
+    """Whether code that the other target does not run builds instructions, and no intrinsic."""
+    special = [each.code for each in set(emission.code) - set(other.code)]
+    return any("Create" in code for code in special) and not any(
+        map(_BUILDS_INTRINSIC.search, special)
+    )
+
+
 class BuiltinTracer:
     def __init__(self, source: LlvmSource) -> None:
         self._source = source
@@ -61,13 +69,16 @@ class BuiltinTracer:
                 tuple(sema),
                 tuple(cases),
                 tuple(linked),
-                self._emissions(cases, linked, family.codegen),
+                self._emissions(spelling, cases, linked),
             )
         return self._traced[spelling]
 
     def _emissions(
-        self, cases: Sequence[Case], linked: Sequence[Intrinsic], place: str
+        self, spelling: str, cases: Sequence[Case], linked: Sequence[Intrinsic]
     ) -> dict[Target, Emission]:
+        place = layout().family_of(spelling).codegen
+        if not cases and spelling in layout().linked_builtins:
+            return dict.fromkeys(Target, Emission((layout().linked_builtins[spelling],)))
         if not cases:
             doubt = None if linked else self._source.place(place).doubt
             return {
@@ -112,13 +123,15 @@ class BuiltinTracer:
     def _settle(self, emission: Emission, other: Emission, target: Target) -> Emission:
         """Tells plain IR from code that does not handle the target yet."""
         usable = tuple(name for name in emission.intrinsics if not is_foreign(name, target))
-        if emission.intrinsics:
+        if usable:
             return replace(emission, intrinsics=usable)
+        if emission.intrinsics:
+            # A case may hand a helper the other target's intrinsic, which this one leaves unused.
+            return replace(emission, intrinsics=(), is_plain_ir=_has_own_ir(emission, other))
         if emission.undefined_getters or not self._source.tree.is_complete:
             return replace(emission, doubt=self._source.place("getters").doubt)
         if other.intrinsics:
-            special = set(emission.code) - set(other.code)
-            return replace(emission, is_plain_ir=any("Create" in each.code for each in special))
+            return replace(emission, is_plain_ir=_has_own_ir(emission, other))
         if any(_BUILDS_INTRINSIC.search(fragment.code) for fragment in emission.code):
             return replace(emission, doubt="We cannot tell which intrinsic its codegen emits.")
         return replace(emission, is_plain_ir=any(_BUILDS_IR.search(e.code) for e in emission.code))

@@ -86,7 +86,7 @@ class FrontEndTracer:
         if family is not layout().builtin_families[-1]:
             return True
         has_case = name.startswith(family.prefix) and self._builtins.trace(name).codegen
-        return bool(has_case and self._source.builtin(name))
+        return name in layout().linked_builtins or bool(has_case and self._source.builtin(name))
 
     @cached_property
     def _builtins_by_namesake(self) -> dict[str, list[str]]:

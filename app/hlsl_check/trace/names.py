@@ -22,7 +22,9 @@ _VARIANT_LETTERS = "fisun"
 @lru_cache(maxsize=8192)
 def name_key(name: str) -> str:
     """Equal for `WaveActiveSum`, `__builtin_hlsl_wave_active_sum` and `dx_wave_reduce_sum`."""
-    return _filler().sub("", _PREFIX.sub("", name).lower().replace("_", "").replace("-", ""))
+    letters = _PREFIX.sub("", name).lower().replace("_", "").replace("-", "")
+    # A subgroup is SPIR-V's word for a wave.
+    return _filler().sub("", letters.replace("subgroup", "wave"))
 
 
 @lru_cache(maxsize=8192)

@@ -69,6 +69,9 @@ class TestFinder:
 
         def accepts(use: TestUse, is_usual: bool) -> bool:
             test = use.test
+            # What the legalizer takes apart never reaches the selector's path for shaders.
+            if is_generic_lowering and "llc" in test.commands and _is_filed_under(test, intrinsic):
+                return True
             if not _runs_back_end(test, target, is_usual):
                 return False
             if self._is_named_for(test, chain):
@@ -85,6 +88,9 @@ class TestFinder:
             )
 
         step = BACK_END_TESTS[target]
+        is_generic_lowering = target is Target.SPIRV and any(
+            use.name == intrinsic and not use.lowering.cases for use in chain.routes[target].own
+        )
         return self._find(step, [intrinsic], accepts)
 
     def named_back_end_tests(self, chain: Chain, target: Target) -> list[TestUse]:
@@ -183,6 +189,12 @@ def _runs_back_end(test: LitTest, target: Target, is_usual: bool) -> bool:
         )
     # The same intrinsics have OpenCL tests, which take another path through the selector.
     return "llc" in commands and (is_usual or "vulkan" in test.text)
+
+
+def _is_filed_under(test: LitTest, intrinsic: str) -> bool:
+    """Whether its folder and name together spell the intrinsic: `llvm-vector-reduce/or.ll`."""
+    folder = test.path.split("/")[-2]
+    return name_key(folder + test.stem).removeprefix("llvm") == name_key(intrinsic)
 
 
 def _is_another_operation(callee: str, intrinsic: str) -> bool:

@@ -1,6 +1,6 @@
 """How reasons and messages name things."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from hlsl_check.source.target import is_target_intrinsic
 
@@ -19,7 +19,11 @@ def listed(names: Iterable[str], conjunction: str = "and") -> str:
     quoted = [f"`{name}`" for name in dict.fromkeys(names)]
     if len(quoted) > _MAX_LISTED:
         quoted[_MAX_LISTED - 1 :] = [f"{len(quoted) - _MAX_LISTED + 1} more"]
-    return f" {conjunction} ".join(filter(None, [", ".join(quoted[:-1]), *quoted[-1:]]))
+    return joined(quoted, conjunction)
+
+
+def joined(phrases: Sequence[str], conjunction: str = "and") -> str:
+    return f" {conjunction} ".join(filter(None, [", ".join(phrases[:-1]), *phrases[-1:]]))
 
 
 def file_name(path: str) -> str:

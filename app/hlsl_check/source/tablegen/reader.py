@@ -19,6 +19,7 @@ from hlsl_check.source.tablegen.records import (
 T = TypeVar("T")
 Lets = tuple[tuple[Assignment, Scope], ...]
 
+MAX_RECORDS = 10_000
 # LLVM's files take under one step for every five characters.
 _BASE_STEPS = 20_000
 _NAME = re.compile(r"\s*+(\w*+)\s*+(?=[<:;{]|$)")
@@ -39,6 +40,9 @@ class TableGen:
             if outline.is_damaged:
                 self.problems[file.path] = "a statement is not finished"
             self._run(file, outline.nodes, Scope(self.namespace), (), 0)
+            if len(self.records) > MAX_RECORDS:
+                self.problems[file.path] = f"it has more than {MAX_RECORDS:,} records"
+                self.records.clear()
 
     def read_each(self, read: Callable[[Record], T | None], records: Iterable[Record]) -> list[T]:
         """What `read` makes of each record. One that cannot be read becomes a problem."""
@@ -55,6 +59,8 @@ class TableGen:
         self, file: SourceFile, nodes: Sequence[Node], scope: Scope, lets: Lets, depth: int
     ) -> None:
         for node in nodes:
+            if len(self.records) > MAX_RECORDS:
+                return
             try:
                 self.namespace.spend()
                 if depth > MAX_NESTING:
