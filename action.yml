@@ -47,7 +47,8 @@ runs:
         status=0
         "$PYTHON" -P -m hlsl_check review "$PULL_REQUEST" \
           --format github --summary "$GITHUB_STEP_SUMMARY" || status=$?
-        if [ "$status" = 1 ] && [ "$FAIL_ON_ERROR" != true ]; then
+        # Python exits with 1 too when it cannot start the program, and then there is no summary.
+        if [ "$status" = 1 ] && [ -s "$GITHUB_STEP_SUMMARY" ] && [ "$FAIL_ON_ERROR" != true ]; then
           exit 0
         fi
         exit "$status"

@@ -70,6 +70,7 @@ def test_a_push_gets_one_review_with_only_what_is_new(bot, pull):
     pull.push(source({20: "wrong A", 50: "vague B", 80: "wrong D", 90: "wrong E"}))
     bot.look(pull)
     assert [[one.line for one in review.threads] for review in pull.reviews] == [[20, 50], [80, 90]]
+    assert f"found 2 errors in {pull.head[:10]}, beside its earlier" in pull.reviews[1].body
 
 
 def test_a_fixed_finding_is_edited_to_say_so_and_keeps_its_replies(bot, pull):
@@ -244,8 +245,9 @@ class TestConfig:
         assert conclusions(pull) == ["skipped"]
         assert bot.look(pull) == []
 
-    def test_a_dry_run_reviews_and_writes_nothing(self, bot, repo):
-        repo.push({CONFIG_PATH: "\ufeffdry-run = true\r\n"})
+    @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+    def test_a_dry_run_reviews_and_writes_nothing(self, bot, repo, encoding):
+        repo.push({CONFIG_PATH: "dry-run = true\r\n".encode(encoding)})
         pull = repo.open_pull(source({20: "wrong A"}))
         pull.comment("/hlsl-check help")
         assert bot.look(pull) == []

@@ -1,20 +1,21 @@
-"""From a signed webhook to the posted review, with the real server and the real review."""
+"""From a signed webhook to the posted review, with a `serve` process and the real review."""
 
 import re
 from urllib.parse import unquote
 
 import pytest
 
-from tests.support.bot import Bot, progress_of, reactions_to, replies_on
+from hlsl_check.review import status
+from hlsl_check.source.tree import MemoryTree
+from tests.support.bot import Bot, progress_of, reactions_to, replies_on, serving
 from tests.support.llvm import files_of, small_llvm
 from tests.support.pulls import (
     checklist_issue,
     difference,
+    faulty_change,
     function_as_change,
-    padded,
     with_wrong_class,
 )
-from tests.support.server import running_server
 
 SPIRV_TEST = "llvm/test/CodeGen/SPIRV/hlsl-intrinsics/firstbitlow.ll"
 
@@ -31,18 +32,7 @@ def llvm(request, github):
 @pytest.fixture
 def settled(github, tmp_path, llvm):
     """Waits for the server, and gives the requests that it has made since the last time."""
-    with running_server(github, tmp_path) as server:
-
-        def wait():
-            server.settle()
-            github.webhooks.flush()
-            server.settle()
-            made = list(github.requests)
-            github.requests.clear()
-            return made
-
-        github.install(llvm[0])
-        wait()
+    with serving(github, tmp_path, llvm[0]) as wait:
         yield wait
 
 
@@ -61,8 +51,10 @@ def test_a_finished_function_gets_twelve_of_twelve_with_true_links(llvm, settled
     links = re.findall(rf"team/llvm-project/blob/{pull.head}/([^#]+)#L(\d+)", progress)
     lines = [files[unquote(path)].split("\n")[int(number) - 1] for path, number in links]
     assert len(lines) >= 12
-    assert all(line.strip() for line in lines)
-    assert any(name in line for line in lines)
+    (function,) = status(MemoryTree(files), [name]).intrinsics
+    symbols = {(one.path, one.line): one.symbol for step in function.steps for one in step.evidence}
+    for (path, number), line in zip(links, lines, strict=True):
+        assert symbols[unquote(path), int(number)] in line
 
 
 def test_a_conversation_over_several_pushes(llvm, settled):
@@ -102,33 +94,41 @@ def test_applying_the_suggestion_fixes_the_finding(llvm, settled):
     assert len(pull.reviews) == 1
 
 
-def test_requests_stay_within_their_budget(github, store, llvm):
+def test_a_cold_cache_costs_under_a_hundred_requests(github, store, llvm):
     repo, files = llvm
-    # Without the server, whose scan of the default branch would warm the cache.
-    bot = Bot(github, store, repo)
-
-    def cost(pull):
-        bot.look(pull)
-        return list(github.requests)
-
     checklist_issue(repo.parent, "firstbitlow")
     changes = function_as_change(repo, files, "firstbitlow")
-    cold = cost(repo.open_pull(changes, body="Fixes #99116"))
-
-    # Every file of this one is new to the cache, and it draws a review.
-    files = with_wrong_class(files)
-    changes = padded({path: files[path] + "\n" for path in changes}, 15)
-    pull = repo.open_pull(changes, body="Fixes #99116")
-    warm = cost(pull)
+    # The worst case: with no test in the usual places, all the others are read.
+    untested = {path: text for path, text in changes.items() if "/test/" not in path}
+    # Without the server, whose scan of the default branch would warm the cache.
+    bot = Bot(github, store, repo)
+    pull = repo.open_pull(faulty_change(files, untested, 1), body="Fixes #99116")
+    bot.look(pull)
+    print("cold:", len(github.requests))
     assert (len(pull.diff()), len(pull.reviews)) == (15, 1)
-    unchanged = cost(pull)
-    unrelated = cost(repo.open_pull({f"llvm/lib/Target/X86/{n}.td": "\n" for n in range(15)}))
+    assert len(github.requests) < 100
 
-    print("requests:", *map(len, (cold, warm, unchanged, unrelated)))
-    assert len(cold) < 100
-    assert len(warm) <= 14
-    assert len(unchanged) <= 4
-    assert len(unrelated) <= 2
+
+@pytest.mark.parametrize("has_tests", [True, False])
+def test_a_warm_cache_keeps_requests_within_their_budget(llvm, settled, has_tests):
+    repo, files = llvm
+    checklist_issue(repo.parent, "firstbitlow")
+    changes = function_as_change(repo, files, "firstbitlow")
+    changes = {path: text for path, text in changes.items() if has_tests or "/test/" not in path}
+    settled()
+
+    pull = repo.open_pull(faulty_change(files, changes, 1), body="Fixes #99116")
+    first = settled()
+    assert (len(pull.diff()), len(pull.reviews)) == (15, 1)
+    pull.edit(body="Fixes #99116.")
+    unchanged = settled()
+    repo.open_pull({f"llvm/lib/Target/X86/{number}.td": "\n" for number in range(15)})
+    unrelated = settled()
+
+    print("first, unchanged, unrelated:", *map(len, (first, unchanged, unrelated)))
+    assert len(first) <= 14
+    assert 0 < len(unchanged) <= 4
+    assert 0 < len(unrelated) <= 2
     assert writes(unchanged + unrelated) == []
 
 

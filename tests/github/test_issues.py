@@ -91,3 +91,23 @@ def test_a_command_names_the_issue(repo, progress_with):
     progress = progress_with("Fixes #99116", "/hlsl-check #99132")
     assert named.html_url in progress
     assert "clip" not in progress
+
+
+def test_a_transfer_is_not_followed_through_graphql_either(github, fork, progress_with):
+    secret = github.create_repository("team/secret", {"a": "a"}, private=True)
+    fork.installation.repositories.append(secret)
+    fork.has_issues = True
+    checklist_issue(fork, "clip").transferred_to = checklist_issue(secret, "clip")
+    assert "clip" not in progress_with("Fixes #99116")
+
+
+def test_a_forks_issue_about_something_else_hides_upstreams(repo, fork, progress_with):
+    fork.has_issues = True
+    checklist_issue(repo, "clip")
+    fork.open_issue("A crash", "It crashes.", 99116)
+    assert "clip" not in progress_with("Fixes #99116")
+
+
+def test_an_address_on_an_enterprise_server_names_an_issue(repo, progress_with):
+    url = checklist_issue(repo, "clip").html_url
+    assert "`clip`" in progress_with(f"Fixes {url}")

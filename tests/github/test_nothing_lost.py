@@ -3,12 +3,15 @@ from dataclasses import replace
 
 import pytest
 
+from hlsl_check.change.diff import MAX_DIFF_LINES
 from hlsl_check.github import diff
 from hlsl_check.github.errors import Gone, RetryLater
 from hlsl_check.server.review_job import report_failure
 from tests.github.scripted import PATH, source
 from tests.support.bot import progress_of, reactions_to, replies_on
 from tests.support.fake_github import FAULT_KINDS
+
+TESTS = "llvm/test/CodeGen/DirectX"
 
 
 @pytest.fixture
@@ -167,3 +170,41 @@ def test_giving_up_shows_in_a_check_run_that_can_be_rerun(bot, repo, pull):
 def test_giving_up_on_an_unrelated_pull_request_shows_nothing(bot, github, repo):
     report_failure(bot.context, bot.target(repo.open_pull({"a": "a\n"})), "502")
     assert github.writes == []
+
+
+@pytest.mark.parametrize("fault", ["error-before", "unprocessable"])
+def test_giving_up_shows_even_if_the_list_of_files_is_what_fails(bot, github, repo, fault):
+    pull = repo.open_pull(source({20: "wrong A"}), title="[HLSL] Add A")
+    github.faults.add(fault, path="files$", times=9)
+    report_failure(bot.context, bot.target(pull), "no list of files")
+    assert "no list of files" in pull.check_runs[0].output["summary"]
+
+
+def test_a_renamed_app_knows_its_own_comments(bot, github, pull):
+    bot.look(pull)
+    bot.look(pull)
+    github.app.slug = "renamed"
+    for written in (*pull.comments, *pull.reviews, *pull.threads[0].comments):
+        written.author = github.app.login
+    assert bot.look(pull) == []
+
+
+def test_the_review_is_the_first_write_after_the_check_of_the_head(bot, pull):
+    bot.look(pull)
+    pull.push(source({20: "right A", 50: "wrong B"}))
+    assert bot.look(pull)[0].path.endswith("/reviews")
+    assert "Fixed" in pull.threads[0].body
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        ({f"{TESTS}/huge.ll": "\n" * (MAX_DIFF_LINES + 1)}, "500,000 lines"),
+        ({f"{TESTS}/{n}/{'d/' * 100}a.ll": "a\n" for n in range(50)}, "5,000 folders"),
+    ],
+)
+def test_a_change_past_a_limit_is_refused_at_once(bot, github, repo, files, cause):
+    pull = repo.open_pull(files | source({20: "wrong A"}))
+    assert len(bot.look(pull)) == 1
+    assert cause in pull.check_runs[0].output["summary"]
+    assert len(github.requests) < 10

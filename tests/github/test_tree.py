@@ -2,7 +2,7 @@ import pytest
 
 from hlsl_check.change.diff import parse_diff
 from hlsl_check.errors import InputError
-from hlsl_check.github import tree as tree_module
+from hlsl_check.github import limits
 from hlsl_check.github.diff import PullRange, read_diff
 from hlsl_check.github.errors import RetryLater
 from hlsl_check.github.git_tree import GitTree
@@ -65,10 +65,23 @@ def test_a_commit_that_github_lacks_is_not_an_empty_tree(tree_at):
 
 
 def test_a_file_past_the_limit_is_refused_unfetched(github, repo, tree_at, monkeypatch):
-    monkeypatch.setattr(tree_module, "MAX_FILE_BYTES", 100)
+    monkeypatch.setattr(limits, "MAX_FILE_BYTES", 100)
     with pytest.raises(InputError, match=r"DXIL\.td is larger"):
         tree_at(repo.branches["main"]).read([PATH])
     assert len(github.requests) == 1
+
+
+@pytest.mark.parametrize("through", ["api", "git"])
+def test_files_that_add_up_past_the_limit_are_refused(
+    github, repo, tree_at, tmp_path, monkeypatch, through
+):
+    monkeypatch.setattr(limits, "MAX_COMMIT_BYTES", 100)
+    commit = repo.push({"a": "a" * 60, "b": "b" * 60})
+    url = f"{github.url}/{repo.full_name}.git"
+    tree = tree_at(commit) if through == "api" else GitTree(url, commit, tmp_path / "objects")
+    assert tree.read(["a"]) == tree.read(["a"]) == {"a": "a" * 60}
+    with pytest.raises(InputError, match="together larger"):
+        tree.read(["b"])
 
 
 @pytest.mark.parametrize("is_withheld", [False, True])

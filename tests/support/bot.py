@@ -1,11 +1,16 @@
-"""The App's jobs, run one at a time against the fake GitHub, without the queue."""
+"""The App at work on the fake GitHub: one job at a time, or as a whole `serve` process."""
+
+from contextlib import closing, contextmanager
 
 from hlsl_check.github.app import GitHubApp
 from hlsl_check.server.issue_job import look_at_issue
 from hlsl_check.server.job import JobContext, Target
 from hlsl_check.server.review_job import look_at_pull_request
+from hlsl_check.server.settings import Settings
+from hlsl_check.store import Store
 from hlsl_check.store.repositories import Repository
 from tests.support.fake_github.conversation import Pull
+from tests.support.server import Process, environment_for, unfinished_jobs, wait_until
 
 
 class Bot:
@@ -46,3 +51,28 @@ def replies_on(conversation):
 
 def reactions_to(comment):
     return [reaction for _, reaction in comment.reactions]
+
+
+@contextmanager
+def serving(github, folder, repo):
+    """Runs `hlsl-check serve` with the App installed on `repo`.
+
+    Gives a function that waits until it is idle, and returns its requests since the last call.
+    """
+    environment = environment_for(github, folder)
+    settings = Settings.read(environment)
+    with Process(["serve", "--port", "0"], environment, folder) as process:
+        github.app.webhook_url = f"{process.printed_url()}/webhook"
+        with closing(Store.open(settings.database_url)) as store:
+
+            def settled():
+                for _ in range(2):
+                    wait_until(lambda: not unfinished_jobs(store, settings), seconds=180)
+                    github.webhooks.flush()
+                made = list(github.requests)
+                github.requests.clear()
+                return made
+
+            github.install(repo)
+            settled()
+            yield settled

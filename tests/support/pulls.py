@@ -1,6 +1,10 @@
 """Pull requests in the fake GitHub that add a function to an LLVM tree."""
 
-from tests.support.llvm import edited, without_function
+import re
+
+from tests.support.llvm import FIXTURE, edited, without_function
+
+TWELVE_STEPS = FIXTURE.parent / "issues" / "twelve-steps.md"
 
 
 def difference(base, head):
@@ -26,6 +30,14 @@ def padded(changes, count):
     return changes | {f"llvm/test/CodeGen/DirectX/filler-{n}.ll": text.format(n) for n in extra}
 
 
+def faulty_change(files, changes, salt):
+    """`changes` in 15 files that no other salt gives, with a mistake that draws a review."""
+    faulty = padded(changes | difference(files, with_wrong_class(files)), 15)
+    return {path: text + "\n" * salt for path, text in faulty.items()}
+
+
 def checklist_issue(repo, function, number=99116):
-    body = f"- [ ] Implement `{function}` clang builtin,\n"
+    """It asks for all twelve steps."""
+    steps = re.findall(r"(?m)^- \[.*", TWELVE_STEPS.read_text(encoding="utf-8"))
+    body = "\n".join(steps).replace("QuadAny", function).replace(" with opcode  `222`", "")
     return repo.open_issue(f"Implement the `{function}` HLSL Function", body, number)

@@ -61,13 +61,13 @@ class GitHubApp:
         self._tokens: dict[int, _Renewing] = {}
         self._slug: str | None = None
 
-    @property
-    def slug(self) -> str:
+    def has_slug(self, slug: str) -> bool:
         """Its comments are by `slug[bot]` in REST, and by `slug` in GraphQL."""
-        if self._slug is None:
+        # Renaming the App changes the author of all that it has written.
+        if slug != self._slug:
             with self.own_client() as client:
                 self._slug = str(client.get("/app")["slug"])
-        return self._slug
+        return slug == self._slug
 
     def own_client(self) -> Client:
         return Client(self.api_url, self._jwt)

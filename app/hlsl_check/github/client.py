@@ -85,14 +85,17 @@ class Client:
         """What does not exist is null. Any other error raises, even beside partial data."""
         body = {"query": query, "variables": variables}
         answer, headers = self._request("POST", self._requester.graphql_url, body=body)
-        for error in answer.get("errors", ()):
+        for error in answer.get("errors") or ():
             kind, message = error.get("type"), f"GraphQL: {error['message']}"
-            if kind in ("RATE_LIMITED", "RATE_LIMIT"):
+            # The docs promise a message and headers for a limit, and no type.
+            if kind != "NOT_FOUND" and _is_limit(message, headers):
                 raise RateLimited(message, delay=_limit_delay(headers))
             if kind in ("FORBIDDEN", "INSUFFICIENT_SCOPES"):
                 raise Refused(message, 403)
             if kind != "NOT_FOUND":
                 raise RetryLater(message)
+        if answer.get("data") is None:
+            raise RetryLater("GraphQL: the answer has no data")
         return answer["data"]
 
     def _request(
@@ -141,8 +144,7 @@ def _explanation(text: str) -> str:
 
 
 def _error(message: str, status: int, headers: Headers) -> GitHubError:
-    is_spent = headers.get("x-ratelimit-remaining") == "0" or "retry-after" in headers
-    if status == 429 or (status == 403 and (is_spent or "rate limit" in message.lower())):
+    if status == 429 or (status == 403 and _is_limit(message, headers)):
         return RateLimited(message, status, _limit_delay(headers))
     # A write is redirected when its repository has just been renamed.
     if status >= 500 or status in (307, 408):
@@ -150,6 +152,11 @@ def _error(message: str, status: int, headers: Headers) -> GitHubError:
     if status in (404, 410, 451) or (status == 403 and "suspended" in message):
         return Gone(message, status)
     return Refused(message, status)
+
+
+def _is_limit(message: str, headers: Headers) -> bool:
+    is_spent = headers.get("x-ratelimit-remaining") == "0" or "retry-after" in headers
+    return is_spent or "rate limit" in message.lower()
 
 
 def _limit_delay(headers: Headers) -> float:

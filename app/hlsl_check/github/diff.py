@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from hlsl_check.change.diff import MAX_DIFF_LINES
 from hlsl_check.change.hunks import file_change_between, file_change_from_patch
 from hlsl_check.change.model import FileChange
 from hlsl_check.errors import InputError
@@ -86,10 +87,14 @@ def _compare_texts(
     new = tree_at(pull.head).read([file.path for file in files])
     old = {}
     if old_paths := [file.old_path for file in files if file.old_path]:
-        # The second page has the merge base without the 300 patches of the first.
         path = f"/repos/{pull.repository}/compare/{pull.base}...{pull.head}"
-        merge_base = client.get(path, per_page=1, page=2)["merge_base_commit"]["sha"]
+        merge_base = client.get(path, per_page=1)["merge_base_commit"]["sha"]
         old = tree_at(merge_base).read(old_paths)
+    if any(sum(text.count("\n") for text in side.values()) > MAX_DIFF_LINES for side in (old, new)):
+        raise InputError(
+            f"the files that GitHub shows no diff for are longer than the limit of "
+            f"{MAX_DIFF_LINES:,} lines"
+        )
     return {
         file.path: file_change_between(
             file.path, old.get(file.old_path or ""), new.get(file.path), old_path=file.old_path

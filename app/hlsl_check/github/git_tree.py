@@ -12,6 +12,7 @@ from functools import cached_property
 from pathlib import Path
 
 from hlsl_check.errors import InputError
+from hlsl_check.github.limits import Allowance
 from hlsl_check.source.tree import decode
 
 _FETCH = ("fetch", "--quiet", "--no-tags", "--no-auto-gc", "--filter=blob:none")
@@ -28,6 +29,7 @@ class GitTree:
         self._commit = commit
         self._folder = folder
         self._fetched: set[str] = set()
+        self._allowance = Allowance()
 
     def read(self, paths: Collection[str]) -> dict[str, str]:
         shas = {path: self._blobs[path] for path in paths if path in self._blobs}
@@ -36,6 +38,8 @@ class GitTree:
             options = ("-c", "fetch.negotiationAlgorithm=noop", *_FETCH, "--no-write-fetch-head")
             self._git(*options, "--stdin", "origin", lines=missing)
             self._fetched |= missing
+        listed = self._git("cat-file", "--batch-check=%(objectsize)", lines=shas.values())
+        self._allowance.take(dict(zip(shas, map(int, listed.split()), strict=True)))
         output = io.BytesIO(self._git("cat-file", "--batch=%(objectsize)", lines=shas.values()))
         return {path: decode(output.read(int(output.readline()) + 1)[:-1]) for path in shas}
 

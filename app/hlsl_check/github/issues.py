@@ -10,11 +10,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from hlsl_check.change.references import IssueReference
+from hlsl_check.change.model import Change
+from hlsl_check.change.references import IssueReference, issue_references
 from hlsl_check.checklist.issue import parse_issue
 from hlsl_check.checklist.model import Checklist
 from hlsl_check.errors import InputError
-from hlsl_check.github.client import Client
+from hlsl_check.github.client import DEFAULT_API_URL, Client, web_url
 from hlsl_check.github.errors import Gone, RateLimited, Refused
 
 LLVM = "llvm/llvm-project"
@@ -59,14 +60,21 @@ class Linked:
     notes: list[str] = field(default_factory=list)
 
 
+def references_in(change: Change, api_url: str) -> list[IssueReference]:
+    """On an Enterprise server, the address of an issue has that server's host."""
+    body = change.body.replace(f"{web_url(api_url)}/", f"{web_url(DEFAULT_API_URL)}/")
+    return issue_references(change.title, body)
+
+
 def read_linked(client: Client, lineage: Lineage, references: Iterable[IssueReference]) -> Linked:
     meanings = [(one, addresses) for one in references if (addresses := lineage.addresses(one))]
     meanings = meanings[:MAX_REFERENCES]
     linked = Linked()
     issues = _read_all(client, list({one: None for _, some in meanings for one in some}), linked)
     for reference, addresses in meanings:
-        found = (_checklist(one, issues[one], linked) for one in addresses if one in issues)
-        if checklist := next(filter(None, found), None):
+        # A fork's own issue hides upstream's of that number, even if it is no checklist.
+        nearest = next((one for one in addresses if one in issues), None)
+        if nearest and (checklist := _checklist(nearest, issues[nearest], linked)):
             linked.checklists[reference] = checklist
     return linked
 
@@ -86,9 +94,7 @@ def read_issue(client: Client, repository: str, number: int) -> Issue | None:
                 return read_issue(anonymous, repository, number)
             except RateLimited as error:
                 raise Refused(str(error), error.status) from None
-    # The redirect of a transferred issue may lead to any repository.
-    is_here = issue["repository_url"].lower().endswith(f"/repos/{repository.lower()}")
-    if "pull_request" in issue or not is_here:
+    if "pull_request" in issue or not _is_in(repository, issue["html_url"]):
         return None
     return Issue(issue["title"], issue.get("body") or "", issue["html_url"])
 
@@ -125,4 +131,13 @@ def _read_at_once(client: Client, addresses: Sequence[Address]) -> dict[Address,
         )
     answer = client.graphql(f"query {{ {' '.join(selections)} }}")
     found = ((answer[f"i{index}"] or {}).get("issue") for index in range(len(addresses)))
-    return {one: Issue(**issue) for one, issue in zip(addresses, found, strict=True) if issue}
+    return {
+        one: Issue(**issue)
+        for one, issue in zip(addresses, found, strict=True)
+        if issue and _is_in(one.repository, issue["url"])
+    }
+
+
+def _is_in(repository: str, issue_url: str) -> bool:
+    """A transferred issue may have gone to any repository."""
+    return issue_url.lower().rpartition("/issues/")[0].endswith(f"/{repository.lower()}")

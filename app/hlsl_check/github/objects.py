@@ -62,8 +62,11 @@ class RemoteObjects:
             inexact -= exact.keys()
             yield exact
         for sha in sorted(inexact):
-            blob = self._client.get(f"/repos/{self._repository}/git/blobs/{sha}")
-            yield {sha: base64.b64decode(blob["content"])}
+            yield {sha: self.blob(sha)}
+
+    def blob(self, sha: str) -> bytes:
+        answer = self._client.get(f"/repos/{self._repository}/git/blobs/{sha}")
+        return base64.b64decode(answer["content"])
 
     def _ask(
         self, items: Sequence[T], name: Callable[[T], str], fields: str, size: Callable[[T], int]

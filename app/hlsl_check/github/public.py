@@ -13,19 +13,19 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from hlsl_check.change.model import Change
-from hlsl_check.change.references import issue_references
 from hlsl_check.checklist.issue import parse_issue
 from hlsl_check.checklist.model import Checklist
 from hlsl_check.config import CONFIG_PATH, Config, parse_config
+from hlsl_check.encoding import decode_saved
 from hlsl_check.errors import InputError
 from hlsl_check.github.client import DEFAULT_API_URL, Client, web_url
 from hlsl_check.github.diff import PullRange, read_diff
 from hlsl_check.github.errors import GitHubError, Gone, RateLimited
 from hlsl_check.github.git_tree import GitTree
-from hlsl_check.github.issues import Lineage, Linked, read_issue, read_linked
+from hlsl_check.github.issues import Lineage, Linked, read_issue, read_linked, references_in
 from hlsl_check.github.tree import GitHubTree, MemoryCache
 from hlsl_check.review import may_concern_hlsl
-from hlsl_check.source.tree import Tree, decode
+from hlsl_check.source.tree import Tree
 
 # Each may cost a request for the repository and for each that it is a fork of, out of 60 an hour.
 MAX_ANONYMOUS_REFERENCES = 10
@@ -50,10 +50,12 @@ def open_pull_request(url: str) -> Iterator[OpenedPullRequest]:
         name = repository["full_name"]
         pull = client.get(f"/repos/{name}/pulls/{number}")
         base, head = pull["base"]["sha"], pull["head"]["sha"]
+        # An Enterprise server may want credentials from git even for a public repository.
+        is_enterprise_user = client.api_url != DEFAULT_API_URL and not client.is_anonymous
 
         @cache
         def tree_at(commit: str) -> Tree:
-            if repository["private"]:
+            if repository["private"] or is_enterprise_user:
                 return GitHubTree(client, name, commit, MemoryCache())
             return GitTree(repository["clone_url"], commit, Path(mkdtemp(dir=scratch)))
 
@@ -124,12 +126,12 @@ def _read_config(client: Client, repository: str, branch: str) -> Config:
         file = client.get(f"/repos/{repository}/contents/{CONFIG_PATH}", ref=branch)
     except Gone:
         return Config()
-    return parse_config(decode(base64.b64decode(file["content"])))
+    return parse_config(decode_saved(base64.b64decode(file["content"])))
 
 
 def _read_linked(client: Client, repository: Any, change: Change) -> Linked:
     relatives = (repository, repository.get("parent"), repository.get("source"))
     lineage = Lineage(tuple({one["full_name"]: None for one in relatives if one}))
-    references = issue_references(change.title, change.body)
+    references = references_in(change, client.api_url)
     limit = MAX_ANONYMOUS_REFERENCES if client.is_anonymous else None
     return read_linked(client, lineage, references[:limit])

@@ -36,20 +36,24 @@ class Publisher:
         commenter = Commenter(diff, self.pull.head, self._link, rules_off, saw_all)
         unraised = {finding_key(finding): finding for finding in review.findings}
         inline: list[Finding] = []
+        edits = {}
         for thread in self.pull.threads:
             left = [unraised.pop(key) for key in thread.finding_keys if key in unraised]
             if body := commenter.updated_body(thread, left):
-                self.writer.edit_review_comment(thread.comment_id, body)
+                edits[thread.comment_id] = body
             # GitHub hides an outdated comment from the diff, so the progress comment repeats it.
             if thread.lines and not thread.is_resolved:
                 inline += left
 
+        # The review goes first, straight after the check of the head: it cannot be taken back.
         refusal = None
         if not (self.pull.is_draft or self.pull.is_reviewed):
             try:
                 inline += self._post_review(commenter.new_comments(unraised.values()))
             except Refused as error:
                 refusal = error
+        for comment_id, body in edits.items():
+            self.writer.edit_review_comment(comment_id, body)
 
         standing = without_resolved(review, self.pull)
         self._set_progress(standing, directives, inline)
@@ -73,7 +77,8 @@ class Publisher:
     def _post_review(self, comments: Sequence[NewComment]) -> list[Finding]:
         findings = [finding for comment in comments for finding in comment.findings]
         if findings:
-            text = f"New as of {self.pull.head[:10]}: {count_findings(findings)}."
+            earlier = ", beside its earlier comments" if self.pull.threads else ""
+            text = f"hlsl-check found {count_findings(findings)} in {self.pull.head[:10]}{earlier}."
             self.writer.post_review(self.pull.head, text, comments)
         return findings
 

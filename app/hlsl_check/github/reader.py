@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from datetime import datetime
+from functools import cache
 from typing import Any
 
 from hlsl_check.config import CONFIG_PATH
+from hlsl_check.encoding import decode_saved
 from hlsl_check.github.app import GitHubApp
 from hlsl_check.github.client import Client
 from hlsl_check.github.diff import PullRange
@@ -12,7 +14,7 @@ from hlsl_check.github.errors import Gone, RetryLater
 from hlsl_check.github.issues import Lineage
 from hlsl_check.github.marker import Kind, Marker, split_marker
 from hlsl_check.github.model import CheckRun, Comment, Conversation, PullRequest, Thread
-from hlsl_check.github.objects import query_repository
+from hlsl_check.github.objects import RemoteObjects, query_repository
 
 CHECK_NAME = "hlsl-check"
 
@@ -21,8 +23,9 @@ _REPOSITORY = """
     parent { nameWithOwner parent { nameWithOwner parent { nameWithOwner } } }
 """
 _BRANCH = f"""{{ target {{ oid
-    ... on Commit {{ file(path: "{CONFIG_PATH}") {{ object {{ ... on Blob {{ text }} }} }} }}
+    ... on Commit {{ file(path: "{CONFIG_PATH}") {{ object {{ ... on Blob {{ oid text }} }} }} }}
 }} }}"""
+_LATEST_RUN = f'{{checkName: "{CHECK_NAME}", checkType: LATEST}}'
 _AUTHOR = "author { __typename login }"
 _CONVERSATION = f"title body url state locked {_AUTHOR}"
 _LISTS = {
@@ -38,6 +41,7 @@ class Reader:
 
     def __init__(self, app: GitHubApp, client: Client, repository_id: int, name: str) -> None:
         self._app = app
+        self._is_own_slug = cache(app.has_slug)
         self._client = client
         self._repository_id = repository_id
         self._name = name
@@ -56,7 +60,7 @@ class Reader:
             {" ".join(map(_page, _LISTS))}
             commits(last: 1) {{ nodes {{ commit {{ oid
                 checkSuites(last: 1, filterBy: {{appId: {self._app.id}}}) {{ nodes {{ status
-                    checkRuns(last: 1, filterBy: {{checkName: "{CHECK_NAME}"}}) {{
+                    checkRuns(last: 1, filterBy: {_LATEST_RUN}) {{
                         nodes {{ externalId conclusion title summary }}
             }} }} }} }} }} }}"""
         repository, pull = self._query(subject, fields)
@@ -115,9 +119,16 @@ class Reader:
             "state": node["state"].lower(),
             "is_read_only": repository["isArchived"] or node["locked"],
             "branch_tip": _within(branch, "target", "oid"),
-            "config_text": _within(branch, "target", "file", "object", "text"),
+            "config_text": self._config_text(branch),
             "comments": tuple(map(self._comment, self._all(subject, node, "comments"))),
         }
+
+    def _config_text(self, branch: Any) -> str:
+        blob = _node_at(branch, "target", "file", "object")
+        if not blob or blob["text"] is not None:
+            return _within(blob, "text")
+        # GraphQL gives no text for what it takes for binary, such as PowerShell's UTF-16.
+        return decode_saved(RemoteObjects(self._client, self._name).blob(blob["oid"]))
 
     def _comment(self, node: Any) -> Comment:
         author, created_at = _within(node, "author", "login"), node["createdAt"]
@@ -147,7 +158,7 @@ class Reader:
 
     def _split(self, node: Any) -> tuple[Marker | None, str]:
         marker, text = split_marker(node["body"])
-        is_own = marker and _is_by_bot(node) and node["author"]["login"] == self._app.slug
+        is_own = marker and _is_by_bot(node) and self._is_own_slug(node["author"]["login"])
         return (marker, text) if is_own else (None, node["body"])
 
 
@@ -158,11 +169,15 @@ def _page(name: str, cursor: str | None = None) -> str:
     }}"""
 
 
-def _within(node: Any, *keys: str) -> str:
-    """The text at the end of those keys, or nothing if a step on the way is null."""
+def _node_at(node: Any, *keys: str) -> Any:
+    """None if a step on the way is null."""
     for key in keys:
         node = (node or {}).get(key)
-    return node or ""
+    return node
+
+
+def _within(node: Any, *keys: str) -> str:
+    return _node_at(node, *keys) or ""
 
 
 def _is_by_bot(node: Any) -> bool:

@@ -11,9 +11,9 @@ from posixpath import basename, dirname
 from typing import Protocol
 
 from hlsl_check.change.paths import is_inside_tree
-from hlsl_check.errors import InputError
 from hlsl_check.github.client import Client
 from hlsl_check.github.errors import RetryLater
+from hlsl_check.github.limits import Allowance, require_few_folders
 from hlsl_check.github.objects import Entry, Listing, RemoteObjects
 from hlsl_check.source.checkout import MAX_FILE_BYTES
 from hlsl_check.source.tree import decode
@@ -57,6 +57,7 @@ class GitHubTree:
         self._commit = commit
         self._cache = cache
         self._prefetch = set(changed_paths)
+        self._allowance = Allowance()
         # By path. Empty for what is not a folder.
         self._listings: dict[str, Listing] = {}
 
@@ -64,12 +65,11 @@ class GitHubTree:
         paths = list(filter(is_inside_tree, paths))
         self._list({dirname(path) for path in paths})
         asked = self._files(paths)
-        for path, (_, size) in asked.items():
-            if size > MAX_FILE_BYTES:
-                raise InputError(f"{path} is larger than the limit of {MAX_FILE_BYTES >> 20} MiB")
-        extra = [file for file in self._files(self._prefetch).values() if file[1] <= MAX_FILE_BYTES]
+        extra = self._files(self._prefetch).items()
+        wanted = {path: file for path, file in extra if file[1] <= MAX_FILE_BYTES} | asked
+        self._allowance.take({path: size for path, (_, size) in wanted.items()})
         self._prefetch.clear()
-        contents = self._blobs(dict([*asked.values(), *extra]))
+        contents = self._blobs(dict(wanted.values()))
         return {path: decode(contents[sha]) for path, (sha, _) in asked.items()}
 
     def files_under(self, folders: Collection[str]) -> list[str]:
@@ -107,6 +107,7 @@ class GitHubTree:
     def _list(self, folders: Collection[str]) -> None:
         """Down from the root through the cache, then all that is left in one request."""
         wanted = _with_ancestors([*folders, *map(dirname, self._prefetch)]) - self._listings.keys()
+        require_few_folders(len(self._listings) + len(wanted))
         for _, level in groupby(sorted(wanted, key=_depth), key=_depth):
             self._list_from_cache(level)
         if missing := sorted(wanted - self._listings.keys()):
@@ -156,4 +157,5 @@ def _with_ancestors(folders: Iterable[str]) -> set[str]:
         while folder not in found:
             found.add(folder)
             folder = dirname(folder)
+        require_few_folders(len(found))
     return found

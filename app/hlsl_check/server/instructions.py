@@ -27,7 +27,8 @@ USAGE = f"""\
 | `/hlsl-check ignore RULE REASON` | Turns a rule off here. `unignore RULE` undoes it. |
 | `/hlsl-check help` | Shows this. |
 
-The steps are {", ".join(f"`{step}`" for step in StepId)}. Each finding ends with its rule."""
+The steps are {", ".join(f"`{step}`" for step in StepId)}. Each finding ends with its rule.
+Put a command at the start of a line, in a new comment: edits are not read again."""
 
 
 class Verb(StrEnum):

@@ -10,13 +10,12 @@ from dataclasses import replace
 from functools import cache, cached_property
 
 from hlsl_check.change.model import Change
-from hlsl_check.change.references import issue_references
 from hlsl_check.config import Config, parse_config
 from hlsl_check.errors import InputError
 from hlsl_check.github.client import Client
 from hlsl_check.github.diff import Diff, read_diff
-from hlsl_check.github.errors import RetryLater
-from hlsl_check.github.issues import read_linked
+from hlsl_check.github.errors import GitHubError, RateLimited, RetryLater
+from hlsl_check.github.issues import read_linked, references_in
 from hlsl_check.github.publisher import Publisher, resolved_keys, without_resolved
 from hlsl_check.github.reader import Reader
 from hlsl_check.github.threads import finding_key
@@ -100,6 +99,11 @@ class _Look:
         except InputError:
             # Only a file that a review would read can be at fault.
             return True
+        except GitHubError as error:
+            # The list of files may be the very thing that keeps failing.
+            if isinstance(error, RateLimited) or "hlsl" not in self.pull.title.lower():
+                raise
+            return True
 
     def _answer_commands(self) -> Instructions:
         def respond(_: Sequence[Command]) -> str | None:
@@ -142,7 +146,7 @@ class _Look:
         named = instructions.issues
         if not (instructions.functions or named or may_concern_hlsl(self._change)):
             return Review(), instructions.directives()
-        references = [*named, *issue_references(self.pull.title, self.pull.body)]
+        references = [*named, *references_in(self._change, self._client.api_url)]
         linked = read_linked(self._client, self.pull.lineage, references)
         found = [linked.checklists[one].function for one in named if one in linked.checklists]
         if len(found) < len(named):

@@ -64,7 +64,10 @@ class Faults:
             return HttpError(422, "Unprocessable Entity", errors=errors).reply
         if kind == "secondary-limit":
             message = "You have exceeded a secondary rate limit."
-            return HttpError(429, message, {"retry-after": self.limit_seconds}).reply
+            headers = {"retry-after": self.limit_seconds}
+            if request.path == "/graphql":
+                return Reply({"errors": [{"message": message}]}, 200, headers)
+            return HttpError(429, message, headers).reply
         if kind == "rate-limit":
             reset = int(time.time()) + self.limit_seconds
             headers = {"x-ratelimit-remaining": 0, "x-ratelimit-reset": reset}

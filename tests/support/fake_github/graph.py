@@ -122,15 +122,23 @@ class Query:
 
         runs = [one for one in repo.check_runs if one.head_sha == commit.sha]
         status = "QUEUED" if commit.sha in repo.queued_suites or not runs else "COMPLETED"
-        # Only the latest run of a name is listed by default.
-        latest = list({one.name: one for one in runs}.values())
-        suite = {"status": status, "checkRuns": connection(latest, run)}
+
+        def check_runs(info, **arguments):
+            # The schema promises no order, and no default for the type.
+            is_latest = arguments.get("filterBy", {}).get("checkType") == "LATEST"
+            listed = list({one.name: one for one in runs}.values()) if is_latest else runs[::-1]
+            return connection(listed, run)(info, **arguments)
+
+        suite = {"status": status, "checkRuns": check_runs}
         return {"file": file, "checkSuites": connection([suite], dict)}
 
     def _issue(self, repo, number):
         self._require(repo, "issues:read")
         issue = repo.conversations.get(number)
-        if not repo.has_issues or issue is None or isinstance(issue, Pull) or issue.transferred_to:
+        # Whether GraphQL follows a transfer is not documented, so this takes the worse case.
+        issue = (issue and issue.transferred_to) or issue
+        is_issue = repo.has_issues and issue and not isinstance(issue, Pull)
+        if not (is_issue and can_see(self._caller, issue.repository)):
             raise failure("NOT_FOUND", f"Could not resolve to an Issue with the number {number}.")
         return self._conversation(issue)
 

@@ -95,7 +95,8 @@ def get_permission(hub, request, owner, name, login):
 def compare(hub, request, owner, name, basehead):
     repo = open_repository(hub, request, owner, name, "contents:read")
     base, head = (repo.branches.get(side, side) for side in basehead.split("..."))
-    if not (repo.git.find(base) and repo.git.find(head)):
+    # It has one commit, and what a page past the last holds is not documented.
+    if not (repo.git.find(base) and repo.git.find(head)) or request.query.get("page", "1") != "1":
         raise not_found()
     url = f"{payloads.api_url(repo)}/compare/{basehead}"
     return Reply(
