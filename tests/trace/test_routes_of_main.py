@@ -66,3 +66,17 @@ def test_a_subgroup_intrinsic_is_a_wave_functions_before_any_front_end():
 
 def test_three_ops_are_listed_as_a_sentence_lists_them():
     assert "(244), `BarrierByMemoryHandle` (245) and " in steps(LLVM, "Barrier")["dxil-op"].reason
+
+
+def test_an_atomic_instruction_is_plain_ir_that_still_needs_its_op():
+    builtin = "__builtin_hlsl_interlocked_compare_store"
+    label = "  case Builtin::BI__builtin_hlsl_any:"
+    case = f"  case Builtin::BI{builtin}:\n    return Builder.CreateAtomicCmpXchg(To, Old, New);\n"
+    files = edited(LLVM, "CGHLSLBuiltins.cpp", label, case + label)
+    declaring = f'void define() {{ add("InterlockedCompareStore", "{builtin}"); }}'
+    files["clang/lib/Sema/HLSLExternalSemaSource.cpp"] = declaring
+    record = "def AtomicCompareExchange : DXILOp<79, atomicCompareExchange>;\ndef Discard"
+    with_op = edited(files, "DXIL.td", "def Discard", record)
+    assert row(files, "InterlockedCompareStore").endswith("-x- ---")
+    assert row(with_op, "InterlockedCompareStore").endswith("-+- ---")
+    assert row(with_op, "InterlockedCompareExchange") == "xxxxxx xxx xxx"

@@ -51,6 +51,8 @@ def judge_dxil_op(source: LlvmSource, chain: Chain) -> Verdict:
         return replace(link, reason=_map_task(chain, use, place.home) or link.reason)
 
     route, place = chain.routes[Target.DIRECTX], source.place("dxil-ops")
+    if not route.intrinsics and not route.doubt and (atomic := _judge_atomic(source, chain)):
+        return Verdict(atomic)
     is_direct = bool(chain.facts and chain.facts.is_direct)
     if is_direct:
         task = f"Map it to {_own_ops(chain)} in `{place.home}`."
@@ -93,6 +95,22 @@ def _judge_route(chain: Chain, route: Route, links: list[Link], not_begun: Link)
     borrowed = [(use.via, link) for use, link in pairs if use.via]
     link = combine(own, borrowed, without_intrinsic(chain, route, not_begun))
     return Verdict(link, any(route.target.owns(use.name) for use in route.own))
+
+
+def _judge_atomic(source: LlvmSource, chain: Chain) -> Link | None:
+    """An atomic instruction is plain IR, but on a resource it has to become an op."""
+    ops = (dxil_ops()[opcode] for opcode in (chain.facts.opcodes if chain.facts else ()))
+    op = next((op for op in ops if op.op_class.startswith("atomic")), None)
+    if op is None:
+        return None
+    place, name = source.place("dxil-ops"), f"`{op.name}` ({op.opcode})"
+    sites = tuple(record.site for record in source.ops if record.opcode == op.opcode)
+    if not sites:
+        task = f"Define {name} in `{place.home}`, and lower its atomic instruction to that."
+        return absent(task, place.doubt)
+    if not chain.routes[Target.DIRECTX].is_known:
+        return Link(State.MISSING, f"Emit an atomic instruction; {name} is there to take it.")
+    return Link(State.DONE, f"On a resource, its atomic instruction becomes {name}.", sites)
 
 
 def _map_task(chain: Chain, use: IntrinsicUse, home: str) -> str | None:
