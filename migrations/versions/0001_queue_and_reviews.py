@@ -16,6 +16,7 @@ def upgrade() -> None:
         sa.Column("private", sa.Boolean, nullable=False),
         sa.Column("default_branch", sa.Text, nullable=False),
         sa.Column("caught_up_to", sa.DateTime),
+        sa.Column("synced_to", sa.DateTime),
         sa.Column("paused_until", sa.DateTime),
         sa.Column("removed_at", sa.DateTime),
         sa.PrimaryKeyConstraint("id", name="pk_repositories"),

@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 import pytest
+from sqlalchemy import select
 
 from hlsl_check.github.app import GitHubApp
 from hlsl_check.server import catch_up
@@ -10,6 +11,7 @@ from hlsl_check.server.tasks import Handler, Kind
 from hlsl_check.store.health import read_failures
 from hlsl_check.store.pulls import PullRecord, PullState
 from hlsl_check.store.queue import JobKey
+from hlsl_check.store.tables import JobRow
 from tests.support.fake_github import payloads
 
 HEADER = "clang/lib/Headers/hlsl/hlsl_intrinsics.h"
@@ -89,8 +91,9 @@ def test_a_round_that_fails_halfway_loses_nothing(github, repo, store, catch_up_
     catch_up_round()
     store.repositories.mark_caught_up(repo.id, store.database.now() - 2 * HOUR)
     age(repo.open_pull({HEADER: "1"}))
-    github.faults.add("error-before", path="/issues/comments")
+    github.faults.add("error-before", path="/issues/comments", times=1000)
     assert catch_up_round() == []
+    github.faults.clear()
     assert catch_up_round() == [("pull", 1)]
 
 
@@ -112,7 +115,24 @@ def test_it_recovers_a_press_of_the_rerun_button_once(repo, store, catch_up_roun
     assert catch_up_round() == []
 
 
-def test_a_new_repository_is_scanned(repo, catch_up_round):
+def test_a_catch_up_that_runs_late_hides_no_rerun(repo, store, catch_up_round):
+    """As when the server stops between the two jobs of a round, and starts hours later."""
+    pull = repo.open_pull({HEADER: "1"})
+    catch_up_round()
+    store.pulls.save(PullRecord(repo.id, 1, "", "alice", PullState.OPEN, False, pull.head))
+    age(pull)
+    pull.rerun_suite()
+    store.repositories.mark_caught_up(repo.id, store.database.now() + HOUR)
+    assert catch_up_round() == [("pull", 1)]
+
+
+def test_a_repository_is_scanned_when_new_and_after_a_missed_push(
+    repo, store, catch_up_round, monkeypatch
+):
+    assert catch_up_round([Kind.SCAN]) == [("scan", 0)]
+    assert catch_up_round([Kind.SCAN]) == []
+    # The fake gives this as the time of the latest push.
+    monkeypatch.setattr(payloads, "LONG_AGO", payloads.time(store.database.now()))
     assert catch_up_round([Kind.SCAN]) == [("scan", 0)]
 
 
@@ -158,6 +178,10 @@ def test_one_installations_rate_limit_is_obeyed_and_spares_the_others(
     github.faults.add("rate-limit", path="/installation/repositories")
     assert catch_up_round() == [("pull", 1)]
     assert names(store) == ["bob/llvm-project", "team/llvm-project"]
+
+    with store.database.read() as connection:
+        next_round = connection.scalar(select(JobRow.run_at).filter_by(kind=Kind.INSTALLATIONS))
+    assert next_round < store.database.now() + timedelta(minutes=5)
 
     github.requests.clear()
     catch_up_round()

@@ -73,26 +73,35 @@ def test_on_sigterm_the_running_job_is_finished_and_the_exit_is_clean(
     pull = repo.open_pull(small_llvm(), title="Implement firstbitlow")
     github.faults.run(terminate_in_mid_job, "POST", "/comments")
     with Process(command, environment_for(github, tmp_path), tmp_path) as process:
-        assert process.child.wait(60) == 0
+        assert process.child.wait(180) == 0
     assert len(pull.check_runs) == 1
     assert "stopped" in [line["message"] for line in process.log]
 
 
 def test_a_worker_offers_its_own_metrics(github, tmp_path):
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        port = listener.getsockname()[1]
-    command = ["worker", "--metrics-port", str(port)]
+    command = ["worker", "--metrics-port", "0"]
     with Process(command, environment_for(github, tmp_path), tmp_path) as worker:
         wait_until(lambda: any(line.get("kind") == "prune" for line in worker.log))
-        wait_until(lambda: "serving metrics" in worker.errors)
+        [port] = wait_until(lambda: [line["port"] for line in worker.log if "port" in line])
         metrics = requests.get(f"http://127.0.0.1:{port}/metrics").text
     assert 'hlsl_check_job_attempts_total{kind="prune",outcome="done"} 1.0' in metrics
+
+
+def test_a_failing_job_logs_nothing_of_a_private_repository_but_its_id(github, tmp_path):
+    repo = github.create_repository("team/secret-plans", {"README.md": ""}, private=True)
+    github.install(repo)
+    github.faults.add("error-before", path="^/repos/", times=1000)
+    with Process(["worker"], environment_for(github, tmp_path), tmp_path) as worker:
+        failures = wait_until(lambda: [line for line in worker.log if "error" in line])
+    assert "502" in failures[0]["error"]
+    assert failures[0]["repository_id"] == repo.id
+    assert "plans" not in worker.errors
 
 
 def test_a_port_in_use_exits_2_with_one_line(github, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         command = ["serve", "--port", str(taken.getsockname()[1])]
         with Process(command, environment_for(github, tmp_path), tmp_path) as server:
-            assert server.child.wait(60) == 2
+            assert server.child.wait(180) == 2
     [line] = server.errors.splitlines()
     assert line.startswith("hlsl-check: cannot listen on 127.0.0.1, port")

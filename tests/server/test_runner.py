@@ -1,4 +1,3 @@
-import time
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
@@ -12,6 +11,7 @@ from hlsl_check.store import Store
 from hlsl_check.store.health import read_failures, read_health
 from hlsl_check.store.queue import JobKey
 from hlsl_check.store.repositories import Repository
+from tests.support.server import wait_until
 
 KEY = JobKey("test", 1, 7)
 
@@ -124,6 +124,15 @@ def test_a_job_that_keeps_killing_its_workers_is_given_up(bench):
     assert (bench.attempts, bench.reports) == ([], ["the worker stopped during the job"])
 
 
+def test_a_report_that_kills_its_worker_too_is_not_tried_again(bench):
+    for _ in range(MAX_ATTEMPTS + 1):
+        bench.store.queue.claim()
+        bench.now += timedelta(minutes=1)
+    bench.run_for(1)
+    assert bench.attempts == bench.reports == []
+    assert read_health(bench.store.database).failed == 1
+
+
 def test_a_repeating_job_is_never_given_up(bench):
     bench.handlers["test"] = Handler(bench.attempt, repeat=timedelta(seconds=10))
     bench.errors = [Refused("401")] * 15
@@ -149,14 +158,14 @@ def test_a_job_stops_at_its_next_write_once_the_app_is_uninstalled(bench):
     assert bench.attempts == bench.failures == []
 
 
-def test_heartbeats_keep_a_long_job_from_other_workers(tmp_path):
-    with closing(Store.open(f"sqlite:///{tmp_path / 'db'}", lease=timedelta(seconds=1))) as store:
-        rival_claims = []
+def test_heartbeats_keep_a_long_job_from_other_workers(bench):
+    store, rival_claims = Store(bench.store.database, lease=timedelta(seconds=0.2)), []
 
-        def run(task):
-            time.sleep(1.5)
+    def run(task):
+        for _ in range(3):
+            bench.now += timedelta(minutes=1)
+            wait_until(lambda: read_health(store.database).running)
             rival_claims.append(store.queue.claim())
 
-        store.queue.add(KEY)
-        Runner(store, None, {"test": Handler(run)}, Metrics(store.database)).run_next()
-        assert rival_claims == [None]
+    Runner(store, None, {"test": Handler(run)}, Metrics(store.database)).run_next()
+    assert rival_claims == [None] * 3

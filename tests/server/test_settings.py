@@ -8,6 +8,7 @@ from hlsl_check.errors import InputError
 from hlsl_check.server.credentials import Credentials, load_credentials, save_credentials
 from hlsl_check.server.logs import JsonFormatter
 from hlsl_check.server.settings import Settings
+from hlsl_check.store import Store
 from tests.support.server import environment_for
 
 
@@ -33,6 +34,12 @@ def test_a_bad_setting_is_named(load, settings, cause):
     with pytest.raises(InputError, match=cause) as refusal:
         load(**settings)
     assert "hunter2" not in str(refusal.value)
+
+
+def test_the_default_database_is_in_the_data_folder_whatever_its_name(tmp_path):
+    folder = tmp_path / "my bot@100%25 #1"
+    Store.open(Settings.read({"HLSL_CHECK_DATA_DIR": str(folder)}).database_url).close()
+    assert (folder / "hlsl-check.db").exists()
 
 
 def test_a_key_saved_by_notepad_is_the_same_key(github, load, tmp_path):
@@ -68,6 +75,7 @@ def test_damaged_credentials_are_not_quoted(load, tmp_path):
         "github_pat_11A_hunter2",
         "Bearer eyJhbGciOi.eyJpc3M.hunter2",
         "postgresql://bot:hunter2@db/bot",
+        "postgresql://bot:a@hunter2@db/bot",
         "POST /app-manifests/hunter2/conversions",
         "-----BEGIN RSA PRIVATE KEY-----\nhunter2\n-----END RSA PRIVATE KEY-----",
     ],

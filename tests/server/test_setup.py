@@ -7,7 +7,9 @@ import requests
 
 from hlsl_check.errors import InputError
 from hlsl_check.github.app import PERMISSIONS
+from hlsl_check.server.credentials import Credentials, save_credentials
 from hlsl_check.server.manifest import build_manifest, registration_url
+from hlsl_check.store.tables import JobRow
 from tests.support.browser import new_visitor
 from tests.support.fake_github.repository import App
 from tests.support.server import Process, environment_for, running_server, wait_until
@@ -111,6 +113,19 @@ def test_a_process_that_shares_the_data_folder_starts_work_after_set_up(
         owner.get(f"{server.url}/setup/created", params={"code": "code", "state": owner.state})
         assert wait_until(lambda: other.service.credentials).app_id == 1
         assert requests.get(other.setup_link).status_code == 410
+
+
+def test_work_starts_after_set_up_even_if_the_database_fails_just_then(
+    github, tmp_path, caplog, monkeypatch
+):
+    monkeypatch.setattr("hlsl_check.server.service._PAUSE_AFTER_ERROR_SECONDS", 0)
+    app = github.app
+    with running_server(github, tmp_path, with_credentials=False) as server:
+        JobRow.__table__.drop(server.store.database.engine)
+        save_credentials(tmp_path / "data", Credentials(app.id, app.private_key, "secret"))
+        wait_until(lambda: "could not start work" in caplog.text)
+        JobRow.__table__.create(server.store.database.engine)
+        assert wait_until(lambda: github.requests)
 
 
 def test_a_bad_answer_returns_to_the_form_with_the_cause(server, owner):

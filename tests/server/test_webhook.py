@@ -4,16 +4,18 @@ import json
 import logging
 import re
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from functools import partial
 from urllib.parse import urlsplit
 
 import pytest
 import requests
 from sqlalchemy import func, select
 
-from hlsl_check.server.webhook import MAX_PAYLOAD_BYTES
+from hlsl_check.server.bodies import MAX_PAYLOAD_BYTES
 from hlsl_check.store.pulls import PullRecord, PullState
-from hlsl_check.store.tables import Base, DeliveryRow
-from tests.support.server import running_server
+from hlsl_check.store.tables import Base, DeliveryRow, PullRow
+from tests.support.server import running_server, wait_until
 
 HEADER = "clang/lib/Headers/hlsl/hlsl_intrinsics.h"
 
@@ -174,18 +176,50 @@ def test_a_signed_payload_that_is_no_event_gets_400_with_the_cause(github, serve
 
 
 def test_an_oversized_payload_is_refused_before_it_is_sent(server):
-    connection = http.client.HTTPConnection(urlsplit(server.url).netloc, timeout=5)
-    headers = {"Content-Length": MAX_PAYLOAD_BYTES + 1, "X-Hub-Signature-256": "sha256=0"}
-    connection.request("POST", "/webhook", headers=headers)
-    answer = connection.getresponse()
-    assert (answer.status, answer.read()) == (413, b"the payload is larger than 25 MiB\n")
-    connection.close()
+    with start_post(server, MAX_PAYLOAD_BYTES + 1, sent=0) as connection:
+        answer = connection.getresponse()
+        assert (answer.status, answer.read()) == (413, b"the payload is larger than 25 MiB\n")
 
 
-def test_an_oversized_payload_of_unstated_length_is_refused(server):
+def test_an_oversized_payload_of_unstated_length_is_refused(server, monkeypatch):
+    monkeypatch.setattr("hlsl_check.server.bodies._TIMEOUT_SECONDS", 600)
     chunks = (b" " * 2**20 for _ in range(26))
     headers = {"X-Hub-Signature-256": "sha256=0"}
     assert requests.post(f"{server.url}/webhook", chunks, headers=headers).status_code == 413
+
+
+def start_post(server, length, sent):
+    connection = http.client.HTTPConnection(urlsplit(server.url).netloc, timeout=60)
+    headers = {"Content-Length": length, "X-Hub-Signature-256": "sha256=0"}
+    connection.request("POST", "/webhook", b" " * sent, headers)
+    return closing(connection)
+
+
+def test_a_payload_that_stalls_is_refused(server, monkeypatch):
+    monkeypatch.setattr("hlsl_check.server.bodies._TIMEOUT_SECONDS", 0.1)
+    with start_post(server, length=100, sent=50) as connection:
+        assert connection.getresponse().status == 408
+
+
+def test_large_payloads_share_a_limit_that_spares_the_usual_ones(github, server, monkeypatch):
+    monkeypatch.setattr("hlsl_check.server.bodies._TIMEOUT_SECONDS", 600)
+
+    def status(size):
+        return post(server, b" " * size, github.app.webhook_secret, "ping").status_code
+
+    stalled = partial(start_post, server, MAX_PAYLOAD_BYTES, sent=18 << 20)
+    with stalled(), stalled():
+        wait_until(lambda: status(MAX_PAYLOAD_BYTES) == 503)
+        assert status(24_000) == 202
+    wait_until(lambda: status(MAX_PAYLOAD_BYTES) == 202)
+
+
+def test_a_rerun_that_cannot_be_looked_up_gets_503(github, repo, server, caplog):
+    caplog.set_level(logging.CRITICAL)
+    pull = repo.open_pull({HEADER: "x"})
+    PullRow.__table__.drop(server.store.database.engine)
+    pull.rerun_suite()
+    assert github.webhooks.log[-1].status_code == 503
 
 
 def test_what_cannot_be_stored_gets_503_and_the_next_delivery_is_taken(github, server, caplog):

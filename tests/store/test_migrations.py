@@ -90,6 +90,8 @@ def test_a_database_from_a_newer_release_is_refused_and_left_alone(store, databa
         ("hunter2", "neither"),
         ("postgresql://bot:hunter2@localhost:port/db", "neither"),
         ("mysql://bot:hunter2@localhost/db", "not mysql"),
+        ("postgresql://bot:a@hunter2@localhost/db", "as %40"),
+        ("postgresql://bot:a@localhost/hunter2@localhost/db", "as %40"),
         ("sqlite://", "in memory"),
     ],
 )

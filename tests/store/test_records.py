@@ -1,5 +1,8 @@
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import timedelta
+
+import pytest
 
 from hlsl_check.model import Evidence, Finding, Progress, Review, Severity, State, Step, StepId
 from hlsl_check.store.commands import HandledCommand
@@ -7,6 +10,7 @@ from hlsl_check.store.deliveries import Delivery
 from hlsl_check.store.health import read_health
 from hlsl_check.store.pulls import FindingOutcome, Outcome, PullRecord, PullState
 from hlsl_check.store.queue import JobKey
+from tests.support.server import wait_until
 
 STEP = Step(StepId.DXIL_OP, State.DONE, "`Foo`", (Evidence("DXIL.td", 3, "Foo"),), True)
 FINDING = Finding("dxil-op-name", Severity.WARNING, "DXIL.td", 3, "Rename \0 it.", "opcode 1")
@@ -101,3 +105,23 @@ def test_a_webhook_makes_a_repository_private_at_once(store):
 def test_a_webhook_that_agrees_asks_for_no_refresh(store):
     store.deliveries.record([Delivery("guid", "push", store.repositories.get(1))] * 2, REFRESH)
     assert store.queue.claim() is None
+
+
+def test_a_webhook_and_a_worker_that_write_one_repository_do_not_deadlock(store):
+    if store.database.is_sqlite:
+        pytest.skip("SQLite has one writer at a time")
+    renamed = replace(store.repositories.get(1), full_name="team/compiler")
+    store.queue.add(REFRESH)
+    worker = store.fenced_by(store.queue.claim())
+
+    def is_webhook_waiting():
+        query = "SELECT 1 FROM pg_stat_activity WHERE datname = current_database()"
+        with store.database.read() as connection:
+            return connection.exec_driver_sql(f"{query} AND wait_event_type = 'Lock'").first()
+
+    with ThreadPoolExecutor(1) as pool, worker.database.write() as connection:
+        webhook = pool.submit(store.deliveries.record, [Delivery("1", "push", renamed)], REFRESH)
+        wait_until(is_webhook_waiting)
+        worker.repositories.put_within(connection, [renamed])
+    webhook.result()
+    assert store.deliveries.has("1")

@@ -22,8 +22,8 @@ from hlsl_check.server.setup import Setup
 from hlsl_check.store.tables import JobRow
 
 
-def wait_until(condition, seconds=60):
-    """The condition's first true value."""
+def wait_until(condition, seconds=180):
+    """The condition's first true value. The deadline is far off, for machines under load."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, f"still false after {seconds} s: {condition}"

@@ -25,8 +25,8 @@ from ipaddress import ip_address
 from pathlib import Path
 
 import uvicorn
-from fastapi import FastAPI
 from fastapi.middleware.trustedhost import TrustedHostMiddleware
+from starlette.types import ASGIApp
 
 from hlsl_check.cli.history import add_history_option, read_history
 from hlsl_check.cli.options import require_checkout
@@ -84,7 +84,7 @@ def _show_checkout(arguments: argparse.Namespace, listener: socket.socket) -> No
         _serve(app, listener)
 
 
-def _serve(app: FastAPI, listener: socket.socket) -> None:
+def _serve(app: ASGIApp, listener: socket.socket) -> None:
     config = uvicorn.Config(
         app,
         log_config=None,

@@ -31,8 +31,8 @@ def run(arguments: argparse.Namespace) -> int:
         if arguments.metrics_port is not None:
             with listening(arguments.host, arguments.metrics_port):
                 registry = service.metrics.registry(include_private=True)
-                start_http_server(arguments.metrics_port, arguments.host, registry)
-            log.info("serving metrics", extra={"port": arguments.metrics_port})
+                server, _ = start_http_server(arguments.metrics_port, arguments.host, registry)
+            log.info("serving metrics", extra={"port": server.server_port})
         if service.credentials is None:
             log.warning("waiting for set-up: `hlsl-check serve` prints its link")
         while True:

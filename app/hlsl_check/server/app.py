@@ -8,6 +8,7 @@ from fastapi.responses import JSONResponse, Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from sqlalchemy import select
 from sqlalchemy.exc import SQLAlchemyError
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from hlsl_check.github.client import web_url
 from hlsl_check.server.dashboard import app_routes
@@ -21,11 +22,23 @@ from hlsl_check.server.webhook import Webhook
 log = logging.getLogger(__name__)
 
 
-def create_app(service: Service, setup: Setup) -> FastAPI:
+def create_app(service: Service, setup: Setup) -> ASGIApp:
+    webhook, pages = Webhook(service), _pages(service, setup)
+
+    async def app(scope: Scope, receive: Receive, send: Send) -> None:
+        # Ahead of FastAPI, whose middleware a webhook would pay for and not use.
+        if (scope.get("method"), scope.get("path")) == ("POST", "/webhook"):
+            response = await webhook.receive(Request(scope, receive))
+            await response(scope, receive, send)
+        else:
+            await pages(scope, receive, send)
+
+    return app
+
+
+def _pages(service: Service, setup: Setup) -> FastAPI:
     # FastAPI's own documentation pages load their scripts from another host.
     app = FastAPI(title="hlsl-check", docs_url=None, redoc_url=None, openapi_url=None)
-    # A plain route, and the first: it needs none of FastAPI's work on parameters.
-    app.add_route("/webhook", Webhook(service).receive, methods=["POST"], include_in_schema=False)
     app.include_router(setup.router)
     gate = Gate(service.settings.dashboard_token)
     source = StoredSource(service.store, gate, web_url(service.settings.api_url))

@@ -29,12 +29,15 @@ log = logging.getLogger(__name__)
 OVERLAP = timedelta(seconds=90)
 # How far back the first round of a repository looks, though never to before the installation.
 _FIRST_LOOK = timedelta(days=7)
+# While one installation waits out a rate limit, the others still get a round this often.
+_MAX_WAIT_SECONDS = 120
 
 
 def sync_installations(task: Task) -> None:
     """Stores which repositories the App has now, and queues a catch-up for each."""
     # Read first, so that a repository that a webhook adds meanwhile is not taken for removed.
     known = task.store.repositories.installed(include_private=True)
+    started = task.store.database.now()
     with task.app.own_client() as client:
         installations = [
             one for one in client.pages("/app/installations") if not one.get("suspended_at")
@@ -44,12 +47,13 @@ def sync_installations(task: Task) -> None:
     errors: list[GitHubError] = []
     for installation in installations:
         try:
-            present |= _sync_installation(task, installation)
+            present |= _sync_installation(task, installation, started)
         except GitHubError as error:  # One installation's trouble must not stop the others.
             errors.append(error)
             present |= {one.id for one in known if one.installation_id == installation["id"]}
             if isinstance(error, RateLimited):
                 task.store.repositories.pause(installation["id"], timedelta(seconds=error.delay))
+                error.delay = min(error.delay, _MAX_WAIT_SECONDS)
     for repository in known:
         if repository.id not in present:
             task.store.repositories.remove(repository.id)
@@ -58,8 +62,8 @@ def sync_installations(task: Task) -> None:
         raise errors[0]
 
 
-def _sync_installation(task: Task, installation: dict[str, Any]) -> set[int]:
-    repositories, now = task.store.repositories, task.store.database.now()
+def _sync_installation(task: Task, installation: dict[str, Any], started: datetime) -> set[int]:
+    repositories = task.store.repositories
     if pause := repositories.pause_left(installation["id"]):
         raise RateLimited(
             "the installation's rate limit has not ended", delay=pause.total_seconds()
@@ -69,16 +73,18 @@ def _sync_installation(task: Task, installation: dict[str, Any]) -> set[int]:
     repositories.put(
         *(RepositoryPayload.model_validate(one).installed_by(installation["id"]) for one in listed)
     )
-    task.store.queue.add(*(JobKey(Kind.SCAN, one["id"]) for one in listed if _is_pushed(task, one)))
-    first_look = max(_time(installation["created_at"]), now - _FIRST_LOOK)
+    synced_to = repositories.synced_to()
+    pushed = [one for one in listed if _is_pushed(one, synced_to.get(one["id"]))]
+    task.store.queue.add(*(JobKey(Kind.SCAN, one["id"]) for one in pushed))
+    repositories.mark_synced(installation["id"], started - OVERLAP)
+    first_look = max(_time(installation["created_at"]), started - _FIRST_LOOK)
     repositories.start_catching_up(installation["id"], first_look)
     task.store.queue.add(*(JobKey(Kind.CATCH_UP, one["id"]) for one in listed))
     return {one["id"] for one in listed}
 
 
-def _is_pushed(task: Task, repository: dict[str, Any]) -> bool:
+def _is_pushed(repository: dict[str, Any], since: datetime | None) -> bool:
     """Whether it is new to us, or any branch of it has moved since the last round."""
-    since = task.store.repositories.caught_up_to(repository["id"])
     pushed_at = repository.get("pushed_at")
     return since is None or (pushed_at is not None and _time(pushed_at) >= since)
 
@@ -109,7 +115,7 @@ def _commanded(client: Client, path: str, since: datetime) -> Iterator[tuple[Kin
 
 def _recover_reruns(task: Task, client: Client) -> None:
     """A press of a check's re-run button leaves no trace but its delivery."""
-    since = task.store.repositories.earliest_catch_up()
+    since = min(task.store.repositories.synced_to().values(), default=None)
     if since is None:
         return
     try:

@@ -81,7 +81,8 @@ def _github(settings: Settings, credentials: Credentials) -> Iterator[Diagnosis]
             about = client.get("/app")
         except (Refused, Gone) as error:
             remedy = (
-                "Check that the key belongs to that App, and that this machine's clock is right."
+                "Check that the key belongs to that App, that this machine's clock is right, "
+                f"and that {settings.api_url} is GitHub's API."
             )
             found = f"GitHub does not accept App {credentials.app_id} with this key: {error}"
             yield Diagnosis(Verdict.FAILED, "credentials", found, remedy)

@@ -1,4 +1,4 @@
-"""One JSON object a line on standard error, with anything that looks like a secret removed."""
+"""One JSON object a line on standard error, without secrets or names of repositories."""
 
 import json
 import logging
@@ -9,11 +9,13 @@ _SECRET = re.compile(
     r"""-----BEGIN[A-Z ]*PRIVATE\ KEY-----.*?(?:-----END[A-Z ]*PRIVATE\ KEY-----|\Z)
       | \b(?:gh[opsur]|github_pat)_[\w.-]+   # GitHub's tokens
       | \beyJ[\w-]+\.[\w.-]+                 # a JWT
-      | (?<=://)[^/\s@]+(?=@)                # a URL's user and password
+      | (?<=://)[^/\s]+(?=@)                 # a URL's user and password
       | (?<=/app-manifests/)[^/\s]+          # the code that yields a new App's key
     """,
     re.VERBOSE | re.DOTALL,
 )
+# The repository may be private. A job's lines have its id.
+_REPOSITORY_NAME = re.compile(r"(?<=/repos/)[\w.-]+/[\w.-]+")
 _STANDARD_ATTRIBUTES = {*vars(logging.makeLogRecord({})), "message", "color_message"}
 
 
@@ -38,7 +40,9 @@ class JsonFormatter(logging.Formatter):
 
 
 def _safe(value: object) -> object:
-    return value if isinstance(value, int | float | None) else redact(str(value))
+    if isinstance(value, int | float | None):
+        return value
+    return _REPOSITORY_NAME.sub("[repository]", redact(str(value)))
 
 
 def configure_logging() -> None:

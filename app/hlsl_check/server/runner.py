@@ -60,7 +60,10 @@ class Runner:
         job, handler = task.job, self.handlers[task.job.key.kind]
         if job.attempt > MAX_ATTEMPTS and not handler.repeat:
             # The last attempt left no word, so this job may be what kills its workers.
-            return self._give_up(task, "the worker stopped during the job")
+            reason = "the worker stopped during the job"
+            # And so may its report, which reads the same pull request.
+            is_report_tried = job.attempt > MAX_ATTEMPTS + 1
+            return self._fail(job, reason) if is_report_tried else self._give_up(task, reason)
         try:
             handler.run(task)
         except LeaseLost:
@@ -83,8 +86,7 @@ class Runner:
         if handler.repeat:
             delay = min(delay, handler.repeat)
         elif isinstance(error, Gone) and job.attempt >= MAX_ATTEMPTS_WHEN_GONE:
-            self.store.queue.fail(job, reason)
-            return "given-up"
+            return self._fail(job, reason)
         elif job.attempt >= MAX_ATTEMPTS:
             return self._give_up(task, reason, is_outage=isinstance(error, RetryLater))
         if isinstance(error, RetryLater):
@@ -116,6 +118,9 @@ class Runner:
         if is_outage:
             self.store.queue.retry(job, OUTAGE_DELAY, reason, attempts=0)
             return "retried"
+        return self._fail(job, reason)
+
+    def _fail(self, job: Job, reason: str) -> str:
         log.error("gave up on a job", extra=_fields(job, error=reason))
         self.store.queue.fail(job, reason)
         return "given-up"

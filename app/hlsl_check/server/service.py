@@ -2,11 +2,12 @@
 
 import logging
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from threading import Event, Lock, Thread
 
 from hlsl_check.github.app import GitHubApp
-from hlsl_check.server.credentials import load_credentials
+from hlsl_check.server.credentials import Credentials, load_credentials
 from hlsl_check.server.events import SYNC_INSTALLATIONS
 from hlsl_check.server.handlers import handlers_for
 from hlsl_check.server.metrics import Metrics
@@ -39,16 +40,16 @@ class Service:
 
     def start(self) -> None:
         if self.credentials:
-            self._start_workers()
+            self._start_workers(self.credentials)
         else:
             Thread(target=self._await_credentials, name="await-set-up", daemon=True).start()
 
     def activate(self) -> None:
         """Starts work if set-up has left credentials, in this process or in another."""
         with self._activating:
-            if self.credentials is None:
-                self.credentials = load_credentials(self.settings)
-                self._start_workers()
+            if self.credentials is None and (credentials := load_credentials(self.settings)):
+                self._start_workers(credentials)
+                self.credentials = credentials  # Last, so that a failure above is tried again.
 
     def record(self, deliveries: Sequence[Delivery]) -> None:
         self.store.deliveries.record(deliveries, on_contradiction=SYNC_INSTALLATIONS)
@@ -66,14 +67,13 @@ class Service:
 
     def _await_credentials(self) -> None:
         while self.credentials is None and not self._stopping.wait(_POLL_SECONDS):
-            self.activate()
+            with self._surviving("could not start work"):
+                self.activate()
 
-    def _start_workers(self) -> None:
-        if self.credentials is None or self._worker_count == 0:
+    def _start_workers(self, credentials: Credentials) -> None:
+        if self._worker_count == 0:
             return
-        app = GitHubApp(
-            self.credentials.app_id, self.credentials.private_key, self.settings.api_url
-        )
+        app = GitHubApp(credentials.app_id, credentials.private_key, self.settings.api_url)
         handlers = handlers_for(self.settings)
         self.store.queue.add(*(JobKey(kind) for kind in handlers if handlers[kind].repeat))
         runner = Runner(self.store, app, handlers, self.metrics)
@@ -81,13 +81,18 @@ class Service:
             worker = Thread(target=self._work, args=[runner], name=f"worker-{index}", daemon=True)
             worker.start()
             self._workers.append(worker)
-        log.info("working", extra={"app_id": self.credentials.app_id, "jobs": self._worker_count})
+        log.info("working", extra={"app_id": credentials.app_id, "jobs": self._worker_count})
 
     def _work(self, runner: Runner) -> None:
         while not self._stopping.is_set():
-            try:
+            with self._surviving("could not use the queue"):
                 if not runner.run_next() and self._has_work.wait(_POLL_SECONDS):
                     self._has_work.clear()
-            except Exception:
-                log.exception("could not use the queue")
-                self._stopping.wait(_PAUSE_AFTER_ERROR_SECONDS)
+
+    @contextmanager
+    def _surviving(self, message: str) -> Iterator[None]:
+        try:
+            yield
+        except Exception:
+            log.exception(message)
+            self._stopping.wait(_PAUSE_AFTER_ERROR_SECONDS)

@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Self
 from urllib.parse import urlsplit
 
+from sqlalchemy import URL
+
 from hlsl_check.errors import InputError
 from hlsl_check.github.client import DEFAULT_API_URL
 
@@ -33,9 +35,10 @@ class Settings:
             return environment.get(PREFIX + name, "").strip() or None
 
         data_folder = Path(setting("DATA_DIR") or "~/.hlsl-check").expanduser()
+        default_database = URL.create("sqlite", database=str(data_folder / "hlsl-check.db"))
         return cls(
             data_folder=data_folder,
-            database_url=setting("DATABASE_URL") or f"sqlite:///{data_folder / 'hlsl-check.db'}",
+            database_url=setting("DATABASE_URL") or str(default_database),
             api_url=_api_url(setting("GITHUB_API_URL") or DEFAULT_API_URL),
             catch_up_interval=_interval(setting("CATCH_UP_SECONDS") or "300"),
             app_id=setting("APP_ID"),

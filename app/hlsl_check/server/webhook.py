@@ -7,9 +7,11 @@ from http import HTTPStatus
 from urllib.parse import parse_qs
 
 from pydantic import ValidationError
-from starlette.requests import ClientDisconnect, Request
+from sqlalchemy.exc import SQLAlchemyError
+from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 
+from hlsl_check.server.bodies import BodyReader, Refusal
 from hlsl_check.server.events import RERUN_EVENTS, read_delivery
 from hlsl_check.server.intake import Intake
 from hlsl_check.server.service import Service
@@ -17,21 +19,14 @@ from hlsl_check.store.deliveries import Delivery
 
 log = logging.getLogger(__name__)
 
-# GitHub sends nothing larger, and waits no longer.
-MAX_PAYLOAD_BYTES = 25 * 1024 * 1024
-_BODY_TIMEOUT_SECONDS = 10
 _MAX_HEADER_LENGTH = 100
-
-
-class _Refusal(Exception):
-    def __init__(self, status: HTTPStatus, reason: str) -> None:
-        self.status = status
-        self.reason = reason
+_NO_DATABASE = "the database is unavailable"
 
 
 class Webhook:
     def __init__(self, service: Service) -> None:
         self._service = service
+        self._bodies = BodyReader()
         self._intake = Intake(service.record)
 
     async def receive(self, request: Request) -> Response:
@@ -41,9 +36,9 @@ class Webhook:
             delivery = await self._parse(request, body)
             is_public = delivery.repository is not None and not delivery.repository.private
             if not await self._intake.store(delivery):
-                raise _Refusal(HTTPStatus.SERVICE_UNAVAILABLE, "the database is unavailable")
+                raise Refusal(HTTPStatus.SERVICE_UNAVAILABLE, _NO_DATABASE)
             status, text = HTTPStatus.ACCEPTED, "queued" if delivery.requests else "nothing to do"
-        except _Refusal as refusal:
+        except Refusal as refusal:
             status, text = refusal.status, refusal.reason
             log.warning("refused a webhook", extra={"status": status, "reason": text})
         self._service.metrics.count_webhook(status.value, is_public=is_public)
@@ -52,15 +47,15 @@ class Webhook:
     async def _signed_body(self, request: Request) -> bytes:
         credentials = self._service.credentials
         if credentials is None or not credentials.webhook_secret:
-            raise _Refusal(HTTPStatus.UNAUTHORIZED, "this server has no webhook secret yet")
+            raise Refusal(HTTPStatus.UNAUTHORIZED, "this server has no webhook secret yet")
         signature = request.headers.get("x-hub-signature-256")
         if not signature:
-            raise _Refusal(HTTPStatus.UNAUTHORIZED, "X-Hub-Signature-256 is absent")
-        body = await _read_body(request)
+            raise Refusal(HTTPStatus.UNAUTHORIZED, "X-Hub-Signature-256 is absent")
+        body = await self._bodies.read(request)
         digest = hmac.digest(credentials.webhook_secret.encode(), body, "sha256")
         # As bytes, because comparing text that is not ASCII raises.
         if not hmac.compare_digest(signature.encode(), f"sha256={digest.hex()}".encode()):
-            raise _Refusal(HTTPStatus.UNAUTHORIZED, "X-Hub-Signature-256 is wrong")
+            raise Refusal(HTTPStatus.UNAUTHORIZED, "X-Hub-Signature-256 is wrong")
         return body
 
     async def _parse(self, request: Request, body: bytes) -> Delivery:
@@ -74,35 +69,18 @@ class Webhook:
             if event in RERUN_EVENTS:
                 return await asyncio.to_thread(read_delivery, guid, event, payload, pulls)
             return read_delivery(guid, event, payload, pulls)
+        except SQLAlchemyError:
+            log.exception("could not use the database")
+            raise Refusal(HTTPStatus.SERVICE_UNAVAILABLE, _NO_DATABASE) from None
         except ValidationError as error:
             first = error.errors(include_input=False)[0]
             place = ".".join(map(str, first["loc"])) or "body"
             reason = f"not a GitHub App's {event} payload: {place}: {first['msg']}"
-            raise _Refusal(HTTPStatus.BAD_REQUEST, reason) from None
+            raise Refusal(HTTPStatus.BAD_REQUEST, reason) from None
 
 
 def _header(request: Request, name: str) -> str:
     value = request.headers.get(name, "")
     if not 0 < len(value) <= _MAX_HEADER_LENGTH:
-        raise _Refusal(HTTPStatus.BAD_REQUEST, f"{name} is absent or too long")
+        raise Refusal(HTTPStatus.BAD_REQUEST, f"{name} is absent or too long")
     return value
-
-
-async def _read_body(request: Request) -> bytes:
-    _check_size(int(request.headers.get("content-length", 0)))
-    chunks, size = [], 0
-    try:
-        async with asyncio.timeout(_BODY_TIMEOUT_SECONDS):
-            async for chunk in request.stream():
-                chunks.append(chunk)
-                size += len(chunk)
-                _check_size(size)
-    except (TimeoutError, ClientDisconnect):
-        raise _Refusal(HTTPStatus.REQUEST_TIMEOUT, "the payload did not arrive whole") from None
-    return b"".join(chunks)
-
-
-def _check_size(size: int) -> None:
-    if size > MAX_PAYLOAD_BYTES:
-        reason = f"the payload is larger than {MAX_PAYLOAD_BYTES >> 20} MiB"
-        raise _Refusal(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, reason)

@@ -91,6 +91,9 @@ def open_engine(database_url: str) -> Engine:
 
 
 def _postgresql_engine(url: URL) -> Engine:
+    if "@" in f"{url.host}{url.database}":
+        # The rest of the password would be looked up as a host, and printed.
+        raise InputError("write an @ in the database URL's password as %40")
     try:
         return create_engine(
             url.set(drivername="postgresql+psycopg"),
@@ -99,7 +102,7 @@ def _postgresql_engine(url: URL) -> Engine:
             connect_args={"connect_timeout": 10},
         )
     except ImportError:
-        raise InputError("PostgreSQL needs its driver: install the `postgres` extra") from None
+        raise InputError('PostgreSQL needs its driver: pip install "psycopg[binary]"') from None
 
 
 def _sqlite_engine(url: URL) -> Engine:

@@ -49,9 +49,12 @@ class Deliveries:
         requests = [request for delivery in deliveries for request in delivery.requests]
         with self.database.write() as connection:
             connection.execute(self._insert, rows)
-            if self.repositories.note(connection, repositories):
+            news = self.repositories.news(connection, repositories)
+            if news.is_contradiction:
                 requests.append(JobRequest(on_contradiction))
+            # Jobs first, as in a worker's transaction, or the two could deadlock.
             self.queue.add_within(connection, requests)
+            self.repositories.put_within(connection, news.repositories)
 
     @cached_property
     def _insert(self) -> Executable:

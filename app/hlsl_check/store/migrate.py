@@ -2,40 +2,51 @@
 
 from importlib.resources import files
 
-from alembic import command
-from alembic.config import Config
-from alembic.migration import MigrationContext
-from alembic.script import ScriptDirectory
-from sqlalchemy import Connection, Engine, func, select
+from sqlalchemy import Connection, Engine, String, column, func, inspect, select, table
 
 from hlsl_check.errors import InputError
 
 _ADVISORY_LOCK = int.from_bytes(b"hlsl-chk")
+_FOLDER = files("hlsl_check.migrations")
+# A migration's file is named REVISION_subject.py, and revisions count up.
+REVISIONS = sorted(
+    file.name.partition("_")[0]
+    for file in (_FOLDER / "versions").iterdir()
+    if file.name.endswith(".py")
+)
 
 
-def alembic_config() -> Config:
-    config = Config()
-    folder = str(files("hlsl_check.migrations"))
-    config.set_main_option("script_location", folder.replace("%", "%%"))
-    return config
-
-
-def migrate(engine: Engine, revision: str = "head") -> None:
+def migrate(engine: Engine, revision: str = REVISIONS[-1]) -> None:
     """All or nothing. Of several processes that start together, one migrates and the rest wait."""
-    config = alembic_config()
     with engine.connect() as connection:
         connection.detach()  # Its settings must not return to the pool.
         _lock(connection)
-        current = MigrationContext.configure(connection).get_current_revision()
-        known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
-        if current is not None and current not in known:
+        current = _current_revision(connection)
+        if current is not None and current not in REVISIONS:
             raise InputError(
                 f"the database was written by a newer release (schema {current}): "
                 "upgrade hlsl-check; the database is unchanged"
             )
-        config.attributes["connection"] = connection
-        command.upgrade(config, revision)
+        if current != revision:
+            _upgrade(connection, revision)
         connection.commit()
+
+
+def _current_revision(connection: Connection) -> str | None:
+    if not inspect(connection).has_table("alembic_version"):
+        return None
+    query = select(column("version_num", String)).select_from(table("alembic_version"))
+    return connection.scalar(query)
+
+
+def _upgrade(connection: Connection, revision: str) -> None:
+    # Most starts need no Alembic, which would stay in memory for the life of the server.
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(_FOLDER).replace("%", "%%"))
+    command.upgrade(config, revision)
 
 
 def _lock(connection: Connection) -> None:

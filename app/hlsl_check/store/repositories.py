@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass, fields, replace
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, delete, func, select, update
 
@@ -17,6 +18,14 @@ class Repository:
     installation_id: int
     private: bool
     default_branch: str
+
+
+class News(NamedTuple):
+    """What webhooks say of repositories, where it is not stored already."""
+
+    repositories: list[Repository]
+    # Whether one of them was known, and differently.
+    is_contradiction: bool
 
 
 _INSTALLED = select(*(getattr(RepositoryRow, field.name) for field in fields(Repository))).where(
@@ -44,24 +53,21 @@ class Repositories:
     def put(self, *repositories: Repository) -> None:
         """Stores what GitHub's API says now."""
         with self.database.write() as connection:
-            self._put(connection, repositories)
+            self.put_within(connection, repositories)
 
-    def note(self, connection: Connection, repositories: Collection[Repository]) -> bool:
-        """Stores what webhooks said, and tells whether that contradicts what was known.
-
-        A webhook may be late, so it can make a repository private but never public.
-        """
-        news = [seen for seen in repositories if seen != _get(connection, seen.id)]
+    def news(self, connection: Connection, described: Collection[Repository]) -> News:
+        """A webhook may be late, so it can make a repository private but never public."""
+        news = [seen for seen in described if seen != _get(connection, seen.id)]
         if not news:
-            return False
+            return News([], is_contradiction=False)
         named = RepositoryRow.id.in_([seen.id for seen in news])
         query = select(RepositoryRow.id, RepositoryRow.private).where(named)
         was_private = {row.id: row.private for row in connection.execute(query)}
         private = {seen.id for seen in news if seen.private or was_private.get(seen.id)}
-        self._put(connection, [replace(seen, private=seen.id in private) for seen in news])
-        return any(seen.id in was_private for seen in news)
+        changed = [replace(seen, private=seen.id in private) for seen in news]
+        return News(changed, is_contradiction=bool(was_private))
 
-    def _put(self, connection: Connection, repositories: Sequence[Repository]) -> None:
+    def put_within(self, connection: Connection, repositories: Sequence[Repository]) -> None:
         by_id = {repository.id: repository for repository in repositories}
         rows = [{**asdict(by_id[key]), "removed_at": None} for key in sorted(by_id)]
         self.database.upsert(connection, RepositoryRow, rows)
@@ -69,9 +75,9 @@ class Repositories:
     def remove(self, repository_id: int) -> None:
         """Stops all work on it. Its rows stay until pruned, in case the App is installed again."""
         with self.database.write() as connection:
+            connection.execute(delete(JobRow).filter_by(repository_id=repository_id))
             row = update(RepositoryRow).filter_by(id=repository_id)
             connection.execute(row.values(removed_at=self.database.now()))
-            connection.execute(delete(JobRow).filter_by(repository_id=repository_id))
 
     def pause(self, installation_id: int, duration: timedelta) -> None:
         """Holds back the jobs of every repository that shares a rate limit."""
@@ -95,12 +101,16 @@ class Repositories:
         with self.database.write() as connection:
             connection.execute(new.values(caught_up_to=moment))
 
-    def earliest_catch_up(self) -> datetime | None:
-        query = select(func.min(RepositoryRow.caught_up_to)).where(
-            RepositoryRow.removed_at.is_(None)
-        )
+    def synced_to(self) -> dict[int, datetime]:
+        """By id, for the installed repositories that were ever synchronised."""
+        query = select(RepositoryRow.id, RepositoryRow.synced_to).filter_by(removed_at=None)
         with self.database.read() as connection:
-            return connection.scalar(query)
+            return {key: moment for key, moment in connection.execute(query) if moment}
+
+    def mark_synced(self, installation_id: int, moment: datetime) -> None:
+        with self.database.write() as connection:
+            rows = update(RepositoryRow).filter_by(installation_id=installation_id)
+            connection.execute(rows.values(synced_to=moment))
 
     def caught_up_to(self, repository_id: int) -> datetime | None:
         query = select(RepositoryRow.caught_up_to).filter_by(id=repository_id)

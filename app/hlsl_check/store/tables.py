@@ -76,8 +76,10 @@ class RepositoryRow(Base):
     installation_id: Mapped[int]
     private: Mapped[bool]
     default_branch: Mapped[str]
-    # The last catch-up saw everything up to this time.
+    # Catch-up has seen pull requests and commands up to this time.
     caught_up_to: Mapped[datetime | None]
+    # The same for pushes and re-runs, which another job finds at another time.
+    synced_to: Mapped[datetime | None]
     # The end of a rate limit. No job of the repository starts before it.
     paused_until: Mapped[datetime | None]
     removed_at: Mapped[datetime | None]
