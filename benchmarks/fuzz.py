@@ -2,7 +2,8 @@
 
     python -m benchmarks.fuzz READER [--minutes 10]
 
-An input that fails is saved in the current folder. The minutes are of processor time.
+An input that crashes, and the slowest, are saved in the current folder. The minutes are of
+processor time, and Atheris makes the code many times slower.
 """
 
 import argparse
@@ -40,7 +41,6 @@ with atheris.instrument_imports(include=["hlsl_check"]):
     RULES = [rule.module for rule in all_rules().values()]
 
 ROOT = Path(__file__).parent.parent
-SLOW_SECONDS = 2
 # Slowness shows only on long input, so some inputs have a piece repeated up to this size.
 STRETCHED_BYTES = 60_000
 STRETCH_ONE_IN = 64
@@ -121,11 +121,13 @@ def fuzz(read, seeds, minutes):
 
     def try_one(content):
         nonlocal runs, slowest
-        started = time.process_time()
+        content, started = stretched(content), time.process_time()
         with suppress(InputError, UnreadableError):
-            read(stretched(content))
-        runs, slowest = runs + 1, max(slowest, time.process_time() - started)
-        assert slowest < SLOW_SECONDS, f"an input took {slowest:.1f} s"
+            read(content)
+        runs += 1
+        if (seconds := time.process_time() - started) > slowest:
+            slowest = seconds
+            Path("slowest-input").write_bytes(content)
         if started > 60 * minutes:
             print(f"{runs:,} inputs, no crash, the slowest took {slowest:.2f} s", flush=True)
             # Atheris would report `sys.exit` as a crash.
