@@ -151,14 +151,25 @@ def test_a_finding_outside_the_diff_goes_into_the_progress_comment(bot, repo):
 
 
 def test_a_flood_of_findings_stays_within_the_limits(bot, repo):
-    lines = {number: f"vague {number}{'é' * 900}" for number in range(1, 100)}
-    lines[100] = " ".join(f"wrong {number}" for number in range(300))
+    lines = {number: f"wrong {number}{'é' * 900}" for number in range(2, 100)}
+    lines[1] = " ".join(f"wrong {number}" for number in range(300))
+    lines[100] = "vague A"
     pull = repo.open_pull(source(lines))
     bot.look(pull)
     assert len(pull.threads) == MAX_NEW_COMMENTS
-    assert pull.threads[0].line == 100
+    assert [thread.line for thread in pull.threads] == list(range(1, MAX_NEW_COMMENTS + 1))
     assert "did not fit" in progress_of(pull)
     assert bot.look(pull) == []
+
+
+def test_a_warning_without_a_suggestion_is_made_inline_three_times_at_most(bot, repo):
+    lines = {number: f"vague N{number}" for number in range(1, 6)}
+    pull = repo.open_pull(source(lines))
+    bot.look(pull)
+    pull.push(source(lines | {50: "vague N50", 60: "wrong A"}))
+    bot.look(pull)
+    assert [thread.line for thread in pull.threads] == [1, 2, 3, 60]
+    assert all(f"N{number} is vague" in progress_of(pull) for number in (4, 5, 50))
 
 
 def test_a_draft_gets_its_inline_comments_when_it_is_ready(bot, repo):

@@ -48,7 +48,8 @@ def test_a_finished_function_gets_twelve_of_twelve_with_true_links(llvm, settled
     progress = progress_of(pull)
     assert re.findall(r"### `(\w+)`: (\d+) of 12", progress) == [(name, "12")]
     assert "error" not in pull.check_runs[-1].output["title"]
-    links = re.findall(rf"team/llvm-project/blob/{pull.head}/([^#]+)#L(\d+)", progress)
+    table = "\n".join(line for line in progress.split("\n") if line.startswith("|"))
+    links = re.findall(rf"team/llvm-project/blob/{pull.head}/([^#]+)#L(\d+)", table)
     lines = [files[unquote(path)].split("\n")[int(number) - 1] for path, number in links]
     assert len(lines) >= 12
     (function,) = status(MemoryTree(files), [name]).intrinsics

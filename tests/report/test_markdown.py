@@ -89,3 +89,8 @@ def test_the_limit_holds_in_bytes_and_errors_come_first(max_bytes):
     assert "did not fit" in comment
     assert comment.endswith("`again`")
     assert comment.count("<details>") == comment.count("</details>") == 1
+
+
+def test_a_suggestion_to_delete_is_no_empty_block():
+    comment = progress_comment(Review((), (finding(suggestion=Suggestion(2, 3, "")),)))
+    assert comment.endswith("Suggested for lines 2 to 3: delete.")

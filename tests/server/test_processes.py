@@ -7,6 +7,7 @@ import time
 import pytest
 import requests
 
+from hlsl_check.cli import main
 from tests.support.llvm import small_llvm, without_function
 from tests.support.server import Process, environment_for, running_server, wait_until
 
@@ -105,3 +106,8 @@ def test_a_port_in_use_exits_2_with_one_line(github, tmp_path):
             assert server.child.wait(180) == 2
     [line] = server.errors.splitlines()
     assert line.startswith("hlsl-check: cannot listen on 127.0.0.1, port")
+
+
+def test_a_host_that_is_no_name_exits_2(capsys):
+    assert main([*SERVE, "--host", "é..x"]) == 2
+    assert "no host name" in capsys.readouterr().err

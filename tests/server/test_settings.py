@@ -42,6 +42,12 @@ def test_the_default_database_is_in_the_data_folder_whatever_its_name(tmp_path):
     assert (folder / "hlsl-check.db").exists()
 
 
+@pytest.mark.skipif(os.name != "posix", reason="Windows guesses any user's home")
+def test_a_home_folder_that_does_not_exist_is_named(load):
+    with pytest.raises(InputError, match="no home folder for ~no-such-user"):
+        load(DATA_DIR="~no-such-user/data")
+
+
 def test_a_key_saved_by_notepad_is_the_same_key(github, load, tmp_path):
     saved = tmp_path / "notepad.pem"
     saved.write_text(github.app.private_key, encoding="utf-8-sig", newline="\r\n")
@@ -58,6 +64,12 @@ def test_a_variable_overrides_its_part_of_the_saved_credentials(load, tmp_path):
 def test_only_their_owner_can_read_the_saved_credentials(tmp_path):
     save_credentials(tmp_path, Credentials(1, "key", "secret"))
     assert [path.stat().st_mode & 0o777 for path in tmp_path.iterdir()] == [0o600]
+
+
+def test_credentials_that_cannot_be_read_are_named(load, tmp_path):
+    (tmp_path / "data" / "credentials.json").mkdir(parents=True)
+    with pytest.raises(InputError, match=r"cannot read .*credentials\.json"):
+        load()
 
 
 def test_damaged_credentials_are_not_quoted(load, tmp_path):

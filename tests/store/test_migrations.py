@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import MetaData, func, select
+from sqlalchemy import MetaData, Pool, event, func, select
 
 from hlsl_check.errors import InputError
 from hlsl_check.store import Store
@@ -92,6 +92,7 @@ def test_a_database_from_a_newer_release_is_refused_and_left_alone(store, databa
         ("mysql://bot:hunter2@localhost/db", "not mysql"),
         ("postgresql://bot:a@hunter2@localhost/db", "as %40"),
         ("postgresql://bot:a@localhost/hunter2@localhost/db", "as %40"),
+        ("sqlite://data/bot.db", "three slashes"),
         ("sqlite://", "in memory"),
     ],
 )
@@ -99,6 +100,30 @@ def test_a_bad_url_is_refused_without_repeating_its_password(url, cause):
     with pytest.raises(InputError, match=cause) as refusal:
         Store.open(url)
     assert "hunter2" not in str(refusal.value)
+
+
+def test_a_read_only_database_is_refused_at_start(store, database_url):
+    if store.database.is_sqlite:
+        # Not by the file's mode, which does not stop root.
+        read_only = "PRAGMA query_only = ON"
+    else:
+        read_only = "SET default_transaction_read_only = on; COMMIT"
+
+    def restrict(connection, *_):
+        connection.execute(read_only)
+
+    event.listen(Pool, "checkout", restrict)
+    try:
+        with pytest.raises(InputError, match=r"cannot use the database .* read-?only"):
+            Store.open(database_url)
+    finally:
+        event.remove(Pool, "checkout", restrict)
+
+
+def test_postgresql_without_its_driver_says_what_to_install(monkeypatch, tmp_path):
+    monkeypatch.setitem(sys.modules, "psycopg", None)
+    with pytest.raises(InputError, match="pip install"):
+        Store.open(f"postgresql:///bot?host={tmp_path}")
 
 
 def test_a_file_that_is_no_database_is_refused_and_left_alone(tmp_path):

@@ -13,7 +13,8 @@ def guides_of(files, checklists=()):
 def pasted(files, snippets):
     """The files with each snippet at its line."""
     files = dict(files)
-    for snippet in reversed(sorted(snippets, key=lambda each: each.line)):
+    # From the bottom up, so that the line numbers hold and snippets on one line keep their order.
+    for snippet in sorted(snippets, key=lambda each: each.line)[::-1]:
         lines = files[snippet.path].split("\n")
         lines[snippet.line - 1 : snippet.line - 1 + snippet.replaced_lines] = [snippet.text]
         files[snippet.path] = "\n".join(lines)

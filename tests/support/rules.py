@@ -3,13 +3,15 @@
 import re
 import subprocess
 import tempfile
+from functools import cache
 from pathlib import Path
 
 from hlsl_check.change.fix import with_suggestions
 from hlsl_check.review import review
+from hlsl_check.source.llvm import LlvmSource
 from hlsl_check.source.overlay import DiffTree
 from hlsl_check.source.tree import MemoryTree
-from tests.support.llvm import change_between
+from tests.support.llvm import change_between, files_of, without_function
 
 
 def findings(base, head, *rules, title="", diff_only=False, checklists=()):
@@ -18,6 +20,14 @@ def findings(base, head, *rules, title="", diff_only=False, checklists=()):
     tree = DiffTree(change) if diff_only else MemoryTree(head)
     wanted = re.compile("|".join(rules).replace("*", ".*") or ".*")
     return [f for f in review(change, tree, checklists).findings if wanted.fullmatch(f.rule)]
+
+
+@cache
+def replay(checkout):
+    """By function, what a pull request that adds it to the checkout draws."""
+    files = files_of(checkout)
+    names = sorted(LlvmSource(MemoryTree(files)).declared_functions)
+    return {name: findings(without_function(files, name), files) for name in names}
 
 
 def edited(files, path, old, new):

@@ -19,6 +19,7 @@ examples:
 """
 
 import argparse
+import gc
 import socket
 from contextlib import suppress
 from ipaddress import ip_address
@@ -93,6 +94,7 @@ def _serve(app: ASGIApp, listener: socket.socket) -> None:
         ws="none",
         timeout_graceful_shutdown=2,
     )
+    gc.freeze()  # Or each full collection walks all that was imported, while a request waits.
     uvicorn.Server(config).run([listener])
 
 

@@ -10,9 +10,9 @@ from hlsl_check.checklist.steps import Area
 from hlsl_check.dashboard.history import Entry, Point, points_of
 from hlsl_check.dashboard.origin import Origin
 from hlsl_check.dashboard.snapshot import Snapshot
-from hlsl_check.dashboard.status import Status, status_in, status_of, steps_added
+from hlsl_check.dashboard.status import Standing, Status, standing_of, steps_added
 from hlsl_check.guide.model import Guide
-from hlsl_check.model import Finding, Progress, Review, Step, StepId
+from hlsl_check.model import Finding, Progress, Review, State, Step, StepId
 from hlsl_check.reference.dxil import dxil_ops
 from hlsl_check.reference.functions import functions
 from hlsl_check.reference.model import DxilOp, Function, ShaderModel
@@ -20,6 +20,9 @@ from hlsl_check.report.summary import by_severity
 
 # The category of a function that a tree declares and DXC does not have.
 OTHER_CATEGORY = "Other"
+
+# For each step, its state and the number of the pull request that would add it.
+Cells = tuple[tuple[State, int | None], ...]
 
 
 @dataclass(frozen=True)
@@ -56,19 +59,31 @@ class Row:
         oldest_last = sorted(self.proposals, key=lambda proposal: -proposal.pull.number)
         return {step.id: proposal.pull for proposal in oldest_last for step in proposal.added}
 
+    def proposed_step(self, step_id: StepId) -> Step:
+        """As the pull request in `in_review` has it."""
+        proposal = next(each for each in self.proposals if each.pull is self.in_review[step_id])
+        return next(step for step in proposal.added if step.id is step_id)
+
+    @property
+    def cells(self) -> Cells:
+        numbers = {step: pull.number for step, pull in self.in_review.items()}
+        steps = self.progress.steps if self.progress else ()
+        return tuple((step.state, numbers.get(step.id)) for step in steps)
+
     @property
     def pulls_in_review(self) -> list[Pull]:
         return [proposal.pull for proposal in self.proposals if proposal.added]
 
     @cached_property
-    def status(self) -> Status:
-        return status_of(self.progress, self.in_review) if self.progress else Status.UNKNOWN
-
-    @cached_property
-    def areas(self) -> Mapping[Area, Status]:
+    def standing(self) -> Standing:
         if self.progress is None:
-            return dict.fromkeys(Area, Status.UNKNOWN)
-        return {area: status_in(area, self.progress, self.in_review) for area in Area}
+            return Standing(Status.UNKNOWN, dict.fromkeys(Area, Status.UNKNOWN))
+        states = tuple(step.state for step in self.progress.steps)
+        return standing_of(states, frozenset(self.in_review))
+
+    @property
+    def status(self) -> Status:
+        return self.standing.whole
 
     @property
     def category(self) -> str:
@@ -148,6 +163,9 @@ class Board:
         """Best first. Any open pull request means that someone is at it."""
         return [guide for name, guide in self.guides.items() if not self.rows[name].proposals]
 
+    def next_with(self, status: Status) -> list[Guide]:
+        return [guide for guide in self.next_functions if self.rows[guide.name].status is status]
+
     @cached_property
     def points(self) -> Sequence[Point]:
         return points_of(self.history)
@@ -179,5 +197,5 @@ def _grouped(rows: Iterable[Row], key: Callable[[Row], str]) -> dict[str, Totals
 
 
 def _totals(rows: Sequence[Row]) -> Totals:
-    areas = {area: Counter(row.areas[area] for row in rows) for area in Area}
+    areas = {area: Counter(row.standing.areas[area] for row in rows) for area in Area}
     return Totals(Counter(row.status for row in rows), areas)

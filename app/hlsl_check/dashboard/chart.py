@@ -14,7 +14,7 @@ from hlsl_check.dashboard.status import Status
 # More dots than this would run together.
 _MAX_DOTS = 60
 _MAX_TIME_LABELS = 5
-_SHORTEST_SPAN = timedelta(days=6)
+_SHORTEST_SPAN = timedelta(minutes=10)
 
 
 class Segment(NamedTuple):
@@ -36,10 +36,9 @@ class Dot(NamedTuple):
 
 @dataclass(frozen=True)
 class Chart:
-    # SVG paths in a box of 100 by 100. Each runs from the first point to the right edge.
+    # SVG paths in a box of 100 by 100. Each runs from edge to edge.
     complete: str
     started: str
-    left: float
     dots: Sequence[Dot]
     count_ticks: Sequence[Tick]
     time_ticks: Sequence[Tick]
@@ -56,8 +55,8 @@ def segments(counts: Counter[Status]) -> Iterator[Segment]:
 
 
 def draw_chart(points: Sequence[Point], until: datetime) -> Chart:
-    end = max(until, points[-1].at)
-    start = min(points[0].at, end - _SHORTEST_SPAN)
+    start = points[0].at
+    end = max(until, points[-1].at, start + _SHORTEST_SPAN)
     top = max(point.total for point in points)
 
     def x(moment: datetime) -> float:
@@ -73,7 +72,6 @@ def draw_chart(points: Sequence[Point], until: datetime) -> Chart:
     return Chart(
         complete=_stairs((at, y(point.complete)) for at, point in places.items()),
         started=_stairs((at, y(point.complete + point.partial)) for at, point in places.items()),
-        left=x(points[0].at),
         dots=[Dot(x(point.at), y(point.complete), point) for point in dotted],
         count_ticks=[Tick(y(number), str(number)) for number in range(0, top + 1, step)],
         time_ticks=[Tick(x(moment), label) for moment, label in _time_labels(start, end)],
@@ -91,10 +89,13 @@ def _stairs(corners: Iterable[tuple[float, float]]) -> str:
 
 
 def _time_labels(start: datetime, end: datetime) -> list[tuple[datetime, str]]:
-    """Midnights or firsts of a month, at the finest spacing that leaves room for the labels."""
+    """Times, midnights or firsts of a month, as close together as leaves room for the labels."""
     start = start.astimezone(UTC)
-    days = [start + timedelta(days=day) for day in range(1, (end - start).days + 1)]
-    days = [day.replace(hour=0, minute=0, second=0, microsecond=0) for day in days]
+    if end - start < timedelta(days=2):
+        moments = (start + (end - start) * share for share in (0, 0.5, 1))
+        return [(moment, f"{moment.day} {moment:%b, %H:%M}") for moment in moments]
+    midnight = start.replace(hour=0, minute=0, second=0, microsecond=0)
+    days = [midnight + timedelta(day) for day in range(1, (end - midnight).days + 1)]
     firsts = [day for day in days if day.day == 1]
     if len(firsts) < 3:
         spacing = ceil(len(days) / _MAX_TIME_LABELS)

@@ -7,8 +7,8 @@ from datetime import datetime
 from functools import cache
 
 from hlsl_check.dashboard.snapshot import Commit
-from hlsl_check.dashboard.status import Status, status_of
-from hlsl_check.model import Progress, Review, State, Step, StepId
+from hlsl_check.dashboard.status import Status, progress_with, standing_of
+from hlsl_check.model import Progress, Review, State, Step
 
 # By function, a letter for each of the twelve steps. These are stored, so the letters stay.
 States = Mapping[str, str]
@@ -117,18 +117,17 @@ def events_of(name: str, entries: Iterable[Entry]) -> list[Event]:
     events: list[Event] = []
     for entry in entries:
         if letters := entry.changes.get(name):
-            progress = _progress(name, letters)
+            progress = progress_with(_states(letters))
             before = events[-1].progress.steps if events else None
             changed = before and tuple(step for step in progress.steps if step not in before)
             events.append(Event(entry.commit, progress, changed))
     return events[::-1]
 
 
-def _progress(name: str, letters: str) -> Progress:
-    steps = zip(StepId, letters, strict=True)
-    return Progress(name, tuple(Step(step, _STATES[letter], "") for step, letter in steps))
+def _states(letters: str) -> tuple[State, ...]:
+    return tuple(_STATES[letter] for letter in letters)
 
 
 @cache
 def _status(letters: str) -> Status:
-    return status_of(_progress("", letters))
+    return standing_of(_states(letters)).whole

@@ -4,17 +4,18 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import groupby
 from typing import Any
 from zlib import crc32
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
 from hlsl_check.checklist.steps import Area, step_definitions
 from hlsl_check.dashboard import wording
-from hlsl_check.dashboard.board import Board, Pull, Row
+from hlsl_check.dashboard.board import Board, Cells, Pull, Row
 from hlsl_check.dashboard.chart import draw_chart, segments
 from hlsl_check.dashboard.history import events_of
 from hlsl_check.dashboard.links import Links
@@ -99,6 +100,19 @@ def static_files() -> Mapping[str, bytes]:
     return {file.name: file.read_bytes() for file in (files(__package__) / "static").iterdir()}
 
 
+def prepare_overview() -> None:
+    """Compiles its templates and loads the catalogue, so that no visitor waits for that."""
+    Pages(Board(), Frame(Links())).overview()
+    for name in _templates().list_templates(filter_func=lambda name: name.startswith("overview")):
+        _templates().get_template(name)
+
+
+@lru_cache(maxsize=1024)
+def _cells(cells: Cells) -> Markup:
+    """Most of the grid is these, and most rows have the same ones as some other."""
+    return Markup(_templates().get_template("overview/cells.html").render(cells=cells))
+
+
 @cache
 def _templates() -> Environment:
     templates = Environment(
@@ -121,6 +135,7 @@ def _templates() -> Environment:
         Severity=Severity,
         State=State,
         Status=Status,
+        cells=_cells,
         steps=step_definitions(),
         rules=all_rules(),
         all_stages=wording.all_stages(),

@@ -1,8 +1,10 @@
 """Where a function stands, as a whole and in each area."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from enum import StrEnum
+from functools import lru_cache
+from typing import NamedTuple
 
 from hlsl_check.checklist.steps import Area, step_definitions
 from hlsl_check.model import Progress, State, Step, StepId
@@ -17,8 +19,25 @@ class Status(StrEnum):
     UNKNOWN = "unknown"
 
 
-def status_of(progress: Progress, in_review: Collection[StepId] = ()) -> Status:
+class Standing(NamedTuple):
+    whole: Status
+    areas: Mapping[Area, Status]
+
+
+@lru_cache(maxsize=4096)
+def standing_of(states: tuple[State, ...], in_review: frozenset[StepId] = frozenset()) -> Standing:
     """`in_review` are the steps that open pull requests would add."""
+    progress = progress_with(states)
+    areas = {area: _status_in(area, progress, in_review) for area in Area}
+    return Standing(_status_of(progress, in_review), areas)
+
+
+def progress_with(states: tuple[State, ...]) -> Progress:
+    steps = zip(StepId, states, strict=True)
+    return Progress("", tuple(Step(step, state, "") for step, state in steps))
+
+
+def _status_of(progress: Progress, in_review: Collection[StepId]) -> Status:
     if is_complete(progress):
         return Status.COMPLETE
     if any(step.id in in_review for step in progress.steps):
@@ -28,10 +47,10 @@ def status_of(progress: Progress, in_review: Collection[StepId] = ()) -> Status:
     return Status.NOT_STARTED if is_not_started(progress) else Status.UNKNOWN
 
 
-def status_in(area: Area, progress: Progress, in_review: Collection[StepId] = ()) -> Status:
+def _status_in(area: Area, progress: Progress, in_review: Collection[StepId]) -> Status:
     """Needing nothing in an area is no achievement of a function that nobody has begun."""
     steps = tuple(step for step in progress.steps if step_definitions()[step.id].area is area)
-    status = status_of(replace(progress, steps=steps), in_review)
+    status = _status_of(replace(progress, steps=steps), in_review)
     return Status.NOT_STARTED if status is Status.COMPLETE and not progress.is_started else status
 
 

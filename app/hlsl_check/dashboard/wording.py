@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from functools import cache
+from functools import cache, lru_cache
 
 from markdown_it import MarkdownIt
 from markupsafe import Markup
@@ -24,6 +24,7 @@ def prose(text: str) -> Markup:
     )
 
 
+@lru_cache(maxsize=4096)
 def breakable(name: str) -> Markup:
     """A symbol or a path that may wrap between its words."""
     return Markup("<wbr>").join(_WORD_BREAK.split(printable(name)))
@@ -65,7 +66,8 @@ def all_stages() -> Sequence[str]:
     return sorted({stage for each in functions().values() for stage in each.stages} - {"library"})
 
 
-def stages_of(stages: Sequence[str]) -> Sequence[str]:
+@cache
+def stages_of(stages: tuple[str, ...]) -> Sequence[str]:
     return [stage for stage in all_stages() if stage in stages or not stages]
 
 

@@ -49,7 +49,7 @@ class Publisher:
         refusal = None
         if not (self.pull.is_draft or self.pull.is_reviewed):
             try:
-                inline += self._post_review(commenter.new_comments(unraised.values()))
+                inline += self._post_review(commenter.new_comments(unraised.values(), inline))
             except Refused as error:
                 refusal = error
         for comment_id, body in edits.items():

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
@@ -9,12 +10,21 @@ from hlsl_check.github.diff import Diff
 from hlsl_check.github.marker import Kind, Marker
 from hlsl_check.github.model import Thread
 from hlsl_check.model import Finding, Severity, Suggestion
-from hlsl_check.report.escape import code, fenced
-from hlsl_check.report.inline import MAX_COMMENT_BYTES, Link, inline_comment, place, size
-from hlsl_check.report.summary import by_severity, suggestion_label
+from hlsl_check.report.escape import code
+from hlsl_check.report.inline import (
+    MAX_COMMENT_BYTES,
+    Link,
+    inline_comment,
+    place,
+    size,
+    suggestion_as_code,
+)
+from hlsl_check.report.summary import by_severity
 
 # Larger reviews time out. The rest go into the progress comment.
 MAX_NEW_COMMENTS = 30
+# Each comment is a mail to a list, so a warning that has no suggestion is not repeated for ever.
+MAX_REPEATS = 3
 # The marker names each.
 MAX_FINDINGS_A_COMMENT = 50
 
@@ -48,14 +58,20 @@ class Commenter:
     # False if a finding may have gone only because the review saw less than before.
     gone_means_fixed: bool
 
-    def new_comments(self, findings: Iterable[Finding]) -> list[NewComment]:
+    def new_comments(
+        self, findings: Iterable[Finding], commented: Iterable[Finding]
+    ) -> list[NewComment]:
         """One for each place that has errors or warnings and can take a comment."""
+        repeats = Counter(finding.rule for finding in commented)
         groups: dict[tuple[str, range], list[Finding]] = {}
         serious = by_severity(one for one in findings if one.severity is not Severity.NIT)
         # Suggestions choose their lines first, so that other findings on them can join.
         for finding in sorted(serious, key=lambda one: self._suggestion_lines(one) is None):
-            if anchor := self._anchor(finding, groups):
+            is_plain = finding.severity is Severity.WARNING and not finding.suggestion
+            is_repeat = is_plain and repeats[finding.rule] >= MAX_REPEATS
+            if not is_repeat and (anchor := self._anchor(finding, groups)):
                 groups.setdefault(anchor, []).append(finding)
+                repeats[finding.rule] += 1
         ranked = sorted(groups.items(), key=lambda item: min(map(serious.index, item[1])))
         comments = []
         for (path, lines), group in ranked[:MAX_NEW_COMMENTS]:
@@ -114,7 +130,7 @@ class Commenter:
 
     def _as_code(self, path: str, suggestion: Suggestion) -> str:
         where = place(path, suggestion.start_line, self.link)
-        return f"{where} {suggestion_label(suggestion)}\n\n{fenced(suggestion.text)}"
+        return f"{where} {suggestion_as_code(suggestion)}"
 
     def _closing(self, thread: Thread) -> str:
         earlier = _SUGGESTION_FENCE.sub(r"\1", thread.text)

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from posixpath import basename
 from urllib.parse import quote
 
-from hlsl_check.model import Evidence, Finding
-from hlsl_check.report.escape import code, fenced, prose
-from hlsl_check.report.summary import by_severity, plural
+from hlsl_check.model import Evidence, Finding, Suggestion
+from hlsl_check.report.escape import code, fenced, printable, prose
+from hlsl_check.report.summary import by_severity, plural, suggestion_label
 
 # GitHub takes 65,535, and callers add a marker.
 MAX_COMMENT_BYTES = 60_000
@@ -57,8 +57,18 @@ def place(path: str, line: int | None, link: Link | None) -> str:
 
 def places(evidence: Sequence[Evidence], link: Link | None) -> str:
     lines = list(dict.fromkeys((item.path, item.line) for item in evidence))
-    shown = ", ".join(place(path, line, link) for path, line in lines[:MAX_PLACES])
-    return shown if len(lines) <= MAX_PLACES else f"{shown} and {len(lines) - MAX_PLACES} more"
+    # "And 1 more" is no shorter than the place itself.
+    count = len(lines) if len(lines) <= MAX_PLACES + 1 else MAX_PLACES
+    shown = ", ".join(place(path, line, link) for path, line in lines[:count])
+    return shown if count == len(lines) else f"{shown} and {len(lines) - count} more"
+
+
+def suggestion_as_code(suggestion: Suggestion) -> str:
+    """For where GitHub cannot apply it."""
+    if not suggestion.text:
+        return f"{suggestion_label(suggestion)} delete."
+    text = "\n".join(map(printable, suggestion.text.split("\n")))
+    return f"{suggestion_label(suggestion)}\n{fenced(text)}"
 
 
 def web_link(label: str, url: str) -> str:

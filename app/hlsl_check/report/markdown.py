@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from hlsl_check.checklist.steps import step_definitions
 from hlsl_check.model import Directives, Finding, Progress, Review, Severity, State, Step
-from hlsl_check.report.escape import code, fenced, printable, table_row
+from hlsl_check.report.escape import code, table_row
 from hlsl_check.report.inline import (
     MAX_COMMENT_BYTES,
     Link,
@@ -14,6 +14,7 @@ from hlsl_check.report.inline import (
     short_prose,
     size,
     statement,
+    suggestion_as_code,
     web_link,
 )
 from hlsl_check.report.summary import (
@@ -27,7 +28,6 @@ from hlsl_check.report.summary import (
     score,
     state_label,
     steps_left,
-    suggestion_label,
 )
 
 # Beyond this, the list of functions is folded.
@@ -149,10 +149,7 @@ def _items(findings: Sequence[Finding], link: Link | None) -> list[str]:
         where = f"{place(finding.path, finding.line, link)} " if finding.path else ""
         item = f"- {where}{statement(finding, link)}"
         if finding.suggestion and last_with[finding.path, finding.suggestion] is finding:
-            text = "\n".join(map(printable, finding.suggestion.text.split("\n")))
-            item += f"\n{suggestion_label(finding.suggestion)}\n{fenced(text)}".replace(
-                "\n", "\n  "
-            )
+            item += f"\n{suggestion_as_code(finding.suggestion)}".replace("\n", "\n  ")
         items.append(item)
     return items
 

@@ -1,9 +1,11 @@
 """The rules: one module each, in folders by subject.
 
 A module's name is its rule's id. It has a docstring, a `SEVERITY` and a `check` function.
+A folder may name the `FOLDERS` of LLVM that its rules judge; other changes do not even load them.
 """
 
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
@@ -21,6 +23,10 @@ class Rule:
     @property
     def module(self) -> ModuleType:
         return import_module(f"{__name__}.{self.group}.{self.id.replace('-', '_')}")
+
+    def may_judge(self, paths: Iterable[str]) -> bool:
+        folders = getattr(import_module(f"{__name__}.{self.group}"), "FOLDERS", "")
+        return any(path.startswith(folders) for path in paths)
 
     @property
     def severity(self) -> Severity:

@@ -1,8 +1,8 @@
 """What a rule is given, and what it yields."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeVar
 
 from hlsl_check.change.model import Change
 from hlsl_check.checklist.model import Checklist
@@ -12,6 +12,8 @@ from hlsl_check.source.llvm import LlvmSource
 from hlsl_check.trace.chain import Chain
 from hlsl_check.trace.tests import TestFinder
 from hlsl_check.trace.tracer import Tracer
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -25,12 +27,29 @@ class Context:
     checklists: Mapping[str, Checklist]
     # None in an audit.
     change: Change | None
+    _shared: dict[object, Any] = field(default_factory=dict, init=False, compare=False)
+
+    def is_edited(self, path: str) -> bool:
+        """Whether the change touches the file. An audit looks at everything."""
+        return self.change is None or path in self.change.files
 
     def is_changed(self, site: Site) -> bool:
         """Whether the change touches the lines around the site. An audit looks at everything."""
         return self.change is None or self.change.touches(
             site.path, site.first_line, site.last_line
         )
+
+
+def shared(work: Callable[[Context], T]) -> Callable[[Context], T]:
+    """For what several rules need: it is worked out once in a review."""
+
+    def once(context: Context) -> T:
+        if work not in context._shared:
+            context._shared[work] = work(context)
+        result: T = context._shared[work]
+        return result
+
+    return once
 
 
 class Edit(NamedTuple):

@@ -42,6 +42,8 @@ def find_problems(context: Context, config: Config, ignored: Collection[str]) ->
 
 
 def _problems_of(rule: Rule, context: Context) -> Iterator[Problem]:
+    if context.change and not rule.may_judge(context.change.files):
+        return
     try:
         for problem in rule.module.check(context):
             if any(map(context.is_changed, (problem.site, *problem.causes))):

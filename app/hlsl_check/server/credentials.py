@@ -11,7 +11,7 @@ from cryptography.hazmat.primitives.serialization import load_pem_private_key
 from pydantic import TypeAdapter, ValidationError
 
 from hlsl_check.errors import InputError
-from hlsl_check.server.settings import PREFIX, Settings
+from hlsl_check.server.settings import PREFIX, Settings, expand_home
 
 FILE_NAME = "credentials.json"
 
@@ -39,7 +39,7 @@ def load_credentials(settings: Settings) -> Credentials | None:
     else:
         raise _missing("APP_ID")
     if settings.private_key_file:
-        private_key = _read_private_key(Path(settings.private_key_file).expanduser())
+        private_key = _read_private_key(expand_home(settings.private_key_file))
     elif saved:
         private_key = saved.private_key
     else:
@@ -71,6 +71,8 @@ def _read_saved(path: Path) -> Credentials | None:
         return _FILE_FORMAT.validate_json(path.read_text(encoding="utf-8-sig"))
     except FileNotFoundError:
         return None
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from error
     except (ValidationError, UnicodeError):
         # The library's message would quote the secrets.
         raise InputError(f"{path} is damaged: restore it, or delete it and set up again") from None

@@ -43,7 +43,10 @@ def diagnose(settings: Settings) -> Iterator[Diagnosis]:
     try:
         credentials = load_credentials(settings)
     except InputError as error:
-        remedy = "The App's settings page on GitHub shows its id and generates a key."
+        remedy = (
+            "Run as the user that runs `serve`, with its variables. "
+            "The App's settings page on GitHub shows its id and generates a key."
+        )
         yield Diagnosis(Verdict.FAILED, "credentials", str(error), remedy)
         return
     if credentials is None:

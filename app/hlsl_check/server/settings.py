@@ -34,7 +34,7 @@ class Settings:
             # Compose passes an unset variable as an empty one, and cmd.exe keeps trailing blanks.
             return environment.get(PREFIX + name, "").strip() or None
 
-        data_folder = Path(setting("DATA_DIR") or "~/.hlsl-check").expanduser()
+        data_folder = expand_home(setting("DATA_DIR") or "~/.hlsl-check")
         default_database = URL.create("sqlite", database=str(data_folder / "hlsl-check.db"))
         return cls(
             data_folder=data_folder,
@@ -46,6 +46,15 @@ class Settings:
             webhook_secret=setting("WEBHOOK_SECRET"),
             dashboard_token=_dashboard_token(setting("DASHBOARD_TOKEN")),
         )
+
+
+def expand_home(path: str) -> Path:
+    try:
+        return Path(path).expanduser()
+    except RuntimeError:
+        raise InputError(
+            f"there is no home folder for {path}: give {PREFIX}DATA_DIR and the key a full path"
+        ) from None
 
 
 def is_web_address(text: str) -> bool:

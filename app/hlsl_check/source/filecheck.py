@@ -10,11 +10,11 @@ from hlsl_check.source.lit import LitTest
 SUFFIXES = ("NEXT", "SAME", "DAG", "NOT", "LABEL", "EMPTY")
 
 _DIRECTIVE = re.compile(r"(?://|;)[ \t]*+(?P<word>[A-Za-z][\w-]*+)(?:\{LITERAL\})?:(?P<pattern>.*)")
-_SUFFIX = re.compile(rf"-(?:{'|'.join(SUFFIXES)}|COUNT-\d+)$")
+SUFFIX = re.compile(rf"-(?:{'|'.join(SUFFIXES)}|COUNT-\d++)$")
 _PREFIX_OPTION = re.compile(r"-check-prefix(?:es)?[= ]\s*+[\"']?([\w,-]++)")
 # Lit's own directives, remarks, and checks that were turned off by renaming them.
 _NO_CHECK = re.compile(
-    r"RUN|REQUIRES|UNSUPPORTED|XFAIL|DEFINE|^COM$|NOTE|TODO|FIXME|XXX|DISABLE|SKIP|^X-?CHECK"
+    r"(?<!T)RUN|REQUIRES|UNSUPPORTED|XFAIL|DEFINE|^COM$|NOTE|TODO|FIXME|XXX|DISABLE|SKIP|^X-?CHECK"
 )
 _LOOKS_LIKE_OUTPUT = re.compile(r"\[\[|\{\{|[%@][\w.]|^\s*+(?:Op[A-Z]|(?:ret|call|define) )")
 
@@ -31,7 +31,7 @@ def check_lines(test: LitTest) -> Iterator[CheckLine]:
     in_use = prefixes_in_use(test)
     for directive in _DIRECTIVE.finditer(test.text):
         word, pattern = directive["word"], directive["pattern"]
-        prefix = word if word in in_use else _SUFFIX.sub("", word)
+        prefix = word if word in in_use else SUFFIX.sub("", word)
         is_evident = prefix != word or "CHECK" in word or _LOOKS_LIKE_OUTPUT.search(pattern)
         if prefix in in_use or (is_evident and word.isupper() and not _NO_CHECK.search(word)):
             yield CheckLine(prefix, pattern, test.site(prefix, directive.start()), prefix in in_use)

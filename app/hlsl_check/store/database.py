@@ -106,6 +106,8 @@ def _postgresql_engine(url: URL) -> Engine:
 
 
 def _sqlite_engine(url: URL) -> Engine:
+    if url.host:
+        raise InputError("a SQLite URL has three slashes before the path: sqlite:///FILE")
     if not url.database or url.database == ":memory:":
         raise InputError("a SQLite database in memory would lose webhooks: name a file")
     path = Path(url.database)

@@ -2,11 +2,12 @@
 
 from importlib.resources import files
 
-from sqlalchemy import Connection, Engine, String, column, func, inspect, select, table
+from sqlalchemy import Connection, Engine, column, func, inspect, select, table, update
 
 from hlsl_check.errors import InputError
 
 _ADVISORY_LOCK = int.from_bytes(b"hlsl-chk")
+_VERSION = table("alembic_version", column("version_num"))
 _FOLDER = files("hlsl_check.migrations")
 # A migration's file is named REVISION_subject.py, and revisions count up.
 REVISIONS = sorted(
@@ -29,14 +30,16 @@ def migrate(engine: Engine, revision: str = REVISIONS[-1]) -> None:
             )
         if current != revision:
             _upgrade(connection, revision)
+        # A database that is read-only must fail now, and not at the first webhook.
+        connection.execute(update(_VERSION).values(version_num=revision))
         connection.commit()
 
 
 def _current_revision(connection: Connection) -> str | None:
-    if not inspect(connection).has_table("alembic_version"):
+    if not inspect(connection).has_table(_VERSION.name):
         return None
-    query = select(column("version_num", String)).select_from(table("alembic_version"))
-    return connection.scalar(query)
+    revision: str | None = connection.scalar(select(_VERSION))
+    return revision
 
 
 def _upgrade(connection: Connection, revision: str) -> None:

@@ -1,9 +1,9 @@
 """Each pull request's latest review, and what became of its findings."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from enum import StrEnum
 
 from pydantic import TypeAdapter
@@ -79,11 +79,12 @@ class Pulls:
     def open_reviewed(self, repository_id: int) -> list[PullRecord]:
         return self.find(repository_id, _IS_OPEN_AND_REVIEWED)
 
-    def open_stamp(self, repository_id: int) -> Hashable:
-        """Differs whenever `open_reviewed` does, and is far quicker to read."""
+    def open_stamp(self, repository_id: int) -> dict[int, datetime]:
+        """When each of `open_reviewed` was saved, by number. It is far quicker to read."""
         query = select(PullRow.number, PullRow.saved_at).filter_by(repository_id=repository_id)
         with self.database.read() as connection:
-            return frozenset(connection.execute(query.where(_IS_OPEN_AND_REVIEWED)))
+            rows = connection.execute(query.where(_IS_OPEN_AND_REVIEWED))
+            return {row.number: row.saved_at for row in rows}
 
     def merged_for(self, repository_id: int, function: str) -> list[PullRecord]:
         numbers = select(PullFunctionRow.number).filter_by(

@@ -86,11 +86,11 @@ def _next_revision(connection: Connection, repository_id: int) -> int:
 
 
 def _history(connection: Connection, repository_id: int) -> list[Entry]:
-    query = select(HistoryRow).filter_by(repository_id=repository_id).order_by(HistoryRow.position)
-    return [
-        Entry(Commit(row.commit_sha, row.committed_at, row.subject), row.changes)
-        for row in connection.execute(query)
-    ]
+    query = select(
+        HistoryRow.commit_sha, HistoryRow.committed_at, HistoryRow.subject, HistoryRow.changes
+    ).filter_by(repository_id=repository_id)
+    rows = connection.execute(query.order_by(HistoryRow.position)).all()
+    return [Entry(Commit(sha, at, subject), changes) for sha, at, subject, changes in rows]
 
 
 def _append(

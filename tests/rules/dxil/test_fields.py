@@ -218,3 +218,21 @@ def test_a_diff_alone_checks_the_part_of_a_record_that_it_shows():
 def test_the_syntax_of_llvm_19(arguments, rules):
     head = appended(f"def Cos : DXILOpMapping<12, {arguments}>;\n")
     assert [rule for rule, _ in verdicts(SMALL, head)] == rules
+
+
+@pytest.mark.parametrize("diff_only", [False, True])
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("}\n", ""),
+        ("FloatTy;", "FloatTy"),
+        ("142", "TODO"),
+        (", instanceIndex", ""),
+        ("[Int32Ty]>]", "[Int32Ty"),
+    ],
+)
+def test_a_half_written_record_is_left_to_tablegen(old, new, diff_only):
+    text = instance_index(result="FloatTy")
+    assert verdicts(SMALL, with_text(SMALL, "def Unpack4x8", f"{text}def Unpack4x8"))
+    head = with_text(SMALL, "def Unpack4x8", f"{text.replace(old, new)}def Unpack4x8")
+    assert verdicts(SMALL, head, diff_only=diff_only) == []

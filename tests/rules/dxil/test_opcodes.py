@@ -60,6 +60,14 @@ def test_a_second_record_of_an_op_is_sent_to_the_first():
     assert head[DXIL].split("\n")[found.line - 1].startswith("def WaveActiveMax")
 
 
+@pytest.mark.parametrize("following", ["Discard", "Unpack4x8"])
+def test_a_second_record_with_the_same_name_is_no_edit_of_the_first(following):
+    head = before(following, record("WaveActiveOp", 119, "waveActiveOp"))
+    (found,) = findings(SMALL, head, "dxil-*")
+    assert "which another record of that name has" in found.message
+    assert head[DXIL].split("\n")[found.line].startswith("  let stages")
+
+
 def test_a_right_number_that_an_old_record_holds_by_mistake():
     head = with_text(SMALL, "<111,", "<110,")
     text = record("WaveIsFirstLane", 110, "waveIsFirstLane", result="Int1Ty")

@@ -41,6 +41,10 @@ def wrong_overloads(text, op):
     return set_field(text, "overloads", f"[{entry}]")
 
 
+def no_overloads(text, op):
+    return re.sub(r"  let overloads =.*?;\n", "", text, flags=re.S)
+
+
 def wrong_stages(text, op):
     stage = "all_stages" if 0 < len(op.stages) < 16 else "hull"
     return set_field(text, "stages", f"[Stages<DXIL1_{op.shader_model[1]}, [{stage}]>]")
@@ -65,6 +69,7 @@ MISTAKES = {
     "result": ("dxil-op-result", wrong_result),
     "arguments": ("dxil-op-arguments", wrong_arguments),
     "overloads": ("dxil-op-overloads", wrong_overloads),
+    "no overloads": ("dxil-op-overloads", no_overloads),
     "stages": ("dxil-op-stages", wrong_stages),
     "version": ("dxil-op-version", wrong_version),
     "attributes": ("dxil-op-attributes", wrong_attributes),
@@ -95,13 +100,17 @@ def test_each_mistake_is_caught_without_a_cascade_and_mended(files, records, mis
     failures = []
     for text, op, base, usual in records:
         head = with_text(files, text, spoil(text, op))
+        if mistake == "no overloads" and op.overloads == "v":
+            continue
+        assert head != files
         found = dxil_findings(base, head)
         own = [each for each in found if each.rule == rule]
         known = {each.identity for each in usual}
         if len(own) != 1 or not known.issuperset(f.identity for f in found if f not in own):
             failures.append((op.name, [each.message for each in found]))
         elif own[0].suggestion:
-            left = {each.identity for each in dxil_findings(base, fixed(head, own))}
+            mended = fixed(head, own)
+            left = {f.identity for f in (usual if mended == files else dxil_findings(base, mended))}
             if own[0].identity in left or not left <= known:
                 failures.append((op.name, left))
     assert failures == []

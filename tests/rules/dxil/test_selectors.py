@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.dxil import DXIL, added_with, with_text
+from tests.support.dxil import DXIL, added_with, record, with_text
 from tests.support.llvm import small_llvm
 from tests.support.rules import findings, fixed
 
@@ -82,3 +82,14 @@ def test_right_constants_and_unknown_functions_draw_nothing(head):
 def test_a_new_selector_does_not_draw_a_wrong_old_one():
     base = SMALL | {DXIL: SMALL[DXIL].replace("I8<WaveOpKind_Sum>", "I8<1>")}
     assert findings(base, with_max(3, files=base), RULE) == []
+
+
+def test_an_intrinsic_in_the_record_of_another_op():
+    (found,) = findings(SMALL, with_max(1, intrinsic="or"), "dxil-*")
+    assert (found.rule, found.severity) == (RULE, "warning")
+    assert "`WaveActiveBitOr` to `WaveActiveBit` (120), not to `WaveActiveOp`" in found.message
+
+
+def test_an_intrinsic_may_be_named_after_its_op_and_not_the_function_of_that_name():
+    text = record("Barrier", 80, "barrier", intrinsics="[IntrinSelect<int_dx_barrier>]")
+    assert findings(SMALL, SMALL | {DXIL: SMALL[DXIL] + text}, RULE) == []

@@ -21,7 +21,7 @@ TWINS = r"(isDXIL() ? Intrinsic::dx_NAME : Intrinsic::spv_NAME)"
 
 # The rule, the functions, the file, and a substitution in which NAME is the function.
 PLANTED = [
-    ("header-result-type", "sign firstbitlow isinf", HEADER, r"\w+3 (NAME\()", r"half3 \1"),
+    ("header-result-type", "sign firstbitlow isinf", HEADER, r"\w+3 (NAME\()", r"double3 \1"),
     ("header-result-type", "countbits", HEADER, r"uint(\d? NAME\(int\d? )", r"int\1"),
     ("header-result-type", "D3DCOLORtoUBYTE4", BODIES, r"constexpr int4", "constexpr uint4"),
     ("header-result-type", "firstbithigh", BODIES, r"uint>(\s+NAME\(T)", r"T>\1"),

@@ -1,6 +1,8 @@
 """Reading repositories, issues and pull requests."""
 
 import base64
+import re
+from datetime import UTC, datetime
 
 from tests.support.fake_github import payloads
 from tests.support.fake_github.access import can_see, moved, open_repository
@@ -49,7 +51,10 @@ def listed(request, items, default_state=None):
 def commit(repo, sha):
     url = f"{payloads.api_url(repo)}/commits/{sha}"
     tree = {"sha": repo.git.find(f"{sha}^{{tree}}").sha, "url": url}
-    people = payloads.each("author committer", None)
+    seconds = re.search(rb"^committer .*> (\d+) ", repo.git.find(sha).content, re.MULTILINE)[1]
+    date = f"{datetime.fromtimestamp(int(seconds), UTC):%Y-%m-%dT%H:%M:%SZ}"
+    person = {"name": "A", "email": "a@example.invalid", "date": date}
+    people = payloads.each("author committer", person)
     return {
         **payloads.each("url html_url comments_url", url),
         **payloads.each("author committer", payloads.user(repo.hub, repo.owner)),

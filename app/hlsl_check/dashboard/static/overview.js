@@ -28,7 +28,7 @@ const filters = {
 };
 
 const sortKeys = new Map([
-  ["name", (row) => row.dataset.name],
+  ["name", (row) => `${rows.indexOf(row)}`], // The page comes sorted by name.
   ["status", (row) => `${statuses.indexOf(row.dataset.status)}`],
   ["steps", (row) => row.querySelector(".steps")?.textContent ?? ""],
   ["category", (row) => row.dataset.category],

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from hlsl_check.reference.dxil import dxil_ops
 from hlsl_check.reference.model import DxilOp
-from hlsl_check.rules.context import Context
+from hlsl_check.rules.context import Context, shared
 from hlsl_check.source.builtins import Intrinsic
+from hlsl_check.source.file import UnreadableError
 from hlsl_check.source.target import Target
 from hlsl_check.trace.chain import Chain, IntrinsicUse
 
@@ -35,8 +36,25 @@ def owned_intrinsics(context: Context, *targets: Target) -> Iterator[Owned]:
             yield from (Owned(chain, target, use) for use in chain.routes[target].own)
 
 
-def changed_definitions(context: Context) -> Iterator[tuple[Owned, Intrinsic]]:
-    for owned in owned_intrinsics(context, *Target):
-        definition = owned.use.definition
-        if definition and context.is_changed(definition.site) and definition.signature:
-            yield owned, definition
+@shared
+def changed_definitions(context: Context) -> list[tuple[Owned, Intrinsic]]:
+    edited = [
+        target
+        for target in Target
+        if context.is_edited(context.source.intrinsics_place(target).home)
+    ]
+    return [
+        (owned, definition)
+        for owned in owned_intrinsics(context, *edited)
+        if (definition := owned.use.definition)
+        and context.is_changed(definition.site)
+        and _is_readable(definition)
+    ]
+
+
+def _is_readable(definition: Intrinsic) -> bool:
+    """One half-written record must not hide the mistakes of the others."""
+    try:
+        return definition.signature is not None
+    except UnreadableError:
+        return False

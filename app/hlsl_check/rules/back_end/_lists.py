@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 from hlsl_check.rules.blame import first_introduced, first_losing
 from hlsl_check.rules.context import Context
@@ -22,7 +23,11 @@ class IntrinsicList:
 
     def lacks(self, intrinsic: str) -> bool:
         """One that is listed under `return false` was left out on purpose."""
-        return not re.search(rf"::\s*{re.escape(intrinsic)}\b", self.body.code)
+        return intrinsic not in self._names
+
+    @cached_property
+    def _names(self) -> set[str]:
+        return set(re.findall(r"::\s*+(\w+)", self.body.code))
 
     def advice(self, intrinsic: str) -> str:
         home = file_name(self.body.file.path)

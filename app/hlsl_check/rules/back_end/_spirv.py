@@ -19,7 +19,7 @@ def changed_definitions(context: Context) -> Iterator[tuple[SpirvDefinition, Ent
     """Each with its entry in the grammar. One that the grammar lacks may be newer than it."""
     files = (file for place in _PLACES for file in context.source.place(place).files)
     for file in files:
-        if context.change is None or file.path in context.change.files:
+        if context.is_edited(file.path):
             for definition in read_definitions(file, context.is_changed):
                 if entry := _entry(definition):
                     yield definition, entry

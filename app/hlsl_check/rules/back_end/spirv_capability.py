@@ -69,7 +69,7 @@ def _built_ins(context: Context) -> Iterator[Problem]:
 
 def _wrong_requirements(context: Context) -> Iterator[Problem]:
     for file in context.source.place("spv-requirements").files:
-        if context.change and file.path not in context.change.files:
+        if not context.is_edited(file.path):
             continue
         for name, cases in file.cases_by_value.items():
             entry, case = spirv_grammar().instructions.get(name), cases[-1]
@@ -85,7 +85,7 @@ def _wrong_requirements(context: Context) -> Iterator[Problem]:
 def _absent_requirements(context: Context) -> Iterator[Problem]:
     place = context.source.place("spv-requirements")
     for case in selector_cases(context.chains):
-        for use in names_selected(case):
+        for use in names_selected(case) if context.is_edited(case.file.path) else ():
             entry = spirv_grammar().instructions.get(use.symbol)
             # What only kernels may use is on the helper's OpenCL path.
             if not entry or _is_met(entry, []) or enables("Kernel", entry):

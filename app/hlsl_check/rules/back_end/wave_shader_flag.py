@@ -34,11 +34,11 @@ def check(context: Context) -> Iterator[Problem]:
         return
     for owned in owned_intrinsics(context, Target.DIRECTX):
         use = owned.use
+        if not (use.definition and wave_list.lacks(use.name) and owned.is_wave):
+            continue
         # Flags are gathered after expansion, when an expanded intrinsic is gone.
         reaches_op = any(op.site in use.lowering.link.sites for op in use.lowering.ops)
-        if not (owned.is_wave and reaches_op and use.definition and wave_list.lacks(use.name)):
-            continue
-        if site := wave_list.blame(context, use):
+        if reaches_op and (site := wave_list.blame(context, use)):
             yield Problem(
                 site,
                 f"`int_{use.name}` is absent from the wave shader flag, which DXC sets for every "

@@ -1,1 +1,3 @@
 """The records of `DXIL.td`, held against DXC's tables."""
+
+FOLDERS = ("llvm/lib/", "llvm/test/")

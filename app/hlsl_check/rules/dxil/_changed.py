@@ -2,13 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from weakref import WeakKeyDictionary
 
 from hlsl_check.reference.model import DxilOp
-from hlsl_check.rules.context import Context
+from hlsl_check.rules.context import Context, shared
 from hlsl_check.rules.dxil._sides import is_cut_off, records_before, records_in_hunks
 from hlsl_check.source.dxil import OpRecord
-from hlsl_check.source.llvm import LlvmSource
 from hlsl_check.trace.ops import OpIdentifier, opcode_of
 
 
@@ -37,13 +35,9 @@ class ChangedOp:
         return self.op.has_signature and (field in self.op.record.fields or not is_cut_off(self.op))
 
 
-_CHANGED: WeakKeyDictionary[LlvmSource, list[ChangedOp]] = WeakKeyDictionary()
-
-
+@shared
 def changed_ops(context: Context) -> list[ChangedOp]:
-    if context.source not in _CHANGED:
-        _CHANGED[context.source] = list(_find(context))
-    return _CHANGED[context.source]
+    return list(_find(context))
 
 
 def judged_ops(context: Context) -> Iterator[tuple[ChangedOp, DxilOp]]:
@@ -80,11 +74,14 @@ def _find(context: Context) -> Iterator[ChangedOp]:
     kept = {op.name: op for op in old}
     renamed = {op.opcode: op for op in old if op.name not in names}
     identifier = OpIdentifier(context.tracer)
+    untouched = {op.name: op for op in ops if not context.is_changed(op.site)}
     for op in ops:
-        before = kept.get(op.name) or renamed.get(op.opcode)
-        if before is None or context.is_changed(op.site) or mappings(before) != mappings(op):
+        # A second record of a name is new, whatever the first one was.
+        is_second = untouched.get(op.name, op) is not op
+        before = None if is_second else kept.get(op.name) or renamed.get(op.opcode)
+        if before is None or op.name not in untouched or mappings(before) != mappings(op):
             candidates = identifier.candidates(op)
-            original = _original(op, candidates, identifier, kept)
+            original = _original(context, op, candidates, identifier, kept)
             yield ChangedOp(op, before, tuple(candidates), original)
 
 
@@ -94,15 +91,20 @@ def mappings(op: OpRecord) -> list[tuple[str, object]]:
 
 
 def _original(
-    op: OpRecord, candidates: list[DxilOp], identifier: OpIdentifier, old: dict[str, OpRecord]
+    context: Context,
+    op: OpRecord,
+    candidates: list[DxilOp],
+    identifier: OpIdentifier,
+    old: dict[str, OpRecord],
 ) -> OpRecord | None:
     if len(candidates) != 1:
         return None
     facts = candidates[0]
 
-    def claim(each: OpRecord) -> tuple[bool, bool, bool, int]:
+    def claim(each: OpRecord) -> tuple[bool, bool, bool, bool, int]:
         is_right = opcode_of(each) == facts.opcode
-        return is_right, each.name in old, each.name == facts.name, -each.site.line
+        is_untouched = not context.is_changed(each.site)
+        return is_right, each.name in old, is_untouched, each.name == facts.name, -each.site.line
 
     twins = identifier.others(op, facts.opcode)
     stronger = (each for each in twins if claim(each) > claim(op))

@@ -88,9 +88,8 @@ def _misnumbered(changed: ChangedOp, facts: DxilOp, holders: list[OpRecord]) -> 
 
 
 def _taken(changed: ChangedOp, holder: OpRecord, advice: str) -> Problem:
-    message = (
-        f"`{changed.op.name}` needs opcode {holder.opcode}, which `{holder.name}` has. {advice}"
-    )
+    other = "another record of that name" if holder.name == changed.op.name else f"`{holder.name}`"
+    message = f"`{changed.op.name}` needs opcode {holder.opcode}, which {other} has. {advice}"
     return Problem(site_of(changed.op, "OpCode"), message, changed.subject, related=(holder.site,))
 
 

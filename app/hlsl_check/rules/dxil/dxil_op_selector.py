@@ -1,7 +1,8 @@
-"""A selector passes the constants that DXC passes for its function.
+"""A selector leads to the op, and passes the constants, that DXC has for its function.
 
 Several functions share one op, and a constant tells them apart. With a neighbour's constant,
-`WaveActiveMax` compiles, validates, and computes a sum.
+`WaveActiveMax` compiles, validates, and computes a sum. An intrinsic in the record of another op
+than its function's is a warning, as only its name tells whose it is.
 
 Bad:
 
@@ -27,13 +28,17 @@ Good:
 from collections.abc import Iterator
 
 from hlsl_check.model import Severity
+from hlsl_check.reference.dxil import dxil_ops
 from hlsl_check.reference.dxil_names import argument_kind, type_prose
+from hlsl_check.reference.functions import functions
 from hlsl_check.reference.model import DxilOp
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.dxil._changed import judged_ops, mappings
 from hlsl_check.rules.dxil._constants import constant_problem, expected_constants
 from hlsl_check.rules.dxil._fields import titled
 from hlsl_check.source.dxil import OpRecord, Selector
+from hlsl_check.source.target import Target
+from hlsl_check.trace.names import name_key
 from hlsl_check.trace.ops import OpIdentifier
 from hlsl_check.trace.wording import listed, spelt
 
@@ -49,12 +54,30 @@ def check(context: Context) -> Iterator[Problem]:
                 continue
             owners = identifier.functions_of(selector.intrinsic)
             sharers = [each for each in owners if each.selectors and facts.opcode in each.opcodes]
-            if message := _misfit(context, op, selector, facts, needs_constants=bool(sharers)):
+            if message := _misplaced(context, selector, facts):
+                yield Problem(selector.site, message, selector.intrinsic, severity=Severity.WARNING)
+            elif message := _misfit(context, op, selector, facts, needs_constants=bool(sharers)):
                 yield Problem(selector.site, message, selector.intrinsic)
             elif selector.arguments and len(sharers) == 1:
                 expected = expected_constants(op, selector, sharers[0], facts)
                 if problem := constant_problem(context, op, selector, sharers[0], expected):
                     yield problem
+
+
+def _misplaced(context: Context, selector: Selector, facts: DxilOp) -> str | None:
+    intrinsic = selector.intrinsic
+    names = context.tracer.namesakes.exactly(intrinsic)
+    function = functions().get(names[0]) if len(names) == 1 else None
+    is_named_after_op = name_key(intrinsic) == name_key(facts.name)
+    if not (function and function.is_direct and Target.DIRECTX.owns(intrinsic)):
+        return None
+    if is_named_after_op or facts.opcode in function.opcodes:
+        return None
+    right = " or ".join(titled(dxil_ops()[opcode]) for opcode in function.opcodes)
+    return (
+        f"DXC lowers `{function.name}` to {right}, not to {titled(facts)}. "
+        f"`{spelt(intrinsic)}` belongs in the record of that op."
+    )
 
 
 def _misfit(

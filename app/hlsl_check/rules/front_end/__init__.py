@@ -1,1 +1,3 @@
 """Rules on the headers, the builtins, Sema and codegen."""
+
+FOLDERS = ("clang/include/", "clang/lib/")

@@ -1,20 +1,21 @@
 """The builtins that exist for HLSL functions, as opposed to those of every language."""
 
-from collections.abc import Iterator
-
-from hlsl_check.rules.context import Context
+from hlsl_check.rules.context import Context, shared
 from hlsl_check.source.builtins import Builtin
 from hlsl_check.source.file import Site
 from hlsl_check.source.layout import layout
 from hlsl_check.trace.chain import BuiltinLinks, Chain
 
 
-def own_builtins(context: Context) -> Iterator[tuple[Chain, BuiltinLinks]]:
+@shared
+def own_builtins(context: Context) -> list[tuple[Chain, BuiltinLinks]]:
     """Of any function, as a change may edit one that it is not about."""
-    for chain in context.tracer.chains.values():
-        for links in chain.front_end.own_builtins:
-            if not layout().family_of(links.spelling).is_generic:
-                yield chain, links
+    return [
+        (chain, links)
+        for chain in context.tracer.chains.values()
+        for links in chain.front_end.own_builtins
+        if not layout().family_of(links.spelling).is_generic
+    ]
 
 
 def field_site(builtin: Builtin, field: str) -> Site:

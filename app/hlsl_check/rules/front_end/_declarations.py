@@ -5,16 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 from hlsl_check.model import Severity
 from hlsl_check.reference.model import Function
-from hlsl_check.rules.context import Context, Edit, Problem
+from hlsl_check.rules.context import Context, Edit, Problem, shared
 from hlsl_check.rules.front_end._diff import is_in_sight, removals
+from hlsl_check.rules.overloads import overloads_of
 from hlsl_check.source.file import Site
-from hlsl_check.source.overloads import read_overloads
 from hlsl_check.source.overloads.model import OverloadSet, Part, Replacement
-from hlsl_check.trace.tracer import Tracer
 
 # What a removed line held, if its removal changes the part.
 _REMOVED = {
@@ -44,14 +42,10 @@ class Fault(NamedTuple):
     kind: str = ""
 
 
-_touched: WeakKeyDictionary[Tracer, list[Declared]] = WeakKeyDictionary()
-
-
+@shared
 def touched_declarations(context: Context) -> list[Declared]:
     """Of any function, as a change may edit one that it is not about."""
-    if context.tracer not in _touched:
-        _touched[context.tracer] = list(_read_touched(context))
-    return _touched[context.tracer]
+    return list(_read_touched(context))
 
 
 def merged(context: Context, faults: Iterable[Fault]) -> Iterator[Problem]:
@@ -83,7 +77,7 @@ def _read_touched(context: Context) -> Iterator[Declared]:
                 continue
             if not is_in_sight(context, site.path, site.first_line, site.last_line):
                 continue
-            if overloads := read_overloads(context.source, declaration):
+            if overloads := overloads_of(context, declaration):
                 is_whole = declaration.record is not None or is_in_sight(
                     context, site.path, site.first_line - 1, site.last_line
                 )

@@ -1,8 +1,8 @@
 """The prose that belongs to one function: its doc comments, and the messages of its asserts."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from hlsl_check.rules.context import Context
@@ -10,42 +10,62 @@ from hlsl_check.rules.front_end._builtins import own_builtins
 from hlsl_check.rules.front_end._diff import is_in_sight
 from hlsl_check.source.cpp import Case, CppFile, calls_in
 from hlsl_check.source.file import Site, SourceFile, UnreadableError, end_of_brackets
+from hlsl_check.source.header import Declaration
 from hlsl_check.source.overloads.model import Span
 from hlsl_check.trace.chain import Chain
 
-_ASSERT = re.compile(r"\b(?:assert|llvm_unreachable)\s*\(")
+_ASSERT = re.compile(r"(?:assert|llvm_unreachable)\s*+\(")
+
+_Cases = list[tuple[Chain, Case]]
 
 
 def doc_comments(context: Context) -> Iterator[tuple[Site, SourceFile, Span]]:
-    """A record's `Doc`, or the comments above a declaration, in the files that are changed."""
+    """A record's `Doc`, or the comments above a declaration, where the change may touch them."""
+    by_path: dict[str, dict[int, Declaration]] = defaultdict(dict)
     for chain in context.tracer.chains.values():
         for declaration in chain.front_end.declarations:
-            site = declaration.site
-            if _is_changed(context, site.path) and (file := context.source.file(site.path)):
-                if declaration.record is None:
-                    yield site, file, _comments_above(file, site.first_line)
-                elif doc := declaration.record.assignment("Doc"):
-                    yield site, file, (doc.start, doc.end)
+            by_path[declaration.site.path].setdefault(declaration.site.first_line, declaration)
+    for path, by_line in by_path.items():
+        if not (context.is_edited(path) and (file := context.source.file(path))):
+            continue
+        lines = sorted(by_line)
+        for previous, line in zip([0, *lines], lines, strict=False):
+            site, record = by_line[line].site, by_line[line].record
+            if context.change and not context.change.touches(path, previous + 1, site.last_line):
+                continue
+            if record is None:
+                yield site, file, _comments_above(file, line)
+            elif doc := record.assignment("Doc"):
+                yield site, file, (doc.start, doc.end)
 
 
 def assert_messages(context: Context) -> Iterator[tuple[Chain, CppFile, Span]]:
-    """Code that several builtins share belongs to none of them."""
-    owners: dict[tuple[CppFile, Span], list[Chain]] = defaultdict(list)
+    """Those that the change touches. Code that several builtins share belongs to none of them."""
+    by_file: dict[CppFile, _Cases] = defaultdict(list)
     for chain, links in own_builtins(context):
         for case in (*links.sema, *links.codegen):
-            if not case.siblings and _is_changed(context, case.file.path):
-                with suppress(UnreadableError):
-                    for extent in _own_code(context, case):
-                        owners[case.file, extent].append(chain)
-    for (file, extent), chains in owners.items():
-        for call in _ASSERT.finditer(file.code, *extent) if len(chains) == 1 else ():
+            if context.is_edited(case.file.path) and not (case.siblings or case.problem):
+                by_file[case.file].append((chain, case))
+    for file, cases in by_file.items():
+        messages = list(_changed_messages(context, file))
+        # Helpers are slow to read, so they come last.
+        for extents_of in (_body, _own_helpers):
+            owners = _owners(context, cases, extents_of) if messages else {}
+            for (start, end), chains in owners.items():
+                inside = [each for each in messages if start <= each[0] < end]
+                yield from ((chains[0], file, each) for each in inside if len(chains) == 1)
+                messages = [each for each in messages if not start <= each[0] < end]
+
+
+def _changed_messages(context: Context, file: CppFile) -> Iterator[Span]:
+    end = 0
+    # After an unclosed bracket, nothing can be told from the message.
+    with suppress(UnreadableError):
+        while call := _ASSERT.search(file.code, end):
             end = end_of_brackets(file.code, call.end() - 1)
-            if (start := file.code.find('"', call.end(), end)) >= 0:
-                yield chains[0], file, (start, end)
-
-
-def _is_changed(context: Context, path: str) -> bool:
-    return context.change is None or path in context.change.files
+            start = file.code.find('"', call.end(), end)
+            if start >= 0 and context.is_changed(file.site("", start, (start, end))):
+                yield start, end
 
 
 def _comments_above(file: SourceFile, line: int) -> Span:
@@ -58,15 +78,27 @@ def _comments_above(file: SourceFile, line: int) -> Span:
     return start, end
 
 
-def _own_code(context: Context, case: Case) -> Iterator[Span]:
-    """The case, and the helpers that nothing else calls."""
-    file, site = case.file, case.site
-    if not is_in_sight(context, file.path, site.first_line, site.last_line):
-        return
+def _owners(
+    context: Context, cases: _Cases, extents_of: Callable[[Case], Iterator[Span]]
+) -> dict[Span, list[Chain]]:
+    owners = defaultdict(list)
+    for chain, case in cases:
+        if is_in_sight(context, case.file.path, case.site.first_line, case.site.last_line):
+            with suppress(UnreadableError):
+                for extent in extents_of(case):
+                    owners[extent].append(chain)
+    return owners
+
+
+def _body(case: Case) -> Iterator[Span]:
     yield case.body.start, case.body.end
-    if context.source.tree.is_complete:
-        calls = [name for name, is_member in calls_in(case.body.code) if not is_member]
-        for name in dict.fromkeys(calls):
-            for body in file.function_bodies(name):
-                if file.code.count(f"{name}(") == calls.count(name) + 1:
-                    yield body.start, body.end
+
+
+def _own_helpers(case: Case) -> Iterator[Span]:
+    """Those that nothing else calls, which only the whole file can show."""
+    file = case.file
+    calls = Counter(name for name, is_member in calls_in(case.body.code) if not is_member)
+    for name, count in calls.items() if file.is_whole else ():
+        for body in file.function_bodies(name):
+            if file.code.count(f"{name}(") == count + 1:
+                yield body.start, body.end

@@ -31,8 +31,8 @@ from hlsl_check.model import Severity
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.front_end._builtins import field_site, name_site, own_builtins
 from hlsl_check.rules.front_end._diff import is_in_sight
+from hlsl_check.rules.overloads import overloads_of
 from hlsl_check.source.header import Declaration
-from hlsl_check.source.overloads import read_overloads
 from hlsl_check.source.target import Target
 from hlsl_check.trace.chain import Chain
 
@@ -44,7 +44,9 @@ def check(context: Context) -> Iterator[Problem]:
         builtin, spelling = links.definition, links.spelling
         if not builtin or not builtin.is_variadic or "CustomTypeChecking" in builtin.attributes:
             continue
-        site, whole = field_site(builtin, "Attributes"), builtin.site
+        if not context.is_changed(whole := builtin.site):
+            continue
+        site = field_site(builtin, "Attributes")
         causes = name_site(builtin), field_site(builtin, "Prototype")
         if not any(map(context.is_changed, (site, *causes))):
             continue
@@ -86,7 +88,7 @@ def _float_users(context: Context, chain: Chain, spelling: str) -> list[Declarat
 
 
 def _takes_float(context: Context, declaration: Declaration) -> bool:
-    declared = read_overloads(context.source, declaration)
+    declared = overloads_of(context, declaration)
     return declared is not None and any(
         each and not each.sizes and (each.is_generic or each.element in ("half", "float"))
         for overload in declared.overloads

@@ -30,7 +30,7 @@ from hlsl_check.model import Severity
 from hlsl_check.reference.signatures import signatures_of
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.front_end._builtins import name_site, own_builtins
-from hlsl_check.source.overloads import read_overloads
+from hlsl_check.rules.overloads import overloads_of
 from hlsl_check.trace.chain import Chain
 
 SEVERITY = Severity.WARNING
@@ -41,12 +41,13 @@ def check(context: Context) -> Iterator[Problem]:
         spelling = links.spelling
         if "_elementwise_" not in spelling or not links.definition:
             continue
-        site = name_site(links.definition)
+        if not context.is_changed(site := name_site(links.definition)):
+            continue
         # A reduction may well use an elementwise builtin for one of its steps.
         is_the_function = chain.name in context.tracer.namesakes.exactly(spelling) or any(
             each.builtin == spelling for each in chain.front_end.declarations
         )
-        if context.is_changed(site) and is_the_function and (call := _reduction(context, chain)):
+        if is_the_function and (call := _reduction(context, chain)):
             yield Problem(
                 site,
                 f"`{spelling}` is not elementwise: `{call}` returns one scalar for all elements. "
@@ -65,7 +66,7 @@ def _reduction(context: Context, chain: Chain) -> str | None:
         )
         return chain.facts.signatures[0] if reduces else None
     for declaration in chain.front_end.declarations:
-        declared = read_overloads(context.source, declaration)
+        declared = overloads_of(context, declaration)
         for overload in declared.overloads if declared else ():
             result = overload.result
             is_scalar = result and not result.sizes and result.element != "void"

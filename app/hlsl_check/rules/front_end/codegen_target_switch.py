@@ -25,6 +25,7 @@ Good:
 import re
 from collections.abc import Iterator, Sequence
 
+from hlsl_check.change.model import FileChange
 from hlsl_check.model import Severity
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.front_end._builtins import own_builtins
@@ -41,6 +42,9 @@ _TARGET_TEST = re.compile(r"\bTriple\s*::|\bis(?:DXIL|SPIR)", re.IGNORECASE)
 
 
 def check(context: Context) -> Iterator[Problem]:
+    # Most changes call a getter, and spell out no intrinsic.
+    if context.change and not any(map(_names_intrinsic, context.change.files.values())):
+        return
     for _, links in own_builtins(context):
         dx, spv = (links.emissions[target].code for target in Target)
         dx_sites, spv_sites = _named(dx, Target.DIRECTX), _named(spv, Target.SPIRV)
@@ -62,6 +66,10 @@ def check(context: Context) -> Iterator[Problem]:
                 f"{', and so on' if len(dx_sites) > 1 else ''}.",
                 suffix,
             )
+
+
+def _names_intrinsic(file: FileChange) -> bool:
+    return file.path.startswith("clang/") and bool(_INTRINSIC.search(file.added_text))
 
 
 def _named(code: Sequence[Fragment], target: Target) -> dict[str, Site]:

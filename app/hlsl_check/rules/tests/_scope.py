@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from hlsl_check.rules.blame import first_introduced
-from hlsl_check.rules.context import Context
+from hlsl_check.rules.context import Context, shared
 from hlsl_check.source.file import Site
 from hlsl_check.source.lit import TEST_SUFFIXES, LitTest
 from hlsl_check.source.target import Target
@@ -11,6 +11,7 @@ from hlsl_check.trace.chain import Chain
 from hlsl_check.trace.tests import TestUse
 
 
+@shared
 def tests_in_scope(context: Context) -> list[LitTest]:
     """All that a change about a function touches; otherwise only the tests of functions."""
     if context.change is None:
@@ -24,6 +25,7 @@ def tests_in_scope(context: Context) -> list[LitTest]:
     return context.source.read_tests(sorted(set(paths)))
 
 
+@shared
 def chains_in_scope(context: Context) -> list[Chain]:
     """The functions that the change is about, and those whose tests it edits."""
     edited = [path for path in context.change.files if _is_test(path)] if context.change else []

@@ -29,10 +29,10 @@ from collections.abc import Iterator
 from hlsl_check.model import Severity
 from hlsl_check.rules.blame import first_losing
 from hlsl_check.rules.context import Context, Problem
+from hlsl_check.rules.overloads import overloads_of
 from hlsl_check.rules.tests._scope import are_all_seen, chains_in_scope
 from hlsl_check.source.file import Site
 from hlsl_check.source.lit import LitTest
-from hlsl_check.source.overloads import read_overloads
 from hlsl_check.source.overloads.model import Part
 from hlsl_check.source.overloads.types import read_type
 from hlsl_check.trace.chain import Chain
@@ -75,7 +75,7 @@ def _varying_elements(context: Context, chain: Chain) -> dict[str, list[Site]]:
     sites: dict[str, list[Site]] = {}
     taken: list[set[str]] = []
     for declaration in chain.front_end.declarations:
-        if overloads := read_overloads(context.source, declaration):
+        if overloads := overloads_of(context, declaration):
             for overload in overloads.overloads:
                 taken.append({t.element for t in overload.parameters if t and not t.is_generic})
                 for element in sorted(taken[-1]):

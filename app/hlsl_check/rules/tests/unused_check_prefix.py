@@ -29,21 +29,30 @@ define float @sine(float %x) {
 ```
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from difflib import get_close_matches
+from itertools import islice
 
 from hlsl_check.model import Severity
 from hlsl_check.rules.blame import first_losing
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.tests._scope import is_all_seen, tests_in_scope, whole_test
 from hlsl_check.source.file import Site
-from hlsl_check.source.filecheck import SUFFIXES, check_lines, prefixes_in_use, prefixes_named
+from hlsl_check.source.filecheck import (
+    SUFFIX,
+    SUFFIXES,
+    check_lines,
+    prefixes_in_use,
+    prefixes_named,
+)
 from hlsl_check.source.lit import LitTest
 from hlsl_check.trace.wording import listed
 
 SEVERITY = Severity.WARNING
+
+# More would only bury the review; the rest are reported once these are mended.
+_MOST_IN_A_FILE = 10
 
 
 def check(context: Context) -> Iterator[Problem]:
@@ -51,19 +60,36 @@ def check(context: Context) -> Iterator[Problem]:
         # We do not expand lit's substitutions, and one may stand for FileCheck.
         if not test.run_lines or "DEFINE:" in test.text or not is_all_seen(context, test):
             continue
-        for prefix, sites in _unused(test).items():
-            option = (
-                "FileCheck" if prefix == "CHECK" else rf"-check-prefix.*\b{re.escape(prefix)}\b"
-            )
-            dropped = first_losing(context, [whole_test(test)], option)
+        yield from islice(_problems(context, test), _MOST_IN_A_FILE)
+
+
+def _problems(context: Context, test: LitTest) -> Iterator[Problem]:
+    unused = _unused(test)
+    edit = first_losing(context, [whole_test(test)], "FileCheck|-check-prefix") if unused else None
+    removed = context.change.files[test.path].removed_text if context.change and edit else ""
+    dropped = {*prefixes_named(removed), *(["CHECK"] if "FileCheck" in removed else [])}
+    for prefix, sites in unused.items():
+        changed = next(filter(context.is_changed, sites), None)
+        if changed or prefix in dropped:
             lines = "this line is" if len(sites) == 1 else f"its {len(sites)} lines are"
+            reason, advice = _explanation(prefix, sorted(prefixes_in_use(test)))
             yield Problem(
-                next(filter(context.is_changed, sites), sites[0]),
-                f"No RUN line uses the prefix `{prefix}`, so {lines} never checked. "
-                f"{_advice(prefix, sorted(prefixes_in_use(test)))}.",
+                changed or sites[0],
+                f"{reason}, so {lines} never checked. {advice}.",
                 subject=prefix,
-                causes=(dropped,) if dropped else (),
+                causes=(edit,) if edit and not changed else (),
             )
+
+
+def _explanation(prefix: str, in_use: list[str]) -> tuple[str, str]:
+    if (meant := prefix.rstrip("-")) in in_use:
+        return f"`{prefix}:` has a dash with no suffix", f"Write `{meant}:`, or add the suffix"
+    if (meant := SUFFIX.sub("", prefix)) in in_use:
+        return (
+            f"FileCheck takes one suffix after `{meant}`, and `{prefix}` is followed by another",
+            "Keep one of the two",
+        )
+    return f"No RUN line uses the prefix `{prefix}`", _advice(prefix, in_use)
 
 
 def _advice(prefix: str, in_use: list[str]) -> str:

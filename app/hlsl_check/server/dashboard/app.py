@@ -13,7 +13,7 @@ from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from hlsl_check.dashboard.board import Board
-from hlsl_check.dashboard.pages import CONTENT_SECURITY_POLICY, Pages
+from hlsl_check.dashboard.pages import CONTENT_SECURITY_POLICY, Pages, prepare_overview
 from hlsl_check.errors import InputError
 from hlsl_check.server.dashboard import api, routes
 from hlsl_check.server.dashboard.answers import Problem
@@ -39,6 +39,7 @@ def create_dashboard(source: Source, more_pages: Sequence[APIRouter] = ()) -> Fa
         responses={"default": {"model": Problem, "description": "What is wrong with the request"}},
     )
     app.state.source = source
+    prepare_overview()
     for router in (routes.pages, *more_pages, api.router, routes.files):
         app.include_router(router)
     for error in (HTTPException, RequestValidationError, InputError):

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from threading import Lock
 
@@ -12,7 +13,7 @@ from hlsl_check.change.git import run_git
 from hlsl_check.config import CONFIG_PATH
 from hlsl_check.dashboard.board import Board
 from hlsl_check.dashboard.checkout import checkout_board
-from hlsl_check.dashboard.history import Entry
+from hlsl_check.dashboard.history import Entry, entries_for, states_in
 from hlsl_check.dashboard.links import Links
 from hlsl_check.dashboard.pages import Frame
 from hlsl_check.errors import InputError
@@ -41,9 +42,19 @@ class LocalSource:
         with self._lock:
             stamp = _stamp(self._root)
             if stamp != self._stamp:
-                self._board = checkout_board(self._root, self._board.history)
+                self._board = _with_its_commit(checkout_board(self._root, self._board.history))
                 self._stamp = stamp
             return self._board
+
+
+def _with_its_commit(board: Board) -> Board:
+    """Takes a history on to the commit that is checked out. Uncommitted work is no history."""
+    snapshot, origin = board.snapshot, board.origin
+    is_committed = origin and not origin.has_uncommitted_changes
+    if not (board.history and is_committed and snapshot and snapshot.commit):
+        return board
+    new = entries_for([(snapshot.commit, states_in(snapshot.review))], board.history)
+    return replace(board, history=[*board.history, *new])
 
 
 def _stamp(root: Path) -> list[object]:

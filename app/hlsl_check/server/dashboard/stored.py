@@ -1,7 +1,8 @@
 """The boards of the repositories that the App is installed on."""
 
-from collections.abc import Hashable
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
 from functools import partial
 
 from starlette.requests import Request
@@ -17,6 +18,21 @@ from hlsl_check.store import Store
 from hlsl_check.store.pulls import PullRecord
 from hlsl_check.store.repositories import Repository
 from hlsl_check.store.scans import Scan
+from hlsl_check.store.tables import PullRow
+
+# Past this many, reading them all is as quick, and keeps the query's parameters few.
+_MAX_PULLS_BY_NUMBER = 100
+
+
+@dataclass(frozen=True)
+class _Stamp:
+    """Differs whenever the board would, and is far quicker to read."""
+
+    repository: Repository | None = None
+    scan: Scan | None = None
+    # When each open pull request was saved, by number.
+    pulls: Mapping[int, datetime] = field(default_factory=dict)
+    issues_seen_up_to: datetime | None = None
 
 
 class StoredSource:
@@ -26,8 +42,7 @@ class StoredSource:
         self.store = store
         self.gate = gate
         self._web_url = web_url
-        # By repository: what the board was made from, and the board.
-        self._boards: dict[int, tuple[Scan | None, Hashable, Board]] = {}
+        self._boards: dict[int, tuple[_Stamp, Board]] = {}
 
     def repositories(self, request: Request) -> list[Repository]:
         visible = self.store.repositories.installed(include_private=self.gate.admits(request))
@@ -55,29 +70,38 @@ class StoredSource:
 
     def _board(self, repository: Repository) -> Board:
         store = self.store
-        # Read before what they stand for, so that a change in between shows next time.
-        scan = store.scans.latest(repository.id)
-        rest = (repository, store.pulls.open_stamp(repository.id), store.issue_links.seen_up_to())
-        known_scan, known_rest, board = self._boards.get(repository.id, (None, None, Board()))
-        if scan != known_scan:
-            snapshot = store.scans.snapshot(repository.id)
-            board = Board(snapshot=snapshot, history=store.scans.history(repository.id))
-        elif rest == known_rest:
+        # Read before what it stands for, so that a change in between shows next time.
+        stamp = _Stamp(
+            repository,
+            store.scans.latest(repository.id),
+            store.pulls.open_stamp(repository.id),
+            store.issue_links.seen_up_to(),
+        )
+        known, board = self._boards.get(repository.id, (_Stamp(), Board()))
+        if stamp == known:
             return board
-        origin = Origin(
-            repository.full_name,
-            repository.default_branch,
-            f"{self._web_url}/{repository.full_name}",
-        )
-        commit = board.snapshot and board.snapshot.commit
-        board = replace(
-            board,
-            origin=origin.at(commit.sha) if commit else origin,
-            pulls=_pulls(store.pulls.open_reviewed(repository.id)),
-            issues=store.issue_links.by_function(),
-        )
-        self._boards[repository.id] = scan, rest, board
+        snapshot, history = board.snapshot, board.history
+        if stamp.scan != known.scan:
+            snapshot = store.scans.snapshot(repository.id)
+            history = store.scans.history(repository.id)
+        name = repository.full_name
+        origin = Origin(name, repository.default_branch, f"{self._web_url}/{name}")
+        if snapshot and snapshot.commit:
+            origin = origin.at(snapshot.commit.sha)
+        kept = [p for p in board.pulls if stamp.pulls.get(p.number) == known.pulls.get(p.number)]
+        pulls = self._open_pulls(repository.id, stamp, kept)
+        board = Board(origin, snapshot, history, pulls, store.issue_links.by_function())
+        self._boards[repository.id] = stamp, board
         return board
+
+    def _open_pulls(self, repository_id: int, stamp: _Stamp, kept: list[Pull]) -> list[Pull]:
+        """Reads only those that have changed."""
+        changed = stamp.pulls.keys() - {pull.number for pull in kept}
+        if len(changed) > _MAX_PULLS_BY_NUMBER:
+            pulls = _pulls(self.store.pulls.open_reviewed(repository_id))
+            return [pull for pull in pulls if pull.number in stamp.pulls]
+        read = _pulls(self.store.pulls.find(repository_id, PullRow.number.in_(changed)))
+        return sorted([*kept, *read], key=lambda pull: -pull.number)
 
     def _merged_pulls(self, repository_id: int, function: str) -> list[Pull]:
         return _pulls(self.store.pulls.merged_for(repository_id, function))

@@ -1,0 +1,214 @@
+"""The grid changes within the event that causes it, so these tests wait only for navigation."""
+
+import re
+from urllib.parse import parse_qsl, urlsplit
+
+import pytest
+
+from hlsl_check.reference.functions import functions
+from tests.dashboard.world import FORK, HTML_TITLE, PRIVATE, TOKEN, running_app
+from tests.support.browser import new_visitor, serious_violations
+
+WIDE, NARROW = {"width": 1440, "height": 900}, {"width": 360, "height": 740}
+
+
+@pytest.fixture
+def visit(browser, shown):
+    """Opens an address. No page may log an error or ask another host for anything."""
+    pages, requested, origins = [], [], ["data:"]
+
+    def visit(path="/", *, at=shown.url, viewport=WIDE, **options):
+        pages.append(page := new_visitor(browser, viewport=viewport, **options))
+        origins.append(f"{at}/")
+        page.on("request", lambda request: requested.append(request.url))
+        page.goto(at + path)
+        return page
+
+    yield visit
+    for page in pages:
+        page.context.close()
+    assert [error for page in pages for error in page.errors] == []
+    assert [url for url in requested if not url.startswith(tuple(origins))] == []
+
+
+def names(page):
+    script = "rows => rows.filter(row => row.checkVisibility()).map(row => row.dataset.name)"
+    return page.eval_on_selector_all("#grid tbody tr", script)
+
+
+def query(page):
+    return dict(parse_qsl(urlsplit(page.evaluate("location.href")).query))
+
+
+def choose(page, label, value):
+    page.get_by_label(label, exact=True).select_option(value)
+
+
+def test_search_finds_names_ops_and_issues(visit):
+    page = visit()
+    searches = {
+        "FIRSTBIT": ["firstbithigh", "firstbitlow"],
+        "low first": ["firstbitlow"],
+        "#99116": ["firstbitlow"],
+        "FirstbitSHi": ["firstbithigh"],
+        "<b>(.*": [],
+    }
+    for words, expected in searches.items():
+        page.fill("[name=q]", words)
+        assert (names(page), query(page)) == (expected, {"q": words})
+        assert page.inner_text("#shown").startswith(f"{len(expected)} of ")
+        assert page.is_visible("#nothing") == (not expected)
+    page.click("#clear")
+    assert (len(names(page)), query(page)) == (len(functions()), {})
+
+
+def test_filters_narrow_the_grid_together(visit):
+    page = visit()
+    choose(page, "Status", "in-review")
+    assert names(page) == ["firstbitlow"]
+    choose(page, "Status", "partial")
+    for step, expected in {"sema-test": ["rcp"], "front_end": ["rcp"], "directx": []}.items():
+        choose(page, "Work left in", step)
+        assert names(page) == expected
+    page.click("#clear")
+    choose(page, "Category", "Ray tracing")
+    choose(page, "Shader model", "6.3")
+    choose(page, "Stage", "miss")
+    assert set(names(page)) == {
+        name
+        for name, facts in functions().items()
+        if (facts.category, facts.shader_model) == ("Ray tracing", (6, 3))
+        and "miss" in (facts.stages or ["miss"])
+    }
+    assert "WorldRayOrigin" in names(page)
+    assert "InstanceIndex" not in names(page)
+
+
+def test_sorting(visit):
+    page = visit()
+    by_name = names(page)
+    page.click("[data-sort=name]")
+    assert (names(page), query(page)) == (by_name[::-1], {"sort": "-name"})
+    page.click("[data-sort=sm]")
+    models = [functions()[name].shader_model for name in names(page)]
+    assert models == sorted(models)
+    for _ in range(2):
+        page.click("[data-sort=issue]")
+    issues = [functions()[name].issue or 0 for name in names(page)]
+    assert issues == sorted(issues, reverse=True)
+    assert page.inner_text("[aria-sort=descending]") == "Issue"
+
+
+def test_the_address_holds_the_state(visit):
+    page = visit(f"/?repo={FORK}&q=firstbit&sort=-name&status=nonsense")
+    assert names(page) == ["firstbitlow", "firstbithigh"]
+    page.click("[data-filter='status=complete']")
+    choose(page, "Category", "Bits")
+    assert query(page) == {"repo": FORK, "status": "complete", "category": "Bits"}
+    page.reload()
+    assert names(page) == ["countbits", "firstbithigh", "firstbitlow"]
+    page.go_back()
+    page.locator("[data-name=sin]").wait_for()
+    assert page.input_value("[name=category]") == ""
+
+
+def test_links_lead_from_the_grid_to_a_step_and_back(visit, past):
+    page = visit("/?q=rcp")
+    page.click("[data-name=rcp] .cell.missing")
+    page.wait_for_url(re.compile(r"/functions/rcp\?.*#sema-test$"))
+    assert "rcp-errors.hlsl" in page.inner_text(":target")
+    source = page.get_attribute("[data-step=header] a", "href")
+    assert f"/blob/{past.upstream.branches['main']}/clang/" in source
+    page.click(".facts a[href*=category]")
+    page.wait_for_url(re.compile("category="))
+    category = functions()["rcp"].category
+    assert {functions()[name].category for name in names(page)} == {category}
+
+
+def test_the_keyboard_is_enough(visit):
+    def tab_to(selector):
+        for _ in range(40):
+            page.keyboard.press("Tab")
+            if page.locator(f"{selector}:focus-visible").count():
+                return
+        pytest.fail(f"Tab does not reach {selector}")
+
+    page = visit()
+    page.keyboard.press("Tab")
+    assert page.inner_text(":focus") == "Skip to the content"
+    page.keyboard.press("/")
+    page.keyboard.type("firstbit")
+    tab_to("[data-sort=name]")
+    page.keyboard.press("Enter")
+    assert names(page) == ["firstbitlow", "firstbithigh"]
+    tab_to("#grid tbody th a")
+    page.keyboard.press("Enter")
+    page.wait_for_url(re.compile(r"/functions/firstbitlow\?"))
+
+
+def test_a_title_full_of_html_stays_text(visit):
+    for path in ("/pulls", "/functions/firstbitlow", "/"):
+        page = visit(path)
+        if path == "/":
+            assert page.get_attribute("#grid .status a", "title") == HTML_TITLE
+        else:
+            assert page.text_content("a bdi") == HTML_TITLE
+        assert page.evaluate("window.ran") is None
+        assert page.locator("#injected, main script, main img").count() == 0
+
+
+def test_states_differ_in_shape(visit):
+    script = "marks => marks.map(mark => getComputedStyle(mark, '::before').maskImage)"
+    page = visit()
+    for selector, count in ((".counts .marked", 4), (".key .marked", 6)):
+        assert len(set(page.eval_on_selector_all(selector, script))) == count
+
+
+def test_signing_in_offers_the_private_repository(visit):
+    page = visit("/sign-in")
+    page.fill("#token", TOKEN)
+    page.keyboard.press("Enter")
+    page.get_by_role("button", name="Sign out").wait_for()
+    page.click(".switch summary")
+    page.get_by_role("link", name=PRIVATE).click()
+    page.wait_for_url("**secret-compiler")
+    choose(page, "Status", "in-review")
+    assert names(page) == ["sin"]
+
+
+def test_the_static_site_works_from_disk(visit, site):
+    page = visit("/index.html", at=site.as_uri())
+    page.fill("[name=q]", "InstanceIndex")
+    assert names(page) == ["InstanceIndex"]
+    page.click("[data-name=InstanceIndex] th a")
+    page.wait_for_url("**/functions/InstanceIndex.html")
+    assert "DXILOp<142" in page.inner_text(".guide")
+
+
+def test_without_scripts_the_whole_grid_is_there(visit):
+    page = visit(java_script_enabled=False)
+    assert page.is_visible("[data-name=sin]")
+    assert not page.is_visible("#filters")
+
+
+def test_the_catalogue_can_be_searched_before_there_is_data(visit, github, tmp_path):
+    with running_app(github, tmp_path, jobs=0) as app:
+        page = visit("/?q=firstbit&sort=status", at=app.url)
+        assert names(page) == ["firstbithigh", "firstbitlow"]
+        assert serious_violations(page) == []
+
+
+# Checking all of the grid's cells takes axe long, so a search leaves a row of each status.
+@pytest.mark.parametrize(
+    "path",
+    [
+        *("/?q=rc", "/?category=Bits", "/functions/firstbitlow", "/functions/isnan"),
+        *("/functions/rcp", "/pulls", "/audit", "/rules", "/rules/dxil-op-class", "/health"),
+        *("/api/docs", "/sign-in"),
+    ],
+)
+def test_each_page_fits_and_has_no_serious_axe_finding(visit, path):
+    for viewport, scheme in ((WIDE, "light"), (NARROW, "dark")):
+        page = visit(path, viewport=viewport, color_scheme=scheme)
+        assert page.evaluate("document.documentElement.scrollWidth") <= viewport["width"]
+        assert serious_violations(page) == []

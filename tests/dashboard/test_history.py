@@ -1,0 +1,102 @@
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from hlsl_check.dashboard.chart import draw_chart
+from hlsl_check.dashboard.history import entries_for, points_of, spliced, states_after
+from hlsl_check.dashboard.snapshot import Commit
+from tests.dashboard.reading import parse
+from tests.dashboard.world import FORK, UPSTREAM, flawed_llvm
+from tests.support.checkout import Checkout
+from tests.support.pulls import difference
+from tests.support.server import environment_for
+
+START = datetime(2024, 1, 1, 12, tzinfo=UTC)
+NONE, HALF, ALL = "m" * 12, "d" * 6 + "m" * 6, "d" * 12
+
+
+def entries(*revisions):
+    """Each is a day and the states on it."""
+    commits = (Commit(f"{day}", START + timedelta(day), "") for day, _ in revisions)
+    return list(entries_for(zip(commits, (states for _, states in revisions), strict=True)))
+
+
+@pytest.fixture
+def with_history(tmp_path, monkeypatch):
+    """`countbits` comes in February and `firstbitlow` in April."""
+    trees = [flawed_llvm("firstbitlow", "countbits"), flawed_llvm("firstbitlow"), flawed_llvm()]
+    monkeypatch.setenv("GIT_COMMITTER_DATE", "2024-01-15T12:00:00Z")
+    checkout = Checkout(tmp_path / "llvm-project", trees[0])
+    changes = [difference(*trees[:2]), {"mlir/README.md": "Not ours\n"}, difference(*trees[1:])]
+    for month, files in enumerate(changes, 2):
+        monkeypatch.setenv("GIT_COMMITTER_DATE", f"2024-{month:02}-15T12:00:00Z")
+        checkout.commit(files, f"Month {month}")
+    return checkout
+
+
+@pytest.fixture
+def backfill(app, run, github, tmp_path, monkeypatch):
+    for name, value in environment_for(github, tmp_path).items():
+        monkeypatch.setenv(name, value)
+    return lambda name, checkout, *more, **status: run(
+        "backfill", name, "--repo", checkout.root, *more, **status
+    )
+
+
+def test_a_site_has_the_history_of_its_checkout(with_history, run, tmp_path):
+    out = tmp_path / "site"
+    run("dashboard", "--repo", with_history.root, "--out", out, "--history", "2024-03-01")
+    dots = parse((out / "index.html").read_text(encoding="utf-8")).all("circle")
+    assert [dot.text.split(",")[0] for dot in dots] == ["15 Feb 2024", "15 Apr 2024"]
+    assert "Month 4" in (out / "functions/firstbitlow.html").read_text(encoding="utf-8")
+    assert with_history.git("status", "--porcelain") == b""
+
+
+def test_backfill_adds_the_past_and_keeps_later_scans(app, backfill, with_history):
+    repo = app.install(UPSTREAM, with_history.root)
+    repo.push({"llvm/test/CodeGen/DirectX/sin.ll": None})
+    with_history.commit({"llvm/test/CodeGen/DirectX/any.ll": None}, "Never pushed")
+    app.settle()
+    assert len(app.json("history")) == 2
+    assert backfill(UPSTREAM, with_history) == "The history has 4 points.\n"
+    points = app.json("history")
+    assert [each["changed"] for each in points[1:]] == [["countbits"], ["firstbitlow"], ["sin"]]
+    assert [each["complete"] - points[0]["complete"] for each in points] == [0, 1, 2, 1]
+    backfill(UPSTREAM, with_history, "--since", "2024-03-01")
+    assert app.json("history") == points
+
+
+def test_backfill_refuses_a_checkout_of_something_else(app, backfill, with_history):
+    assert f"not installed on {FORK}" in backfill(FORK, with_history, status=2)
+    app.install(FORK, flawed_llvm())
+    assert "has no scanned commit" in backfill(FORK, with_history, status=2)
+    assert len(app.json("history")) == 1
+
+
+def test_points_follow_reverts_removals_and_wrong_clocks():
+    history = entries(
+        (0, {"a": NONE, "b": HALF}),
+        (1, {"a": NONE, "b": HALF}),
+        (5, {"a": ALL, "b": HALF}),
+        (3, {"a": HALF}),
+    )
+    points = [((p.at - START).days, p.complete, p.partial, p.total) for p in points_of(history)]
+    assert points == [(0, 0, 1, 2), (5, 1, 1, 2), (5, 0, 1, 1)]
+    assert states_after(history) == {"a": HALF}
+
+
+def test_a_splice_keeps_what_lies_before_and_after_it():
+    stored = entries((0, {"a": NONE}), (9, {"a": ALL}), (12, {"a": ALL, "b": ALL}))
+    merged = spliced(stored, entries((4, {"a": HALF}), (8, {"a": ALL})), covered=2)
+    assert [entry.commit.sha for entry in merged] == ["0", "4", "8", "12"]
+    assert states_after(merged) == states_after(stored)
+
+
+@pytest.mark.parametrize("days", [0, 0.01, 1, 2, 6, 45, 75, 100, 400, 1100, 20_000])
+def test_a_chart_of_any_span_fills_its_box_and_has_labels(days):
+    points = points_of(entries((0, {"a": NONE, "b": HALF}), (days / 2, {"a": ALL, "b": HALF})))
+    chart = draw_chart(points, START + timedelta(days))
+    assert chart.dots[0].x == 0
+    assert [dot.y for dot in chart.dots] == [100, 50]
+    assert 2 <= len({tick.label for tick in chart.time_ticks}) == len(chart.time_ticks) <= 6
+    assert all(0 <= tick.position <= 100 for tick in chart.time_ticks)

@@ -1,0 +1,111 @@
+import re
+import time
+
+import pytest
+import requests
+
+from hlsl_check.server.dashboard.access import COOKIE, SESSION_SECONDS, Gate
+from hlsl_check.store.queue import JobKey
+from tests.dashboard.reading import Visitor
+from tests.dashboard.world import PRIVATE, TOKEN, UPSTREAM, flawed_llvm
+from tests.support.pulls import difference, with_wrong_class
+from tests.support.server import running_server
+
+PAGES = ["/", "/functions/sin", "/pulls", "/audit", "/rules", "/rules/dxil-op-class", "/health"]
+
+
+def every_path(visitor):
+    documented = [path.format(name="sin") for path in visitor.json("openapi.json")["paths"]]
+    return [*PAGES, *documented, "/api/docs", "/sign-in", "/metrics"]
+
+
+def test_nothing_names_a_private_repository(shown, past):
+    sign = re.compile(f"secret|acme|{past.private.branches['main'][:10]}", re.IGNORECASE)
+    member = Visitor(shown.url, TOKEN)
+    assert "A secret sin" in member.page("/pulls", repo=PRIVATE).text
+    assert PRIVATE in member.json("repositories")
+    for path in every_path(shown):
+        assert not sign.search(shown.get(path).text), path
+
+
+def test_a_private_repository_answers_as_one_that_does_not_exist(shown):
+    for path in set(every_path(shown)) - {"/api/repositories", "/sign-in", "/metrics"}:
+        assert (
+            Visitor(shown.url, TOKEN).get(path, repo=PRIVATE).headers["cache-control"] == "no-store"
+        )
+        assert shown.get(path, 404, repo=PRIVATE).text == shown.get(path, 404, repo="no/such").text
+
+
+def test_work_on_a_private_repository_changes_nothing_that_a_visitor_sees(app, github):
+    def seen():
+        texts = {path: app.get(path).text for path in every_path(app)}
+        texts["/health"] = re.sub(r"as of .* UTC", "", texts["/health"])
+        # The App's own rounds run whether or not it has a repository.
+        own = r'kind="(installations|dashboard|prune)"|process_|_created|^#'
+        lines = texts["/metrics"].splitlines()
+        return texts | {"/metrics": [line for line in lines if not re.search(own, line)]}
+
+    app.settle()
+    before = seen()
+    base = flawed_llvm("firstbitlow")
+    repo = app.install(PRIVATE, base, private=True)
+    repo.open_pull(difference(base, with_wrong_class(flawed_llvm())), "[HLSL] firstbitlow")
+    app.settle()
+    app.store.queue.add(JobKey("doomed", repo.id))
+    app.store.queue.fail(app.store.queue.claim(["doomed"]), "It failed.")
+    assert seen() == before
+    member = Visitor(app.url, TOKEN)
+    assert "It failed." in member.page("/health").text
+    assert 'kind="pull"' in member.get("/metrics").text
+
+
+def test_a_repository_goes_when_it_turns_private_or_the_app_is_removed(app, github):
+    repo = app.install(UPSTREAM, flawed_llvm())
+    app.get("/badge.svg", repo=UPSTREAM)
+    repo.set_private(True)
+    app.settle()
+    app.get("/badge.svg", 404, repo=UPSTREAM)
+    assert "no data" in app.get("/badge.svg").text
+    repo.set_private(False)
+    app.settle()
+    app.get("/badge.svg", repo=UPSTREAM)
+    github.uninstall(repo.installation)
+    app.settle()
+    Visitor(app.url, TOKEN).get("/badge.svg", 404, repo=UPSTREAM)
+
+
+def test_signing_in_and_out(shown):
+    visitor = Visitor(shown.url)
+    assert visitor.session.post(f"{shown.url}/sign-in", {"token": "wröng"}).status_code == 403
+    assert PRIVATE not in visitor.json("repositories")
+    reply = visitor.session.post(f"{shown.url}/sign-in", {"token": TOKEN}, allow_redirects=False)
+    assert "HttpOnly" in reply.headers["set-cookie"]
+    assert TOKEN not in reply.headers["set-cookie"]
+    assert PRIVATE in visitor.json("repositories")
+    visitor.session.post(f"{shown.url}/sign-out")
+    assert PRIVATE not in visitor.json("repositories")
+
+
+def test_only_a_fresh_session_of_this_token_counts(shown, monkeypatch):
+    def is_admitted(cookie):
+        return (
+            PRIVATE in requests.get(f"{shown.url}/api/repositories", cookies={COOKIE: cookie}).text
+        )
+
+    with monkeypatch.context() as patch:
+        patch.setattr("hlsl_check.server.dashboard.access.SESSION_SECONDS", -5)
+        expired = Gate(TOKEN).new_session()
+    prolonged = f"{time.time() + SESSION_SECONDS:.0f}.{expired.partition('.')[2]}"
+    assert is_admitted(Gate(TOKEN).new_session())
+    assert not any(map(is_admitted, [expired, prolonged, Gate("other").new_session(), "", "x.y"]))
+
+
+@pytest.mark.parametrize("token", ["", "None", TOKEN])
+def test_with_no_token_set_nobody_signs_in(past, token):
+    with running_server(past.github, past.folder, jobs=0) as server:
+        assert PRIVATE not in Visitor(server.url, token).json("repositories")
+        assert requests.post(f"{server.url}/sign-in", {"token": token}).status_code == 403
+
+
+def test_a_large_form_is_refused(shown):
+    assert requests.post(f"{shown.url}/sign-in", {"token": "x" * 5000}).status_code == 413
