@@ -87,7 +87,10 @@ def test_tablegen_accepts_what_is_pasted(real_llvm):
     files, guides = owing(real_llvm)
     # Its DXIL back end cannot read the records of older trees, so those are only evaluated.
     backend = "-gen-dxil-operation" if "class IntrinSelect" in files[DXIL] else "--null-backend"
-    for snippets in batches(guides):
+    # Where another record has the opcode, the guide says to mend that one first.
+    free = [each for each in guides if not any("by mistake" in text for text in each.obstacles)]
+    assert len(guides) - len(free) <= 3
+    for snippets in batches(free):
         assert tablegen_errors(real_llvm, pasted(files, snippets), DXIL, backend) == ""
 
 

@@ -46,7 +46,7 @@ PLANTED = [
     ("builtin-custom-type-checking", "frac lerp saturate", BUILTINS, *NO_CUSTOM),
     (
         "builtin-custom-type-checking",
-        "faceforward ddx fwidth",
+        "ddx ddy fwidth",
         SPIRV_BUILTINS,
         r"(def NAME .*), CustomTypeChecking",
         r"\1",
@@ -83,8 +83,9 @@ def test_a_planted_mistake_is_caught(llvm_22, rule, name, path, pattern, replace
     for each in [path] if path else [BUILTINS, HEADER, SEMA, CODEGEN]:
         old, new = (text.replace("NAME", name) for text in (pattern, replacement))
         head[each] = re.sub(old, new, files[each])
-    before = {each.identity for each in findings(base, files, *RULES)}
-    found = [each for each in findings(base, head, *RULES) if each.identity not in before]
+    # By place, as a planted name changes the identity of what was there.
+    before = {(each.rule, each.path, each.line) for each in findings(base, files, *RULES)}
+    found = [f for f in findings(base, head, *RULES) if (f.rule, f.path, f.line) not in before]
     assert [each.rule for each in found] == [rule]
     if found[0].suggestion:
         assert_suggestions_work(base, head, rule)
@@ -98,7 +99,17 @@ def test_replaying_every_function_draws_only_real_defects(real_llvm, request):
         for each in findings(without_function(files, name), files, *RULES)
         if each.severity != "nit"
     ]
-    assert sorted(drawn) == sorted(DEFECTS[request.node.callspec.params["real_llvm"]])
+    defects = DEFECTS[request.node.callspec.params["real_llvm"]]
+    # Those switches are in helpers, which stay in the base.
+    assert sorted(drawn) == sorted(each for each in defects if each[0] != "codegen-target-switch")
+
+
+def test_a_switch_in_a_new_helper_is_caught(llvm_22):
+    files = files_of(llvm_22)
+    base = without_function(files, "WaveActiveMax")
+    helper = r"(?s)static Intrinsic::ID getWaveActiveMaxIntrinsic.*?\n}\n"
+    base |= {CODEGEN: re.sub(helper, "", base[CODEGEN])}
+    assert len(findings(base, files, "codegen-target-switch")) == 1
 
 
 def test_an_audit_finds_the_same(real_llvm, request):
