@@ -90,9 +90,10 @@ def beside_danger(scratch, parts, rounds):
         "review DIFF": ours(parts.root, "review", diff),
         "status": ours(parts.root, "status"),
         "audit": ours(parts.root, "audit"),
+        "guide": ours(parts.root, "guide", "InstanceIndex", expected="DXILOp<142"),
     }
     costs = measure(jobs, rounds)
-    for name, goal in zip(jobs, (None, 0.5, 0.5, 1, None), strict=True):
+    for name, goal in zip(jobs, (None, 0.5, 0.5, 1, None, None), strict=True):
         compare(costs, name, "danger", goal)
 
 
