@@ -1,6 +1,7 @@
 """Checkouts to time: real LLVM with one function on a branch, and larger ones made from that."""
 
 import re
+import time
 from itertools import groupby
 
 from hlsl_check.change.differences import mark_differences
@@ -24,6 +25,9 @@ def with_change(root, base, head):
     checkout = Checkout(root, base).branch()
     changed = {path: text for path, text in head.items() if base.get(path) != text}
     checkout.commit(changed, f"[HLSL] Implement {FUNCTION}")
+    # Git hashes again every file that is as young as its index, which few are in real use.
+    time.sleep(1)
+    checkout.git("status")
     return checkout
 
 

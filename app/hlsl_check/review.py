@@ -1,7 +1,7 @@
 """The review: a change, a tree and issues in, progress and findings out. Its only I/O is `Tree`."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from hlsl_check.change.model import Change
 from hlsl_check.change.subjects import find_subjects
@@ -28,12 +28,24 @@ def review(
     directives: Directives | None = None,
 ) -> Review:
     """`tree` is the head. With no intrinsics and no findings, the change is not ours."""
+    return review_when_ready(lambda: change, tree, checklists, config, directives)
+
+
+def review_when_ready(
+    get_change: Callable[[], Change],
+    tree: Tree,
+    checklists: Sequence[Checklist] = (),
+    config: Config | None = None,
+    directives: Directives | None = None,
+) -> Review:
+    """Traces the tree first, so that the change can be on its way meanwhile."""
     directives = directives or Directives()
     by_function = _by_function(checklists)
     tracer = Tracer(LlvmSource(tree), [*by_function, *directives.functions])
-    tests = TestFinder(tracer)
+    all_chains, tests = tracer.chains, TestFinder(tracer)
+    change = get_change()
     names = directives.functions or find_subjects(change, tracer, tests, checklists)
-    chains = [tracer.chains[name] for name in dict.fromkeys(names)]
+    chains = [all_chains[name] for name in dict.fromkeys(names)]
     context = Context(tracer.source, tracer, tests, chains, by_function, change)
     ignored = {waiver.target for waiver in directives.ignored_rules}
     return Review(

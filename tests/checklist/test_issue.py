@@ -1,5 +1,4 @@
 import re
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -57,7 +56,7 @@ def test_every_form_gives_the_same_checklist(form):
     checklist = parse_issue(FORMS[form], url="address")
     assert steps_of(checklist) == list(StepId)
     assert not any(item.is_conditional or item.is_struck_out for item in checklist.items)
-    assert replace(checklist, items=()) == Checklist(
+    assert checklist._replace(items=()) == Checklist(
         "QuadAny", (), (ROW,), "OpGroupNonUniformQuadAnyKHR", False, "address"
     )
 
@@ -67,7 +66,7 @@ def test_every_form_gives_the_same_checklist(form):
 def test_letter_case_is_free(text, change_case):
     checklist = parse_issue(change_case(text))
     assert (checklist.function, steps_of(checklist)) == ("QuadAny", list(StepId))
-    assert checklist.dxil_rows == (replace(ROW, op_name=change_case(ROW.op_name)),)
+    assert checklist.dxil_rows == (ROW._replace(op_name=change_case(ROW.op_name)),)
 
 
 @pytest.mark.parametrize(

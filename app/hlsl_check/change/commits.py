@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from hlsl_check.errors import InputError
 
@@ -17,8 +17,7 @@ _BLOBS = re.compile(r"^index ([0-9a-f]+)\.\.([0-9a-f]+)", re.MULTILINE)
 _SUBJECT_TAG = re.compile(r"\[[^\]]{0,40}?PATCH[^\]]{0,40}?(?: (\d{1,9})/(\d{1,9}))?\] ?")
 
 
-@dataclass(frozen=True)
-class Commit:
+class Commit(NamedTuple):
     message: str
     diff: str
     # How many files its summary announces.

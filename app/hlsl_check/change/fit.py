@@ -2,8 +2,9 @@
 
 from bisect import bisect
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import accumulate
+from typing import NamedTuple
 
 from hlsl_check.change.hunks import comparable, ends_without_newline, split_lines
 from hlsl_check.change.model import FileChange, Hunk
@@ -12,8 +13,7 @@ from hlsl_check.change.model import FileChange, Hunk
 LINES_BY_CHANCE = 2
 
 
-@dataclass(frozen=True)
-class Fit:
+class Fit(NamedTuple):
     # With its hunks where they were found.
     file: FileChange
     # Why it does not fit, if it does not.
@@ -43,7 +43,7 @@ def fit_unapplied(file: FileChange, texts: Mapping[str, str], vacated: Collectio
         fit = _fit(file, file.old_path, texts, is_applied=False)
     if fit.problem:
         return fit
-    return replace(fit, head_text=_apply(fit.file, texts.get(file.old_path or "", "")))
+    return fit._replace(head_text=_apply(fit.file, texts.get(file.old_path or "", "")))
 
 
 def _fit(file: FileChange, path: str, texts: Mapping[str, str], *, is_applied: bool) -> Fit:

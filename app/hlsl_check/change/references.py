@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from enum import IntEnum
+from typing import NamedTuple
 
 from hlsl_check.prose import CODE_SPAN, LINK, prose_of
 
@@ -16,8 +16,7 @@ class Relation(IntEnum):
     MENTION = 3
 
 
-@dataclass(frozen=True, slots=True)
-class IssueReference:
+class IssueReference(NamedTuple):
     # `owner/name` in lower case, as GitHub ignores case. None for a bare number.
     repository: str | None
     number: int

@@ -1,7 +1,5 @@
 """Judges the intrinsic and lowering steps of both targets."""
 
-from dataclasses import replace
-
 from hlsl_check.checklist.verdict import Verdict, absent, combine
 from hlsl_check.model import State
 from hlsl_check.reference.dxil import dxil_ops
@@ -43,12 +41,11 @@ def judge_dxil_op(source: LlvmSource, chain: Chain) -> Verdict:
         link = use.lowering.link
         if use.via is None and use.lowering.is_incomplete_expansion and is_direct:
             reason = f"The expansion of `{spelt(use.name)}` leaves some calls alone. {task}"
-            return replace(
-                link,
+            return link._replace(
                 state=State.UNKNOWN if place.doubt else State.PARTIAL,
                 reason=place.doubt or reason,
             )
-        return replace(link, reason=_map_task(chain, use, place.home) or link.reason)
+        return link._replace(reason=_map_task(chain, use, place.home) or link.reason)
 
     route, place = chain.routes[Target.DIRECTX], source.place("dxil-ops")
     if not route.intrinsics and not route.doubt and (atomic := _judge_atomic(source, chain)):
@@ -150,4 +147,4 @@ def _lacking_variant(source: LlvmSource, chain: Chain, verdict: Verdict) -> Verd
         else _own_ops(chain)
     )
     reason = f"DXC lowers it to {variants}; not all of them are here yet."
-    return replace(verdict, link=replace(verdict.link, state=State.PARTIAL, reason=reason))
+    return verdict._replace(link=verdict.link._replace(state=State.PARTIAL, reason=reason))

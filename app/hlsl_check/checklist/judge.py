@@ -1,7 +1,6 @@
 """A function's progress: its chain, held against the steps that it owes."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from hlsl_check.change.model import Change
 from hlsl_check.change.subjects import introduces
@@ -78,13 +77,13 @@ class Judge:
         if link.state.is_settled:
             return link
         if waiver := self._waivers.get(step):
-            return replace(
-                link, state=State.WAIVED, reason=f"Waived by {waiver.author}: {waiver.reason}"
+            return link._replace(
+                state=State.WAIVED, reason=f"Waived by {waiver.author}: {waiver.reason}"
             )
         if link.state is State.PARTIAL or verdict.is_required:
             return link
         reason = _why_not_owed(step, chain, checklist)
-        return replace(link, state=State.NOT_NEEDED, reason=reason) if reason else link
+        return link._replace(state=State.NOT_NEEDED, reason=reason) if reason else link
 
     def _step(self, step: StepId, link: Link) -> Step:
         evidence = dict.fromkeys(site.evidence for site in (*link.sites, *link.reached))

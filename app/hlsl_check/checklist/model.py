@@ -1,12 +1,11 @@
 """A function's checklist, as its issue gives it."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from hlsl_check.model import StepId
 
 
-@dataclass(frozen=True)
-class Item:
+class Item(NamedTuple):
     # In the issue's words, with code between backticks where it has them.
     text: str
     # Empty for an item that matches none of the twelve.
@@ -16,8 +15,7 @@ class Item:
     is_struck_out: bool = False
 
 
-@dataclass(frozen=True)
-class DxilRow:
+class DxilRow(NamedTuple):
     opcode: int
     op_name: str
     shader_model: str
@@ -25,8 +23,7 @@ class DxilRow:
     stages: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Checklist:
+class Checklist(NamedTuple):
     function: str
     # Empty for an issue in prose only.
     items: tuple[Item, ...] = ()

@@ -1,7 +1,7 @@
 """Joins the verdicts on a step's links into one."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from hlsl_check.model import State
 from hlsl_check.source.file import Site
@@ -10,8 +10,7 @@ from hlsl_check.trace.chain import Link
 _MAX_REASONS = 3
 
 
-@dataclass(frozen=True)
-class Verdict:
+class Verdict(NamedTuple):
     link: Link
     # Whether the tree is broken without it, so that no checklist can excuse it.
     is_required: bool = False

@@ -29,7 +29,7 @@ from hlsl_check.errors import InputError
 from hlsl_check.model import Review
 from hlsl_check.report.inline import Link, links_below
 from hlsl_check.report.summary import count_findings
-from hlsl_check.review import relevant_paths, review
+from hlsl_check.review import relevant_paths, review, review_when_ready
 from hlsl_check.source.checkout import CheckoutTree
 from hlsl_check.source.overlay import DiffTree, lay_over
 from hlsl_check.source.tree import Tree
@@ -74,11 +74,12 @@ def _review_locally(arguments: argparse.Namespace) -> int:
     checklists = options.load_checklists(arguments.issue)
     diff = _read_diff(arguments.source) if arguments.source else b""
     with working("Reviewing"):
-        change, tree = _change_and_head(arguments, diff, checkout)
-        result = review(change, tree, checklists, config)
+        get_change, tree = _change_and_head(arguments, diff, checkout)
+        result = review_when_ready(get_change, tree, checklists, config)
     if arguments.fix:
         if not isinstance(tree, CheckoutTree):
             raise InputError("--fix needs a checkout that holds the change; apply the diff first")
+        change = get_change()
         result = _fix(tree, change, result, lambda fixed: review(fixed, tree, checklists, config))
     if checkout is None:
         result = replace(result, notes=(*result.notes, DIFF_ALONE))
@@ -95,13 +96,19 @@ def _read_diff(source: str) -> bytes:
 
 def _change_and_head(
     arguments: argparse.Namespace, diff: bytes, checkout: CheckoutTree | None
-) -> tuple[Change, Tree]:
+) -> tuple[Callable[[], Change], Tree]:
     if checkout and not arguments.source:
+        from concurrent.futures import ThreadPoolExecutor
+
         from hlsl_check.change.git import working_change
 
-        return working_change(checkout, arguments.base, relevant_paths()), checkout
+        pool = ThreadPoolExecutor()
+        pending = pool.submit(working_change, checkout, arguments.base, relevant_paths())
+        pool.shutdown(wait=False)
+        return pending.result, checkout
     change = parse_diff(diff)
-    return lay_over(change, checkout) if checkout else (change, DiffTree(change))
+    change, tree = lay_over(change, checkout) if checkout else (change, DiffTree(change))
+    return lambda: change, tree
 
 
 def _fix(

@@ -1,7 +1,6 @@
 """The facts that DXC's and SPIR-V's own tables give."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import NamedTuple
 
 ShaderModel = tuple[int, int]
@@ -10,8 +9,7 @@ ShaderModel = tuple[int, int]
 VECTOR_SHADER_MODEL = (6, 9)
 
 
-@dataclass(frozen=True, slots=True)
-class DxilOp:
+class DxilOp(NamedTuple):
     opcode: int
     name: str
     # As in the `dx.op.<class>` call and in DXIL.td: `unaryBits`.
@@ -64,8 +62,7 @@ class Selector(NamedTuple):
     values: Mapping[str, int]
 
 
-@dataclass(frozen=True, slots=True)
-class Function:
+class Function(NamedTuple):
     """An HLSL function, and what its checklist is when no issue is at hand."""
 
     name: str

@@ -1,16 +1,14 @@
 """The types that DXC accepts for each function, in a form that overloads can be compared with."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from hlsl_check.reference.facts import shipped_facts
 
 SIGNATURES_FILE = "signatures.json"
 
 
-@dataclass(frozen=True, slots=True)
-class Parameter:
+class Parameter(NamedTuple):
     """A parameter or a result."""
 
     # Empty for the result.
@@ -32,8 +30,7 @@ class Parameter:
     direction: Literal["in", "out", "inout", "ref"]
 
 
-@dataclass(frozen=True, slots=True)
-class Signature:
+class Signature(NamedTuple):
     result: Parameter
     parameters: tuple[Parameter, ...]
 

@@ -1,17 +1,15 @@
 """The numbers and capabilities that the SPIR-V grammar gives."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from hlsl_check.reference.facts import shipped_facts
 
 SPIRV_FILE = "spirv.json"
 
 
-@dataclass(frozen=True, slots=True)
-class Entry:
+class Entry(NamedTuple):
     """An instruction or an enumerant."""
 
     name: str
@@ -24,8 +22,7 @@ class Entry:
     version: tuple[int, int] | None
 
 
-@dataclass(frozen=True, slots=True)
-class Grammar:
+class Grammar(NamedTuple):
     """Each table has an entry under its name and under each of its aliases."""
 
     # `OpGroupNonUniformBallot`

@@ -6,16 +6,15 @@ A folder may name the `FOLDERS` of LLVM that its rules judge; other changes do n
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
 from types import ModuleType
+from typing import NamedTuple
 
 from hlsl_check.model import Severity
 
 
-@dataclass(frozen=True)
-class Rule:
+class Rule(NamedTuple):
     id: str
     # The folder that holds it.
     group: str

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 
 from hlsl_check.change.subjects import introduces
 from hlsl_check.rules.context import Context
@@ -20,7 +19,7 @@ def first_losing(context: Context, sites: Iterable[Site], pattern: str) -> Site 
     files = context.change.files if context.change else {}
     for site in sites:
         # Lines may have been removed just before its first line, or just after its last.
-        around = replace(site, first_line=site.first_line - 1, last_line=site.last_line + 1)
+        around = site._replace(first_line=site.first_line - 1, last_line=site.last_line + 1)
         is_edited = site.path in files and context.is_changed(around)
         if is_edited and re.search(pattern, files[site.path].removed_text):
             return around

@@ -60,8 +60,7 @@ class Edit(NamedTuple):
     text: str
 
 
-@dataclass(frozen=True)
-class Problem:
+class Problem(NamedTuple):
     # The comment goes on its line. A review reports it if the change touches its lines.
     site: Site
     # What is wrong, what is right and how we know.

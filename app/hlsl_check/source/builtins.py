@@ -1,13 +1,12 @@
 """Clang's builtin records and LLVM's intrinsic records."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from hlsl_check.source.file import Site, UnreadableError
 from hlsl_check.source.tablegen.records import Record, Value
 
 
-@dataclass(frozen=True, slots=True)
-class Builtin:
+class Builtin(NamedTuple):
     spelling: str
     site: Site
     prototype: str
@@ -19,8 +18,7 @@ class Builtin:
         return "..." in self.prototype
 
 
-@dataclass(frozen=True, slots=True)
-class Intrinsic:
+class Intrinsic(NamedTuple):
     # As C++ spells it: `dx_frac`.
     name: str
     record: Record

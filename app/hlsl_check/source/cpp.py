@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from hlsl_check.source.file import Site, SourceFile, UnreadableError
 from hlsl_check.source.statements import (
@@ -37,8 +38,7 @@ _STUB_BODY = re.compile(r"[\s{]*+(?:llvm_unreachable|report_?[fF]atal\w*)\(")
 _PREDICATE_BODY = re.compile(r"[\s{]*+return\s+(true|false)\s*;[\s}]*")
 
 
-@dataclass(frozen=True)
-class Fragment:
+class Fragment(NamedTuple):
     """One statement or condition."""
 
     file: "CppFile"

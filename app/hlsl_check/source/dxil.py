@@ -1,7 +1,7 @@
 """The op records of `DXIL.td`, in any of its syntaxes."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from hlsl_check.source.file import Site, UnreadableError
 from hlsl_check.source.tablegen.records import Record, Value
@@ -10,8 +10,7 @@ _VERSION = re.compile(r"DXIL(\d+)_(\d+)")
 _ARGUMENT_KINDS = {"IntrinArgIndex": "index", "IntrinArgI8": "i8", "IntrinArgI32": "i32"}
 
 
-@dataclass(frozen=True, slots=True)
-class Selector:
+class Selector(NamedTuple):
     """An intrinsic that lowers to an op."""
 
     # As C++ spells it: `dx_frac`.
@@ -26,16 +25,14 @@ class Selector:
         return tuple(value for kind, value in self.arguments if kind != "index")
 
 
-@dataclass(frozen=True, slots=True)
-class Versioned:
+class Versioned(NamedTuple):
     """Overloads, stages or attributes that hold from one DXIL version on."""
 
     version: tuple[int, int]
     names: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class OpRecord:
+class OpRecord(NamedTuple):
     """Types, stages and attributes are named as in the source: `Int32Ty`, `all_stages`."""
 
     name: str

@@ -1,14 +1,14 @@
 """A source file, with its comments and strings told apart from its code."""
 
 import re
-from bisect import bisect_right
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
+from typing import NamedTuple
 
 from hlsl_check.model import Evidence
 
 MAX_NESTING = 50
+_BLOCK = 1024
 
 _COMMENT = r"//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)"
 _STRING = r'"(?:[^"\\\n]++|\\(?s:.))*+"?'
@@ -22,8 +22,7 @@ class UnreadableError(Exception):
     """Source that is half written, or beyond a limit. Steps that depend on it are unknown."""
 
 
-@dataclass(frozen=True, slots=True)
-class Site:
+class Site(NamedTuple):
     """Where a symbol is defined or used."""
 
     path: str
@@ -62,8 +61,17 @@ class SourceFile:
     def _line_starts(self) -> list[int]:
         return list(accumulate([len(line) + 1 for line in self.lines], initial=0))
 
+    @cached_property
+    def _block_lines(self) -> list[int]:
+        """The line at the start of each block. That is far less work than finding every line."""
+        starts = range(0, len(self.text) + 1, _BLOCK)
+        return list(
+            accumulate([self.text.count("\n", at, at + _BLOCK) for at in starts], initial=1)
+        )
+
     def line_at(self, offset: int) -> int:
-        return bisect_right(self._line_starts, offset)
+        block, rest = divmod(offset, _BLOCK)
+        return self._block_lines[block] + self.text.count("\n", offset - rest, offset)
 
     def offset_of(self, line: int) -> int:
         return self._line_starts[line - 1]

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from hlsl_check.source.conditions import Truth, decide
 from hlsl_check.source.file import (
@@ -33,8 +33,7 @@ _TARGET_CONDITIONS = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Declaration:
+class Declaration(NamedTuple):
     """One overload in a header, or one record that stands for many."""
 
     name: str

@@ -1,7 +1,7 @@
 """A function's chain: what it reaches in the front end and in each back end."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from hlsl_check.model import State
 from hlsl_check.reference.model import Function
@@ -13,8 +13,7 @@ from hlsl_check.source.header import Declaration
 from hlsl_check.source.target import Target
 
 
-@dataclass(frozen=True)
-class Link:
+class Link(NamedTuple):
     """A verdict on one thing that a step needs."""
 
     state: State
@@ -24,8 +23,7 @@ class Link:
     reached: tuple[Site, ...] = ()
 
 
-@dataclass(frozen=True)
-class Emission:
+class Emission(NamedTuple):
     """What the code of a case emits on one target."""
 
     # As C++ spells them (`dx_frac`, `sin`), and runtime functions (`__hlsl_...`).
@@ -43,8 +41,7 @@ class Emission:
         return bool(self.intrinsics) or self.is_plain_ir
 
 
-@dataclass(frozen=True)
-class BuiltinLinks:
+class BuiltinLinks(NamedTuple):
     spelling: str
     definition: Builtin | None
     sema: tuple[Case, ...]
@@ -54,16 +51,14 @@ class BuiltinLinks:
     emissions: Mapping[Target, Emission]
 
 
-@dataclass(frozen=True)
-class BuiltinUse:
+class BuiltinUse(NamedTuple):
     links: BuiltinLinks
     targets: frozenset[Target]
     # The function whose builtin it is, if it is not this one's.
     via: str | None = None
 
 
-@dataclass(frozen=True)
-class FrontEnd:
+class FrontEnd(NamedTuple):
     declarations: tuple[Declaration, ...]
     helpers: tuple[Declaration, ...]
     undefined_helpers: tuple[str, ...]
@@ -82,8 +77,7 @@ class FrontEnd:
         return is_defined and not self.undefined_helpers
 
 
-@dataclass(frozen=True)
-class Lowering:
+class Lowering(NamedTuple):
     link: Link
     # The DXIL ops that it ends in, through expansions too.
     ops: tuple[OpRecord, ...] = ()
@@ -95,8 +89,7 @@ class Lowering:
     is_incomplete_expansion: bool = False
 
 
-@dataclass(frozen=True)
-class IntrinsicUse:
+class IntrinsicUse(NamedTuple):
     name: str
     # Only target intrinsics have one that we read.
     definition: Intrinsic | None
@@ -106,8 +99,7 @@ class IntrinsicUse:
     is_emitted: bool = True
 
 
-@dataclass(frozen=True)
-class Route:
+class Route(NamedTuple):
     """The function's way through one back end."""
 
     target: Target
@@ -121,8 +113,7 @@ class Route:
         return [use for use in self.intrinsics if use.via is None]
 
 
-@dataclass(frozen=True)
-class Chain:
+class Chain(NamedTuple):
     name: str
     # None for a function that DXC does not have.
     facts: Function | None

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import cached_property
 
 from hlsl_check.source.builtins import Intrinsic
@@ -124,17 +123,17 @@ class BuiltinTracer:
         """Tells plain IR from code that does not handle the target yet."""
         usable = tuple(name for name in emission.intrinsics if not is_foreign(name, target))
         if usable:
-            return replace(emission, intrinsics=usable)
+            return emission._replace(intrinsics=usable)
         if emission.intrinsics:
             # A case may hand a helper the other target's intrinsic, which this one leaves unused.
-            return replace(emission, intrinsics=(), is_plain_ir=_has_own_ir(emission, other))
+            return emission._replace(intrinsics=(), is_plain_ir=_has_own_ir(emission, other))
         if emission.undefined_getters or not self._source.tree.is_complete:
-            return replace(emission, doubt=self._source.place("getters").doubt)
+            return emission._replace(doubt=self._source.place("getters").doubt)
         if other.intrinsics:
-            return replace(emission, is_plain_ir=_has_own_ir(emission, other))
+            return emission._replace(is_plain_ir=_has_own_ir(emission, other))
         if any(_BUILDS_INTRINSIC.search(fragment.code) for fragment in emission.code):
-            return replace(emission, doubt="We cannot tell which intrinsic its codegen emits.")
-        return replace(emission, is_plain_ir=any(_BUILDS_IR.search(e.code) for e in emission.code))
+            return emission._replace(doubt="We cannot tell which intrinsic its codegen emits.")
+        return emission._replace(is_plain_ir=any(_BUILDS_IR.search(e.code) for e in emission.code))
 
     def _getter_files(self, name: str) -> list[CppFile]:
         return self._source.place("getters").files if "Intrinsic" in name else []

@@ -1,7 +1,7 @@
 """Which of DXC's ops a record evidently is, whatever its number says."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache, cached_property
 
 from hlsl_check.reference.dxil import dxil_ops, is_newer_than_tables
@@ -71,11 +71,11 @@ class OpIdentifier:
         candidates = self.candidates(record)
         return candidates[0] if len(candidates) == 1 else None
 
-    def others(self, record: OpRecord, opcode: int) -> list[OpRecord]:
+    def others(self, record: OpRecord, opcode: int) -> Iterator[OpRecord]:
         """The other records that have this number."""
-        place = (record.name, record.site.line)
-        holders = self._by_opcode.get(opcode, ())
-        return [each for each in holders if (each.name, each.site.line) != place]
+        for each in self._by_opcode.get(opcode, ()):
+            if each.name != record.name or each.site.line != record.site.line:
+                yield each
 
     def functions_of(self, intrinsic: str) -> list[Function]:
         """Those that the intrinsic is named after, or else those whose codegen emits it."""

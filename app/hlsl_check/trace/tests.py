@@ -3,8 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from hlsl_check.model import StepId
 from hlsl_check.source.file import Site
@@ -21,8 +21,7 @@ _DIRECTX_PASS = re.compile(r"dxil-(?:op-lower|intrinsic-expansion|resource-acces
 _EXPECTED_ERROR = re.compile(r"-error\b|\berror:")
 
 
-@dataclass(frozen=True)
-class TestUse:
+class TestUse(NamedTuple):
     test: LitTest
     # The function, builtin or intrinsic (`dx_frac`) that it calls.
     subject: str

@@ -1,7 +1,7 @@
 """The op records that a change adds or edits, each with the op that it is judged as."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from hlsl_check.reference.model import DxilOp
 from hlsl_check.rules.context import Context, shared
@@ -10,8 +10,7 @@ from hlsl_check.source.dxil import OpRecord
 from hlsl_check.trace.ops import OpIdentifier, opcode_of
 
 
-@dataclass(frozen=True)
-class ChangedOp:
+class ChangedOp(NamedTuple):
     op: OpRecord
     # None if the record is new, and in an audit.
     before: OpRecord | None

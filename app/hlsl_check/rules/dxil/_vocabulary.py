@@ -1,7 +1,6 @@
 """Keeps suggestions to the types, classes and versions that a tree's `DXIL.td` defines."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 from hlsl_check.reference.dxil_names import overload_letter, overload_letters, spells
 from hlsl_check.reference.model import DxilOp
@@ -16,7 +15,7 @@ def if_defined(context: Context, problem: Problem, names: Iterable[str]) -> Prob
     if not lacking:
         return problem
     message = f"{problem.message} `DXIL.td` has to define {listed(lacking)} first."
-    return replace(problem, message=message, edits=())
+    return problem._replace(message=message, edits=())
 
 
 def is_type(name: str, dxc_type: str, op: OpRecord, facts: DxilOp) -> bool:

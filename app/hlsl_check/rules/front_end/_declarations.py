@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 from hlsl_check.model import Severity
@@ -95,5 +94,5 @@ def _site_and_cause(
     # Above its first line, whole declarations may have gone too.
     texts[0] = re.split("[;}]", texts[0])[-1]
     if any(map(_REMOVED[fault.part].search, texts)):
-        return sites[0], replace(whole, first_line=whole.first_line - 1)
+        return sites[0], whole._replace(first_line=whole.first_line - 1)
     return None

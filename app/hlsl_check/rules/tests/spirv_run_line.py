@@ -23,7 +23,6 @@ bool test(float x) { return isnan(x); }
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from hlsl_check.model import Severity, State
 from hlsl_check.rules.blame import first_introduced, first_losing
@@ -52,7 +51,7 @@ def check(context: Context) -> Iterator[Problem]:
             continue
         if not are_all_seen(context, uses, [each.site for each in chain.front_end.declarations]):
             continue
-        runs = [replace(use.site, line=use.test.run_lines[0].line) for use in uses]
+        runs = [use.site._replace(line=use.test.run_lines[0].line) for use in uses]
         path = [site for use in own for site in use.lowering.link.sites]
         site = first_introduced(context, runs + path) or first_losing(context, runs, _SPIRV.pattern)
         if site:

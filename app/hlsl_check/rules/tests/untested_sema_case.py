@@ -72,7 +72,8 @@ def _is_tested(context: Context, links: BuiltinLinks) -> bool:
 def _expects_error(test: LitTest, callee: str) -> bool:
     for first in test.call_lines(callee):
         # The error may be on any line of the statement.
-        last = max(first, test.line_at(test.code.find(";", test.offset_of(first))))
+        start = test.offset_of(first)
+        last = test.line_at(max(start, test.code.find(";", start)))
         if test.expects_failure or not test.error_lines.isdisjoint(range(first, last + 1)):
             return test.is_enabled
     return False
