@@ -60,3 +60,8 @@ def test_the_action_annotates_by_the_config_of_the_base(tmp_path, url, fail_on_e
 def test_the_action_fails_when_it_cannot_review(tmp_path, url):
     assert run_action(tmp_path, f"{url}99").returncode == 2
     assert run_action(tmp_path, "").returncode == 2
+
+
+def test_the_action_fails_when_python_cannot_start_the_program(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "executable", "false")
+    assert run_action(tmp_path, "a pull request", fail_on_error="false").returncode == 1

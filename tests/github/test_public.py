@@ -1,5 +1,4 @@
 import json
-import sys
 
 import pytest
 
@@ -7,7 +6,6 @@ from hlsl_check.cli import main
 from hlsl_check.config import CONFIG_PATH
 from hlsl_check.errors import InputError
 from hlsl_check.github.public import open_pull_request, read_checklist
-from tests.cli.test_pull_request import run_action
 from tests.support.llvm import files_of, small_llvm
 from tests.support.pulls import checklist_issue, function_as_change
 
@@ -98,8 +96,3 @@ def test_a_spent_limit_and_a_bad_token_say_what_to_do(github, repo, monkeypatch,
     monkeypatch.setenv("GITHUB_TOKEN", "ghp_expired")
     assert main(["review", url]) == 2
     assert "rejects GITHUB_TOKEN" in capsys.readouterr().err
-
-
-def test_the_action_fails_when_python_cannot_start_the_program(tmp_path, monkeypatch):
-    monkeypatch.setattr(sys, "executable", "false")
-    assert run_action(tmp_path, "a pull request", fail_on_error="false").returncode == 1

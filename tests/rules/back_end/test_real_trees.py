@@ -8,11 +8,11 @@ import pytest
 
 from hlsl_check.checklist.model import Checklist
 from hlsl_check.model import Severity
-from hlsl_check.review import audit, survey
+from hlsl_check.review import audit
 from hlsl_check.rules import all_rules
 from hlsl_check.source.tree import MemoryTree
 from tests.support.llvm import files_of, without_function
-from tests.support.rules import assert_suggestions_work, findings, tablegen_errors
+from tests.support.rules import assert_suggestions_work, findings, replay, tablegen_errors
 
 RULES = [rule.id for rule in all_rules().values() if rule.group in ("back_end", "tests")]
 SPV, DX = r"IntrinsicsSPIRV\.td", r"IntrinsicsDirectX\.td"
@@ -110,9 +110,8 @@ def test_an_audit_finds_that_ballot_is_absent_from_the_wave_flag(llvm_22):
 
 
 def test_replayed_functions_draw_only_real_defects(real_llvm):
-    files = files_of(real_llvm)
-    for function in sorted(survey(MemoryTree(files)).source.declared_functions):
-        for found in findings(without_function(files, function), files, *RULES):
+    for function, drawn in replay(real_llvm).items():
+        for found in (each for each in drawn if each.rule in RULES):
             known = REAL_DEFECTS.get(found.rule, "")
             is_real = re.fullmatch(known, found.subject) or re.fullmatch(known, found.path)
             assert found.severity is Severity.NIT or is_real, (function, found)

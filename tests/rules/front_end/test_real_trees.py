@@ -5,11 +5,11 @@ import re
 import pytest
 
 from hlsl_check.review import audit
-from hlsl_check.source.llvm import LlvmSource
+from hlsl_check.rules import all_rules
 from hlsl_check.source.tree import MemoryTree
 from tests.support.front_end import BUILTINS, CODEGEN, HEADER, RULES, SEMA
 from tests.support.llvm import files_of, without_function
-from tests.support.rules import assert_suggestions_work, findings
+from tests.support.rules import assert_suggestions_work, findings, replay
 
 BODIES = "clang/lib/Headers/hlsl/hlsl_intrinsics.h"
 SPIRV_BUILTINS = "clang/include/clang/Basic/BuiltinsSPIRVVK.td"
@@ -92,12 +92,11 @@ def test_a_planted_mistake_is_caught(llvm_22, rule, name, path, pattern, replace
 
 
 def test_replaying_every_function_draws_only_real_defects(real_llvm, request):
-    files = files_of(real_llvm)
     drawn = [
         (each.rule, name)
-        for name in sorted(LlvmSource(MemoryTree(files)).declared_functions)
-        for each in findings(without_function(files, name), files, *RULES)
-        if each.severity != "nit"
+        for name, found in replay(real_llvm).items()
+        for each in found
+        if all_rules()[each.rule].group == "front_end" and each.severity != "nit"
     ]
     defects = DEFECTS[request.node.callspec.params["real_llvm"]]
     # Those switches are in helpers, which stay in the base.
