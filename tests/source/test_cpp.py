@@ -36,6 +36,7 @@ def marks(body, facts=DXIL, helpers=""):
         ),
         ('case E::A: /* m1(); */ f("m2();"); // m3();\n assert(m4()); m5();', [5]),
         ("case E::A:\n#if 0\nm1();\n#else\nm2();\n#endif\n", [2]),
+        ("case E::A:\n# if\t0\nm1();\n#endif\nm2();", [2]),
         ("case E::A: g([&] { m1(); }); char c = '}'; m2();", [1, 2]),
     ],
 )

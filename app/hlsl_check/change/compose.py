@@ -11,7 +11,7 @@ from hlsl_check.change.model import FileChange, Hunk
 from hlsl_check.errors import InputError
 
 
-@dataclass
+@dataclass(eq=False)
 class _Slot:
     """A line of the file as it is between the two changes, and the gap above it."""
 
@@ -105,7 +105,7 @@ def _slots_between(first: FileChange, second: FileChange) -> dict[int, _Slot]:
             if line[0] == "+":
                 slot.added_above_by_second.append(line)
                 continue
-            if slot.text is not None and comparable(slot.text) != comparable(line[1:]):
+            if slot.text is not None and comparable([slot.text]) != comparable([line[1:]]):
                 raise _out_of_sequence(second)
             slot.text, slot.removed_by_second = line[1:], line[0] == "-"
             number += 1

@@ -24,7 +24,38 @@ class Fit(NamedTuple):
     head_text: str = ""
 
 
-def fit_applied(file: FileChange, texts: Mapping[str, str], removed: Collection[str]) -> Fit:
+class SearchableText:
+    def __init__(self, text: str) -> None:
+        self.lines = split_lines(text)
+        self.count = len(self.lines)
+        self.lacks_final_newline = ends_without_newline(text)
+        lines = comparable(self.lines)
+        self._text = _joined(lines)
+        self._offsets = list(accumulate([len(line) + 1 for line in lines], initial=0))
+
+    def find(self, lines: list[str], near: int, first: int) -> int | None:
+        """The number at which these lines stand, from `first` on and as close as can be."""
+        if not lines:
+            return near if first <= near <= self.count + 1 else None
+        wanted = _joined(comparable(lines))
+        lowest = self._offsets[first - 1]
+        expected = self._offsets[min(max(near, first), self.count + 1) - 1]
+        if self._text.startswith(wanted, expected):
+            return bisect(self._offsets, expected)
+        below = self._text.find(wanted, expected)
+        above = self._text.rfind(wanted, lowest, expected + len(wanted))
+        numbers = [bisect(self._offsets, offset) for offset in (below, above) if offset >= 0]
+        return min(numbers, key=lambda number: abs(number - near), default=None)
+
+
+Texts = Mapping[str, SearchableText]
+
+
+def _joined(lines: list[bytes]) -> bytes:
+    return b"\n".join([b"", *lines, b""])
+
+
+def fit_applied(file: FileChange, texts: Texts, removed: Collection[str]) -> Fit:
     """Supposes that `texts` are from after the change, which leaves no file at `removed`."""
     if file.old_path in removed and file.old_path in texts:
         return Fit(file, f"{file.old_path} still exists")
@@ -33,7 +64,7 @@ def fit_applied(file: FileChange, texts: Mapping[str, str], removed: Collection[
     return _fit(file, file.path, texts, is_applied=True)
 
 
-def fit_unapplied(file: FileChange, texts: Mapping[str, str], vacated: Collection[str]) -> Fit:
+def fit_unapplied(file: FileChange, texts: Texts, vacated: Collection[str]) -> Fit:
     """Supposes that `texts` are from before the change, which may reuse the `vacated` paths."""
     if file.old_path is None:
         if file.path in texts and file.path not in vacated:
@@ -43,15 +74,17 @@ def fit_unapplied(file: FileChange, texts: Mapping[str, str], vacated: Collectio
         fit = _fit(file, file.old_path, texts, is_applied=False)
     if fit.problem:
         return fit
-    return fit._replace(head_text=_apply(fit.file, texts.get(file.old_path or "", "")))
+    return fit._replace(
+        head_text=_apply(fit.file, texts.get(file.old_path or "", SearchableText("")))
+    )
 
 
-def _fit(file: FileChange, path: str, texts: Mapping[str, str], *, is_applied: bool) -> Fit:
+def _fit(file: FileChange, path: str, texts: Texts, *, is_applied: bool) -> Fit:
     if path not in texts:
         # Submodules and links are not among a tree's files.
         is_opaque = not file.hunks and file.old_path == file.path
         return Fit(file, "" if is_opaque else f"{path} is not there")
-    lines = _SearchableLines(split_lines(texts[path]))
+    lines = texts[path]
     hunks = []
     in_place = elsewhere = shift = 0
     first_free = 1
@@ -73,7 +106,7 @@ def _fit(file: FileChange, path: str, texts: Mapping[str, str], *, is_applied: b
         return Fit(file, f"{path} has more lines than the diff shows")
     lacks_newline = file.lacks_final_newline if is_applied else file.lacked_final_newline
     changes_ending = file.lacks_final_newline != file.lacked_final_newline
-    if changes_ending and lacks_newline != ends_without_newline(texts[path]):
+    if changes_ending and lacks_newline != lines.lacks_final_newline:
         return Fit(file, f"{path} differs in its final newline")
     return Fit(replace(file, hunks=tuple(hunks)), "", in_place, elsewhere)
 
@@ -82,34 +115,8 @@ def _ends_file(hunk: Hunk) -> bool:
     return hunk.lines[0][0] == " " and hunk.lines[-1][0] != " "
 
 
-class _SearchableLines:
-    def __init__(self, lines: list[str]) -> None:
-        self.count = len(lines)
-        self._text = _joined(lines)
-        lengths = (len(line) + 1 for line in self._text.split(b"\n")[1:-1])
-        self._offsets = list(accumulate(lengths, initial=0))
-
-    def find(self, lines: list[str], near: int, first: int) -> int | None:
-        """The number at which these lines stand, from `first` on and as close as can be."""
-        if not lines:
-            return near if first <= near <= self.count + 1 else None
-        wanted = _joined(lines)
-        lowest = self._offsets[first - 1]
-        expected = self._offsets[min(max(near, first), self.count + 1) - 1]
-        if self._text.startswith(wanted, expected):
-            return bisect(self._offsets, expected)
-        below = self._text.find(wanted, expected)
-        above = self._text.rfind(wanted, lowest, expected + len(wanted))
-        numbers = [bisect(self._offsets, offset) for offset in (below, above) if offset >= 0]
-        return min(numbers, key=lambda number: abs(number - near), default=None)
-
-
-def _joined(lines: list[str]) -> bytes:
-    return b"\n".join([b"", *map(comparable, lines), b""])
-
-
-def _apply(file: FileChange, old_text: str) -> str:
-    old = split_lines(old_text)
+def _apply(file: FileChange, old_text: SearchableText) -> str:
+    old = old_text.lines
     new: list[str] = []
     index = 0
     for hunk in file.hunks:
@@ -121,6 +128,6 @@ def _apply(file: FileChange, old_text: str) -> str:
                 new.append(line[1:] if line[0] == "+" else old[index])
             index += line[0] != "+"
     keeps_end = index < len(old)
-    lacks_newline = ends_without_newline(old_text) if keeps_end else file.lacks_final_newline
+    lacks_newline = old_text.lacks_final_newline if keeps_end else file.lacks_final_newline
     text = "".join(f"{line}\n" for line in new + old[index:]).removeprefix("\ufeff")
     return text.removesuffix("\n") if lacks_newline else text

@@ -1,6 +1,7 @@
 """One file's change, from the hunks of a diff or from its two texts."""
 
 import re
+from collections.abc import Iterable
 from itertools import chain, takewhile
 
 from unidiff import patch as unidiff
@@ -27,9 +28,9 @@ def ends_without_newline(text: str) -> bool:
     return bool(text) and not text.endswith("\n")
 
 
-def comparable(line: str) -> bytes:
-    """What is left of a line after editors trim it and shells re-encode it."""
-    return line.encode("ascii", errors="ignore").rstrip()
+def comparable(lines: Iterable[str]) -> list[bytes]:
+    """What is left of each line after editors trim it and shells re-encode it."""
+    return [line.encode("ascii", "ignore").rstrip() for line in lines]
 
 
 def file_change_from_patch(

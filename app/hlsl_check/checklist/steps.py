@@ -20,7 +20,7 @@ class Area(StrEnum):
     SPIRV = "SPIR-V"
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class StepDefinition:
     id: StepId
     title: str

@@ -87,11 +87,16 @@ def _run(argv: Sequence[str]) -> int:
     parser = argparse.ArgumentParser(
         prog=f"hlsl-check {name}",
         description=command.__doc__,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
+        formatter_class=_help_formatter,
     )
     command.add_arguments(parser)
     status: int = command.run(parser.parse_intermixed_args(argv[1:]))
     return status
+
+
+def _help_formatter(prog: str) -> argparse.HelpFormatter:
+    # To ask the terminal for its width, argparse would import shutil in every run.
+    return argparse.RawDescriptionHelpFormatter(prog, width=80)
 
 
 def _overview() -> argparse.ArgumentParser:
@@ -102,7 +107,7 @@ def _overview() -> argparse.ArgumentParser:
         description="Reviews llvm-project changes that implement HLSL intrinsics."
         f"\n\ncommands:\n{commands}",
         epilog=EXAMPLES,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
+        formatter_class=_help_formatter,
     )
     parser.add_argument("command", choices=COMMANDS, metavar="COMMAND", help="one of the above")
     parser.add_argument("--version", action=_ShowVersion, nargs=0, help="show the version")

@@ -5,11 +5,8 @@ from collections.abc import Sequence
 
 from hlsl_check.cli.terminal import wants_colour
 from hlsl_check.model import Review
-from hlsl_check.report.annotations import as_annotations
 from hlsl_check.report.colour import ansi_colour, no_colour
 from hlsl_check.report.inline import Link
-from hlsl_check.report.json import as_json
-from hlsl_check.report.markdown import progress_comment
 from hlsl_check.report.text import as_text
 from hlsl_check.rules import all_rules
 from hlsl_check.source.tree import Tree
@@ -29,8 +26,12 @@ def render(
 ) -> str:
     match format:
         case "json":
+            from hlsl_check.report.json import as_json
+
             return as_json(review)
         case "markdown":
+            from hlsl_check.report.markdown import progress_comment
+
             return progress_comment(
                 review, link=link, max_bytes=MAX_MARKDOWN_BYTES, detailed=detailed
             )
@@ -39,6 +40,8 @@ def render(
 
             return as_sarif(review, all_rules())
         case "github":
+            from hlsl_check.report.annotations import as_annotations
+
             return as_annotations(review)
     sources = tree.read({finding.path for finding in review.findings if finding.path})
     return as_text(review, sources, ansi_colour if wants_colour() else no_colour, detailed=detailed)

@@ -16,7 +16,7 @@ from hlsl_check.trace.tracer import Tracer
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Context:
     source: LlvmSource
     tracer: Tracer
@@ -27,7 +27,7 @@ class Context:
     checklists: Mapping[str, Checklist]
     # None in an audit.
     change: Change | None
-    _shared: dict[object, Any] = field(default_factory=dict, init=False, compare=False)
+    _shared: dict[object, Any] = field(default_factory=dict, init=False)
 
     def is_edited(self, path: str) -> bool:
         """Whether the change touches the file. An audit looks at everything."""

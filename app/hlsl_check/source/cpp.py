@@ -31,6 +31,7 @@ _DEFINITION = re.compile(
     rf"\((?:{_INSIDE_PARENS}|\((?:{_INSIDE_PARENS}|\([^(){{}};]*+\))*+\))*+\)"
     r"\s*+(?:const\s*+)?(?:override\s*+)?(?=\{)"
 )
+_SPACE = re.compile(r"\s*+")
 _WORD = re.compile(r"\w+")
 _KEYWORDS = frozenset({"if", "for", "while", "switch", "constexpr"})
 _CALL = re.compile(r"(?P<member>\.|->)?\b(?P<name>\w++)(?:<[^<>();]*+>)?\(")
@@ -54,7 +55,7 @@ class Fragment(NamedTuple):
         return self.file.text[self.start : self.end]
 
 
-@dataclass
+@dataclass(eq=False)
 class LabelGroup:
     """Labels that follow each other, and so share a body."""
 
@@ -74,7 +75,7 @@ class LabelGroup:
         return statements
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Case:
     group: LabelGroup
     enum: str
@@ -170,7 +171,9 @@ class CppFile(SourceFile):
         return not self.is_whole and self.text.find(_UNSEEN, start, end) >= 0
 
     def _is_only_space(self, start: int, end: int) -> bool:
-        return not (self.code[start:end].strip() or self.has_unseen_lines(start, end))
+        return bool(_SPACE.fullmatch(self.code, start, end)) and not self.has_unseen_lines(
+            start, end
+        )
 
     def function_bodies(self, name: str) -> list[Statement]:
         if name not in self._parsed_bodies:

@@ -7,6 +7,7 @@ from hlsl_check.source.file import Site, UnreadableError
 from hlsl_check.source.tablegen.records import Record, Value
 
 _VERSION = re.compile(r"DXIL(\d+)_(\d+)")
+_INTRINSIC = re.compile(r"int_\w+")
 _ARGUMENT_KINDS = {"IntrinArgIndex": "index", "IntrinArgI8": "i8", "IntrinArgI32": "i32"}
 
 
@@ -94,9 +95,8 @@ def read_op(record: Record) -> OpRecord | None:
 def _selector(op: Record, intrinsic: Value = None, arguments: Value = None) -> Selector:
     assert op.template
     name = _name(intrinsic)
-    mention = re.compile(rf"{re.escape(name)}\b").search(
-        op.template.file.code, op.template.start, op.template.end
-    )
+    mentions = _INTRINSIC.finditer(op.template.file.code, op.template.start, op.template.end)
+    mention = next((each for each in mentions if each[0] == name), None)
     site = op.site(name, mention.start()) if mention else op.site()
     return Selector(name.removeprefix("int_"), site, tuple(map(_argument, _items(arguments))))
 

@@ -15,6 +15,7 @@ _STRING = r'"(?:[^"\\\n]++|\\(?s:.))*+"?'
 _CPP_NOISE = re.compile(rf"{_COMMENT}|{_STRING}|'(?:[^'\\\n]|\\.)'")
 _TABLEGEN_NOISE = re.compile(rf"{_COMMENT}|{_STRING}|\[\{{(?s:.*?)(?:\}}\]|\Z)")
 _CONDITIONAL = re.compile(r"^[ \t]*#[ \t]*(if\w*|else|elif|endif)\b(.*)", re.MULTILINE)
+_DISABLING = re.compile(r"#[ \t]*+if[ \t]++0")
 _BRACKET = re.compile(r"[(){}]")
 
 
@@ -47,7 +48,11 @@ class SourceFile:
         """The text, at the same offsets, with comments and the insides of strings blanked."""
         noise = _TABLEGEN_NOISE if self.path.endswith(".td") else _CPP_NOISE
         code = noise.sub(_blank_noise, self.text)
-        return _blank_disabled(code) if "if 0" in code else code
+        return _blank_disabled(code) if self.may_disable_code else code
+
+    @property
+    def may_disable_code(self) -> bool:
+        return bool(_DISABLING.search(self.text))
 
     @cached_property
     def is_balanced(self) -> bool:

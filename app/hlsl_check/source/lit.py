@@ -16,6 +16,8 @@ _RUN = re.compile(r"RUN:([^\n]*)")
 _C_COMMENT = re.compile(r"//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)")
 _IR_COMMENT = re.compile(r";[^\n]*")
 _C_CALL = re.compile(r"\b(\w++)\s*+(?:<[^<>;(){}]*+>\s*+)?\(")
+# Read backwards, a call starts with a bracket, which is far quicker to find than every word.
+_C_CALL_BACKWARDS = re.compile(r"\(\s*+(?:>[^<>;(){}]*+<\s*+)?(\w++)")
 _IR_CALLEE = re.compile(r"@(llvm\.[\w.]++|__hlsl_\w++)\(")
 _DEFINED_MACRO = re.compile(r"-D\s*+(\w++)=(\w++)")
 _EXPECTED_ERROR = re.compile(
@@ -62,7 +64,7 @@ class LitTest(SourceFile):
         """The code on its own lines, but not at its own offsets."""
         if self.is_ir:
             return _IR_COMMENT.sub("", self.text)
-        if "/*" in self.text or "#if 0" in self.text:
+        if "/*" in self.text or self.may_disable_code:
             return self.code
         return _C_COMMENT.sub("", self.text)
 
@@ -71,7 +73,8 @@ class LitTest(SourceFile):
         """In IR, intrinsics with their type suffixes. In HLSL, also what `-DFUNC=name` calls."""
         if self.is_ir:
             return set(_IR_CALLEE.findall(self.text))
-        return {*_C_CALL.findall(self.uncommented), *self._macro_values}
+        backwards = set(_C_CALL_BACKWARDS.findall(self.uncommented[::-1]))
+        return {name[::-1] for name in backwards}.union(self._macro_values)
 
     def call_lines(self, callee: str) -> Iterator[int]:
         """Where it is really called: not in a comment, and not merely declared."""

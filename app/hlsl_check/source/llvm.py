@@ -32,7 +32,7 @@ _MACRO_CALL = re.compile(r"\n_?[A-Z][A-Z0-9_]*+\((\w+)")
 _SPELLING = re.compile(r'"(__builtin_\w+)"')
 
 
-@dataclass
+@dataclass(eq=False)
 class Place:
     """The files in which this tree keeps one kind of thing."""
 

@@ -1,17 +1,16 @@
 """The head of a change as a tree: laid over another tree, or as far as the diff shows it."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
 from posixpath import dirname
+from typing import NamedTuple
 
-from hlsl_check.change.fit import Fit, fit_applied, fit_unapplied
+from hlsl_check.change.fit import Fit, SearchableText, fit_applied, fit_unapplied
 from hlsl_check.change.model import Change, FileChange
 from hlsl_check.errors import InputError
 from hlsl_check.source.tree import MemoryTree, Tree
 
 
-@dataclass(frozen=True)
-class OverlayTree:
+class OverlayTree(NamedTuple):
     base: Tree
     texts: Mapping[str, str]
     removed: Collection[str]
@@ -60,7 +59,8 @@ def _visible_text(file: FileChange) -> str:
 
 def lay_over(change: Change, tree: Tree) -> tuple[Change, Tree]:
     """The head, and the change numbered as in it. If `tree` holds the change, it is the head."""
-    files, texts = _files_within(change, tree)
+    files, contents = _files_within(change, tree)
+    texts = {path: SearchableText(text) for path, text in contents.items()}
     vacated = {file.old_path for file in files if file.old_path and not file.is_copy}
     removed = vacated - {file.path for file in files if not file.is_deleted}
     applied = [fit_applied(file, texts, removed) for file in files]

@@ -1,8 +1,7 @@
 """The files of one LLVM revision, wherever they are kept."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 
 class Tree(Protocol):
@@ -21,11 +20,12 @@ class Tree(Protocol):
 
 def decode(content: bytes) -> str:
     """A file's text, with no byte order mark and with `\\n` ending its lines."""
-    return content.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
+    text = content.decode("utf-8-sig", errors="replace")
+    # Looking for one character is many times faster than for two.
+    return text.replace("\r\n", "\n") if "\r" in text else text
 
 
-@dataclass(frozen=True)
-class MemoryTree:
+class MemoryTree(NamedTuple):
     files: Mapping[str, str]
     is_complete: bool = True
 

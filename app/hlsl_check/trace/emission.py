@@ -30,9 +30,10 @@ def intrinsics_named(code: Iterable[Fragment]) -> list[str]:
     """Those that the code emits, as opposed to compares with."""
     shortcuts = layout().builder_intrinsics
     names = []
-    for fragment in code:
-        names += [name for compared, name in _INTRINSIC.findall(fragment.code) if not compared]
-        names += [shortcuts[name] for name, _ in calls_in(fragment.code) if name in shortcuts]
+    for text in (fragment.code for fragment in code):
+        if "Intrinsic" in text:
+            names += [name for compared, name in _INTRINSIC.findall(text) if not compared]
+        names += [shortcuts[name] for name, _ in calls_in(text) if name in shortcuts]
     # The constrained twins are for strict floating point, which HLSL does not have.
     return [name for name in names if not name.startswith(("experimental_", "not_intrinsic"))]
 

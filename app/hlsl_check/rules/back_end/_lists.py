@@ -12,7 +12,7 @@ from hlsl_check.trace.chain import IntrinsicUse
 from hlsl_check.trace.wording import file_name
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class IntrinsicList:
     function: str
     body: Fragment

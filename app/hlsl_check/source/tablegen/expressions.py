@@ -12,6 +12,7 @@ T = TypeVar("T")
 _TOKEN = re.compile(r'"[^"]*"|\.\.\.|[!$]?\w+|\S')
 _INTEGER = re.compile(r"0x[0-9a-fA-F]{1,16}|0b[01]{1,64}|[0-9]{1,20}")
 _ESCAPE = re.compile(r"\\(.)")
+_VALUE_ENDS = frozenset(",;>])")
 _CONSTANTS = {"true": 1, "false": 0, "?": None}
 
 
@@ -46,11 +47,13 @@ class Definition(NamedTuple):
 class Parser:
     def __init__(self, file: SourceFile, start: int, end: int) -> None:
         self._file = file
-        self._tokens = list(_TOKEN.finditer(file.code, start, end))
-        self._texts = [*(token[0] for token in self._tokens), ""]
-        self._position = 0
-        self._start = start
+        self._tokens = _TOKEN.finditer(file.code, start, end)
         self._depth = 0
+        # The next token and its extent. After the last, it is empty.
+        self._peek, self._offset, self._peek_end = "", start, start
+        # Where the last token taken ends.
+        self.end = start
+        self._advance()
 
     def definition(self) -> Definition:
         parameters = self._until(">", self.declaration) if self.accept("<") else []
@@ -91,7 +94,7 @@ class Parser:
         if self._depth > MAX_NESTING:
             raise UnreadableError(f"values nest more than {MAX_NESTING} deep")
         start, value = self._offset, self._primary()
-        while True:
+        while self._peek not in _VALUE_ENDS:
             if self.accept("."):
                 value = self._node("field", self._take(), [value], start)
             elif self.accept("["):
@@ -107,8 +110,9 @@ class Parser:
                     "index", None, [value, *self._until("}", self.expression)], start
                 )
             else:
-                self._depth -= 1
-                return value
+                break
+        self._depth -= 1
+        return value
 
     def separated(self, parse: Callable[[], T]) -> list[T]:
         items = [parse()]
@@ -117,18 +121,13 @@ class Parser:
         return items
 
     def accept(self, text: str) -> bool:
-        accepted = self._texts[self._position] == text
-        self._position += accepted
+        if accepted := self._peek == text:
+            self._advance()
         return accepted
 
     def expect(self, text: str) -> None:
         if not self.accept(text):
             raise UnreadableError(f"`{text}` is missing on line {self._file.line_at(self.end)}")
-
-    @property
-    def end(self) -> int:
-        """Where the last token taken ends."""
-        return self._tokens[self._position - 1].end() if self._position else self._start
 
     def _primary(self) -> Expression:
         start, token = self._offset, self._take()
@@ -216,16 +215,14 @@ class Parser:
         token = self._peek
         if not token:
             raise UnreadableError(f"line {self._file.line_at(self.end)} is not finished")
-        self._position += 1
+        self._advance()
         return token
 
-    @property
-    def _peek(self) -> str:
-        return self._texts[self._position]
-
-    @property
-    def _offset(self) -> int:
-        return self._tokens[self._position].start() if self._peek else self.end
+    def _advance(self) -> None:
+        self.end = self._peek_end
+        token = next(self._tokens, None)
+        self._peek = token[0] if token else ""
+        self._offset, self._peek_end = token.span() if token else (self.end, self.end)
 
 
 def _integer(text: str) -> int:

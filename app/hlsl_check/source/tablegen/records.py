@@ -13,7 +13,7 @@ from hlsl_check.source.tablegen.operators import OPERATORS
 Value = Any
 
 
-@dataclass
+@dataclass(eq=False)
 class Namespace:
     """All that the files read so far define."""
 
@@ -35,7 +35,7 @@ class Namespace:
         return self.records[name]
 
 
-@dataclass
+@dataclass(eq=False)
 class Template:
     """The text of a record or class after its name."""
 
@@ -61,7 +61,7 @@ class Scope(NamedTuple):
         return self._replace(local={**self.local, **bound})
 
 
-@dataclass
+@dataclass(eq=False)
 class Binding:
     expression: Expression | None
     scope: Scope
