@@ -42,7 +42,7 @@ def signatures(files):
         ),
         ("template <class T> enable_if_t<!is_same<half, T>::value, T> f(T);", ["T f(T)"]),
         ("template <class T> enable_if_t<is_small<T>::value, T> f(T);", ["None f(...)"]),
-        ("template <typename T, typename U> T f(U, int);", ["None f(..., int)"]),
+        ("template <typename T, typename U> T f(U, int);", ["None f(U, int)"]),
     ],
 )
 def test_written_signatures(text, expected):

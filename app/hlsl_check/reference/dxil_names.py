@@ -62,6 +62,10 @@ def ir_name(scalar: str) -> str:
     return scalar.removesuffix("Ty").replace("Int", "i").lower()
 
 
+def is_struct(dxc_type: str) -> bool:
+    return dxc_type in _WRAPPERS or not (dxc_type in _PLAIN or dxc_type.startswith("$"))
+
+
 def type_prose(dxc_type: str) -> str:
     name = type_name(dxc_type)
     if name == OVERLOAD:

@@ -24,6 +24,17 @@ def test_a_repeated_mistake_is_one_finding_that_mends_every_line(old, new):
     assert fixed(head, [found]) == with_test(*[RIGHT] * 3)
 
 
+@pytest.mark.parametrize(
+    ("result", "is_mended"),
+    [("%dx.types.splitdouble", True), ("{{.*}}", True), ("<2 x i32>", False), ("i64", False)],
+)
+def test_no_suggestion_keeps_a_plain_result_where_the_op_returns_a_struct(result, is_mended):
+    check = f"CHECK: call {result} @dx.op.splitDouble.f64(i32 101, double %x)"
+    (found,) = findings(SMALL, with_test(check, intrinsic="dx.splitdouble"), RULE)
+    assert bool(found.suggestion) == is_mended
+    assert found.message.endswith("must also return a struct.") != is_mended
+
+
 def test_with_a_diff_alone_it_does_not_guess_which_half_is_wrong():
     head = with_test(RIGHT.replace("unaryBits", "unary"))
     (found,) = findings(SMALL, head, RULE, diff_only=True)

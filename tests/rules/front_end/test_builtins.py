@@ -70,6 +70,11 @@ class TestCustomTypeChecking:
                 "float frac(float X) { return __detail::frac_impl(X); }",
                 "warning",
             ),
+            (
+                "template <class T, class U> T refract(T I, T N, U Eta) {\n"
+                "  return __builtin_hlsl_new(I, N, Eta);\n}",
+                "warning",
+            ),
             (f"{ALIAS}float frac(float);", "nit"),
         ],
     )

@@ -101,6 +101,8 @@ LOOK_ALIKES = [
     "float2 max(float X, float2 Y) { return max((float2)X, Y); }",
     "float cos(double X) { return cos((float)X); }",
     "template <typename T, int N> constexpr vector<uint, N> asuint(vector<T, N> V) {}",
+    "template <typename T, typename R = T> R max(T X, T Y) {}",
+    "template <typename T, typename U, int N> vector<T, N> max(vector<T, N> X, U Y) {}",
     f"{ALIAS}void asuint(double2, out uint2, out uint2);",
     f"template <typename T>\n{ALIAS}enable_if_t<is_arithmetic<T>::Value, vector<T, 2>> select(\n"
     "    vector<bool, 2>, T, T);",

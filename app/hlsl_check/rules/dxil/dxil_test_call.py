@@ -32,6 +32,7 @@ from collections.abc import Iterator
 
 from hlsl_check.model import Severity, StepId
 from hlsl_check.reference.dxil import dxil_ops, is_newer_than_tables
+from hlsl_check.reference.dxil_names import is_struct
 from hlsl_check.reference.model import DxilOp
 from hlsl_check.rules.context import Context, Edit, Problem
 from hlsl_check.rules.dxil._tested import TestedOps
@@ -40,6 +41,8 @@ from hlsl_check.source.lit import LitTest
 SEVERITY = Severity.ERROR
 
 _CALL = re.compile(r"dx\.op\.(\w++)(?:\.[^\s(]*+)?\(i32 (-?\d{1,10})(?=[,)])")
+_PLAIN_RESULT = re.compile(r" (?:void|half|float|double|i\d+|<\d+ x \w+>) @$")
+_LONGEST_RESULT = 30
 _CHECK = re.compile(r"[;/]\s*+([A-Za-z][\w-]*+):")
 _NOT_A_CHECK = re.compile(r"(?:.*-NOT|COM|RUN|TODO|FIXME|NOTE)", re.IGNORECASE)
 
@@ -79,9 +82,16 @@ def _problem(test: LitTest, calls: list[re.Match[str]], meant: DxilOp) -> Proble
         f"In DXC, `{meant.name}` is `dx.op.{meant.op_class}` with opcode {number}. "
         f"The test expects `dx.op.{first[1]}` with {first[2]}."
     )
-    edits = (
+    edits = tuple(
         Edit(*call.span(group), text)
         for call in calls
         for group, text in ((1, meant.op_class), (2, str(number)))
     )
-    return Problem(test.site(first[1], first.start()), message, f"{first[1]} {first[2]}", (*edits,))
+    # The lines that use the result change too, which no suggestion here can do.
+    if is_struct(meant.result) and any(map(_has_plain_result, calls)):
+        message, edits = f"{message} The call must also return a struct.", ()
+    return Problem(test.site(first[1], first.start()), message, f"{first[1]} {first[2]}", edits)
+
+
+def _has_plain_result(call: re.Match[str]) -> bool:
+    return bool(_PLAIN_RESULT.search(call.string, call.start() - _LONGEST_RESULT, call.start()))

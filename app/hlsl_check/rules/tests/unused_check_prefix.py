@@ -1,7 +1,8 @@
 """Each FileCheck prefix in a test is used by one of its RUN lines.
 
 FileCheck ignores a line whose prefix it was not given, so the test passes whatever that line says.
-A misspelt suffix, such as `CHECK-NXT`, has the same effect.
+A misspelt suffix, such as `CHECK-NXT`, has the same effect. At most 10 prefixes are reported in a
+file; the rest follow once those are mended.
 
 Bad:
 
@@ -51,7 +52,7 @@ from hlsl_check.trace.wording import listed
 
 SEVERITY = Severity.WARNING
 
-# More would only bury the review; the rest are reported once these are mended.
+# More would only bury the review.
 _MOST_IN_A_FILE = 10
 
 

@@ -20,15 +20,16 @@ _PUNCTUATION = re.compile(r"[<>(),]")
 
 def read_signatures(template: str, result: str, parameters: str) -> list[Signature]:
     generics = _TYPE_PARAMETER.findall(template)
-    # How several type parameters go together is beyond us.
-    generics = generics if len(generics) == 1 else []
+    # How several type parameters go together, in a condition or in the result, is beyond us.
+    sole = generics if len(generics) == 1 else []
     elements: list[str] = []
     if enable_if := _ENABLE_IF.fullmatch(result):
         condition, result = [*_split(enable_if[1]), "void"][:2]
-        allowed = _allowed_elements(condition, generics[0]) if generics else []
+        allowed = _allowed_elements(condition, sole[0]) if sole else None
         generics, elements = ([], []) if allowed is None else (generics, allowed)
     texts = [] if parameters.strip() in ("", "void") else _split(parameters)
-    types = [read_type(result, generics), *(_read_parameter(text, generics) for text in texts)]
+    result_type = read_type(result, generics if sole else [])
+    types = [result_type, *(_read_parameter(text, generics) for text in texts)]
     instances = [
         [each._replace(element=element) if each and each.is_generic else each for each in types]
         for element in elements
