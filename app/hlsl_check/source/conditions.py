@@ -8,12 +8,15 @@ from hlsl_check.source.file import MAX_NESTING, end_of_brackets
 # None means that it could be either.
 Truth = bool | None
 
+# A longer one could be either.
+MAX_CONDITION_LENGTH = 5000
+
 _OPERATOR_OR_BRACKET = re.compile(r"\|\||&&|[()]")
 
 
 def decide(condition: str, decide_atom: Callable[[str], Truth], depth: int = 0) -> Truth:
     condition = condition.strip()
-    if depth > MAX_NESTING:
+    if depth > MAX_NESTING or len(condition) > MAX_CONDITION_LENGTH:
         return None
     for operator, deciding in (("||", True), ("&&", False)):
         operands = _split(condition, operator)

@@ -19,7 +19,7 @@ from hlsl_check.source.target import Target
 
 _DIRECTIVE = re.compile(r"#[ \t]*(\w*)((?:[^\n\\]++|\\(?s:.))*+)")
 _BOUNDARY = re.compile(r"[;{}]")
-_NAMESPACE = re.compile(r"\bnamespace\b\s*([\w:]*)\s*$")
+_NAMESPACE = re.compile(r"\bnamespace\b\s*+([\w:]*+)\s*+$")
 # Read backwards, a declaration starts with its parameters. A type, not `=`, follows its name.
 _NAME_BACKWARDS = re.compile(
     r"\s*+\)(?:[^()]++|\)[^()]*+\()*+\(\s*+(?:>[^<>()]*+<\s*+)?(\w++)\s*+[\w>&*]"

@@ -19,11 +19,11 @@ RUNTIME_PREFIX = "__hlsl_"
 _INTRINSIC = re.compile(r"([=!]=[\s\w:]{0,20})?Intrinsic\s*::\s*([a-z]\w*+)(?!\s*\()")
 _RUNTIME_FUNCTION = re.compile(rf'"({RUNTIME_PREFIX}\w+)"')
 _GENERATED_GETTER = re.compile(
-    r"GENERATE_HLSL_INTRINSIC_FUNCTION\w*\(\s*(\w+)\s*,\s*(\w+)\s*(?:,\s*([a-z]\w*)\s*)?[,)]"
+    r"\bGENERATE_HLSL_INTRINSIC_FUNCTION\w*\(\s*(\w+)\s*,\s*(\w+)\s*(?:,\s*([a-z]\w*)\s*)?[,)]"
 )
 _GETTER_NAME = re.compile(r"get\w+Intrinsic")
 _BUILDS_IR = re.compile(r"\bCreate[A-Z]|\breturn\s+(?!nullptr\b)\w")
-_BUILDS_INTRINSIC = re.compile(r"(?:Create\w*Intrinsic|EmitIntrinsicCall|get\w*Declaration)\(")
+_BUILDS_INTRINSIC = re.compile(r"(?:\bCreate\w*Intrinsic|EmitIntrinsicCall|\bget\w*Declaration)\(")
 
 
 def intrinsics_named(code: Iterable[Fragment]) -> list[str]:

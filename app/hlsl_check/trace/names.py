@@ -17,6 +17,7 @@ _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[0-9A-Z])(?=[A-Z][a-z])")
 _REDUCTION = re.compile(r"^wave_active_(?:bit_|(?=(?:sum|product|min|max)$))")
 # `udot`, `nclamp`, `wave_reduce_usum`
 _VARIANT_LETTERS = "fisun"
+_LONGEST_NAME = 100
 
 
 @lru_cache(maxsize=8192)
@@ -55,7 +56,8 @@ class Namesakes:
     def of(self, symbol: str) -> list[str]:
         """Also where the symbol is a signed, unsigned or float variant."""
         key = name_key(symbol)
-        shorter = (key[:at] + key[at + 1 :] for at, c in enumerate(key) if c in _VARIANT_LETTERS)
+        letters = enumerate(key[:_LONGEST_NAME])
+        shorter = (key[:at] + key[at + 1 :] for at, c in letters if c in _VARIANT_LETTERS)
         return next((self._by_key[each] for each in (key, *shorter) if each in self._by_key), [])
 
     def other_owner(self, symbol: str, function: str) -> str | None:

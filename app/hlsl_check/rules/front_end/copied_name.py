@@ -35,7 +35,7 @@ _SIGNATURE = re.compile(r"[\\@]fn\b[^(\n]{0,200}?\b(\w++)\s*\(")
 _BANNER = re.compile(r"^// (\w+) (?:builtins?|intrinsics?)$", re.MULTILINE)
 # `lerp operand must`, `Intrinsic frac not supported`, or a name of several words anywhere.
 _SUBJECT = re.compile(
-    r'^"(?:Intrinsic )?(\w++)(?="?\s*"?\s*(?:operands?|arguments?|intrinsic|builtin'
+    r'^"(?:Intrinsic )?(\w++)(?="?\s*+"?\s*+(?:operands?|arguments?|intrinsic|builtin'
     r"|not supported|takes|expects|requires|is only)\b)|\b([A-Z][a-z]++[A-Z]\w++)"
 )
 _QUANTIFIERS = frozenset({"all", "any"})

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 from hlsl_check.source.file import MAX_NESTING, SourceFile, UnreadableError
-from hlsl_check.source.tablegen.expressions import Assignment, Parser
+from hlsl_check.source.tablegen.expressions import Assignment, Expression, Parser
 from hlsl_check.source.tablegen.outline import Node, Outline
 from hlsl_check.source.tablegen.records import (
     Binding,
@@ -20,7 +20,7 @@ T = TypeVar("T")
 Lets = tuple[tuple[Assignment, Scope], ...]
 
 MAX_RECORDS = 10_000
-# LLVM's files take under one step for every five characters.
+# Beyond one for each character. The files that we evaluate take under half of that.
 _BASE_STEPS = 20_000
 _NAME = re.compile(r"\s*+(\w*+)\s*+(?=[<:;{]|$)")
 
@@ -73,29 +73,29 @@ class TableGen:
         start = node.start + len(node.keyword)
         if node.keyword in ("def", "defm", "class", "multiclass"):
             name, name_end = _read_name(file, start, node.end, scope)
-            self._define(
-                name, Template(file, node.start, name_end, node.end, lets), node, scope, depth
-            )
+            template = Template(self.namespace, file, node.start, name_end, node.end, lets)
+            self._define(name, template, node, scope, depth)
             return scope
-        parser = Parser(file, start, node.end)
+        head = file, start, node.end
         match node.keyword:
             case "defvar":
-                variable = parser.assignment()
+                variable = self.namespace.parse(*head, Parser.assignment)
                 binding = Binding(variable.expression, scope)
                 if depth > 1:
                     return scope._replace(local={**scope.local, variable.name: binding})
                 self.namespace.variables[variable.name] = binding
             case "let":
-                inner = tuple((let, scope) for let in parser.separated(parser.assignment))
+                inner = tuple((let, scope) for let in self.namespace.parse(*head, _assignments))
+                self.namespace.spend_on_items(len(inner))
                 self._run(file, node.children, scope, lets + inner, depth)
             case "foreach":
-                loop = parser.assignment()
+                loop = self.namespace.parse(*head, Parser.assignment)
                 items = Binding(loop.expression, scope).value
                 for item in items if isinstance(items, list) else [items]:
                     self.namespace.spend()
                     self._run(file, node.children, scope.having(**{loop.name: item}), lets, depth)
             case "if":
-                is_true = Binding(parser.expression(), scope).value
+                is_true = Binding(self.namespace.parse(*head, Parser.expression), scope).value
                 self._run(file, node.children if is_true else node.otherwise, scope, lets, depth)
             case "defset":
                 self._run(file, node.children, scope, lets, depth)
@@ -110,6 +110,7 @@ class TableGen:
             record = self.namespace.records[name] = Record(name, template, scope)
             self.records.append(record)
         else:
+            self.namespace.spend_on_items(len(template.definition.parents))
             for parent in template.definition.parents:
                 if parent.value in self._multiclasses:
                     multiclass, body = self._multiclasses[str(parent.value)]
@@ -119,16 +120,24 @@ class TableGen:
                     self._run(multiclass.file, body.children, inner, template.lets, depth)
 
 
+def _assignments(parser: Parser) -> list[Assignment]:
+    return parser.separated(parser.assignment)
+
+
+def _computed_name(parser: Parser) -> tuple[Expression, int]:
+    return parser.expression(allow_bits=False), parser.end
+
+
 def _read_name(file: SourceFile, start: int, end: int, scope: Scope) -> tuple[str, int]:
     plain = _NAME.match(file.code, start, end)
     if plain and plain[1] != "NAME":
         name, name_end = plain[1], plain.end()
     else:
-        parser = Parser(file, start, end)
-        value = Binding(parser.expression(allow_bits=False), scope).value
+        expression, name_end = scope.namespace.parse(file, start, end, _computed_name)
+        value = Binding(expression, scope).value
         if isinstance(value, list):
             raise UnreadableError("a record's name is a list")
-        name, name_end = str(value), parser.end
+        name = str(value)
     if "NAME" in scope.local and "NAME" not in file.code[start:name_end]:
         name = scope.local["NAME"].value + name
     return name, name_end

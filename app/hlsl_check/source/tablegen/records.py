@@ -1,9 +1,9 @@
 """TableGen records, and the evaluation of their fields."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from hlsl_check.source.file import MAX_NESTING, Site, SourceFile, UnreadableError
 from hlsl_check.source.tablegen.expressions import Assignment, Definition, Expression, Parser
@@ -11,6 +11,7 @@ from hlsl_check.source.tablegen.operators import OPERATORS
 
 # An int, a str, a Record, None for `?`, or a list of these.
 Value = Any
+T = TypeVar("T")
 
 
 @dataclass(eq=False)
@@ -22,9 +23,26 @@ class Namespace:
     classes: dict[str, "Template"] = field(default_factory=dict)
     records: dict[str, "Record"] = field(default_factory=dict)
     variables: dict[str, "Binding"] = field(default_factory=dict)
+    _parsed: dict[tuple[SourceFile, int], Any] = field(default_factory=dict, init=False)
 
-    def spend(self) -> None:
-        self.budget -= 1
+    def parse(self, file: SourceFile, start: int, end: int, read: Callable[[Parser], T]) -> T:
+        """Once only, as loops and subclasses come back to text that may be long or broken."""
+        if (file, start) not in self._parsed:
+            try:
+                self._parsed[file, start] = read(Parser(file, start, end))
+            except UnreadableError as error:
+                self._parsed[file, start] = error
+        result: T | UnreadableError = self._parsed[file, start]
+        if isinstance(result, UnreadableError):
+            raise UnreadableError(*result.args)
+        return result
+
+    def spend_on_items(self, count: int) -> None:
+        """Fields and arguments that are bound, but not yet evaluated, cost far less than a step."""
+        self.spend(count // 16)
+
+    def spend(self, steps: int = 1) -> None:
+        self.budget -= steps
         if self.budget < 0:
             raise UnreadableError("the TableGen takes too many steps to evaluate")
 
@@ -35,10 +53,10 @@ class Namespace:
         return self.records[name]
 
 
-@dataclass(eq=False)
-class Template:
+class Template(NamedTuple):
     """The text of a record or class after its name."""
 
+    namespace: Namespace
     file: SourceFile
     start: int
     name_end: int
@@ -46,9 +64,9 @@ class Template:
     # From the `let ... in` statements around it.
     lets: tuple[tuple[Assignment, "Scope"], ...] = ()
 
-    @cached_property
+    @property
     def definition(self) -> Definition:
-        return Parser(self.file, self.name_end, self.end).definition()
+        return self.namespace.parse(self.file, self.name_end, self.end, Parser.definition)
 
 
 class Scope(NamedTuple):
@@ -134,15 +152,17 @@ class Record:
         namespace = self._scope.namespace
 
         def apply(template: Template, scope: Scope, depth: int) -> None:
+            _, parents, assignments, variables = template.definition
+            namespace.spend_on_items(len(assignments) + len(variables) + len(template.lets))
             local = dict(scope.local)
             scope = Scope(namespace, local, self)
-            for variable in template.definition.variables:
+            for variable in variables:
                 local[variable.name] = Binding(variable.expression, scope)
-            for parent in template.definition.parents:
+            for parent in parents:
                 inherit(parent, scope, depth + 1)
             for let, outer in template.lets:
                 fields[let.name] = Binding(let.expression, outer._replace(record=self))
-            for assignment in template.definition.fields:
+            for assignment in assignments:
                 fields[assignment.name] = Binding(assignment.expression, scope)
 
         def inherit(parent: Expression, scope: Scope, depth: int) -> None:
@@ -172,6 +192,7 @@ def bind_arguments(
     callee: Scope,
 ) -> list[Binding]:
     """Fills `local`, the callee's variables, and returns the arguments in order."""
+    caller.namespace.spend_on_items(len(parameters) + len(call.children))
     given = [Binding(each, caller) for each in call.children if each.kind != "named"]
     named = {each.value: each.children[0] for each in call.children if each.kind == "named"}
     for parameter in parameters[len(given) :]:
