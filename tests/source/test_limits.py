@@ -62,6 +62,16 @@ def test_many_fields_in_many_records_use_up_the_steps():
     assert "too many steps" in tablegen.problems["a.td"]
 
 
+def test_a_case_that_leads_to_too_many_statements_leaves_its_back_ends_unknown():
+    label = "case Builtin::BI__builtin_hlsl_elementwise_rcp: {"
+    files = edited(small_llvm(), "CGHLSLBuiltins.cpp", label, label + ";" * 5001)
+    (progress,) = status(MemoryTree(files), ["rcp"]).intrinsics
+    steps = {each.id: each for each in progress.steps}
+    for step in ("dxil-op", "spv-lowering"):
+        assert steps[step].state == "unknown"
+        assert "5,000 statements" in steps[step].reason
+
+
 def test_a_condition_past_the_limit_could_be_either():
     longest = "a" * MAX_CONDITION_LENGTH
     assert decide(longest, lambda _: True) is True

@@ -218,7 +218,7 @@ def reachable_code(
     pending: list[tuple[CppFile, Sequence[Statement]]] = [(case.file, case.statements)]
     followed: set[tuple[str, bool]] = set()
     for file, statements in pending:
-        for statement in live_statements(file.code, statements, facts):
+        for statement in live_statements(file.code, statements, facts, len(fragments)):
             fragment = Fragment(file, statement.start, statement.end)
             if file.code.startswith("assert", statement.start):
                 continue

@@ -11,6 +11,9 @@ from hlsl_check.source.file import MAX_NESTING, UnreadableError, end_of_brackets
 # What is known, as enumerators by their enum: {"Triple": "dxil", "Builtin": "BI__builtin_x"}.
 Facts = Mapping[str, str]
 
+# For one case, with its helpers, which every other case may lead to as well.
+MAX_LIVE_STATEMENTS = 5000
+
 LABEL = r"case\s+(?:\w+\s*::\s*)*?(?:(?P<enum>\w+)\s*::\s*)?(?P<value>[-\w]+)\s*:(?!:)"
 
 _GAP = re.compile(r"(?:\s++|#(?:[^\n\\]++|\\(?s:.))*+)*+")
@@ -88,9 +91,11 @@ def read_case(code: str, label_offset: int) -> list[Statement]:
     return statements
 
 
-def live_statements(code: str, statements: Sequence[Statement], facts: Facts) -> list[Statement]:
+def live_statements(
+    code: str, statements: Sequence[Statement], facts: Facts, found_before: int = 0
+) -> list[Statement]:
     """The simple statements that can run, and the conditions on the way as statements too."""
-    walk = _Walk(code, facts)
+    walk = _Walk(code, facts, MAX_LIVE_STATEMENTS - found_before)
     walk.run(statements)
     return walk.live
 
@@ -102,9 +107,10 @@ class _Exit(Enum):
 
 
 class _Walk:
-    def __init__(self, code: str, facts: Facts) -> None:
+    def __init__(self, code: str, facts: Facts, room: int) -> None:
         self.code = code
         self.facts = facts
+        self.room = room
         self.live: list[Statement] = []
 
     def run(self, statements: Sequence[Statement]) -> _Exit:
@@ -114,6 +120,8 @@ class _Walk:
         return _Exit.NONE
 
     def _visit(self, statement: Statement) -> _Exit:
+        if len(self.live) >= self.room:
+            raise UnreadableError(f"a case leads to more than {MAX_LIVE_STATEMENTS:,} statements")
         match statement.kind:
             case Kind.SIMPLE:
                 self.live.append(statement)
