@@ -23,7 +23,9 @@ _GENERATED_GETTER = re.compile(
 )
 _GETTER_NAME = re.compile(r"get\w+Intrinsic")
 _BUILDS_IR = re.compile(r"\bCreate[A-Z]|\breturn\s+(?!nullptr\b)\w")
-_BUILDS_INTRINSIC = re.compile(r"(?:\bCreate\w*Intrinsic|EmitIntrinsicCall|\bget\w*Declaration)\(")
+_BUILDS_INTRINSIC = re.compile(
+    r"(?:Create\w{0,40}Intrinsic|EmitIntrinsicCall|get\w{0,40}Declaration)\("
+)
 
 
 def intrinsics_named(code: Iterable[Fragment]) -> list[str]:
