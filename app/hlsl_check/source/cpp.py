@@ -171,9 +171,8 @@ class CppFile(SourceFile):
         return not self.is_whole and self.text.find(_UNSEEN, start, end) >= 0
 
     def _is_only_space(self, start: int, end: int) -> bool:
-        return bool(_SPACE.fullmatch(self.code, start, end)) and not self.has_unseen_lines(
-            start, end
-        )
+        is_blank = bool(_SPACE.fullmatch(self.code, start, end))
+        return is_blank and not self.has_unseen_lines(start, end)
 
     def function_bodies(self, name: str) -> list[Statement]:
         if name not in self._parsed_bodies:

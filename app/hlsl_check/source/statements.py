@@ -92,7 +92,7 @@ def read_case(code: str, label_offset: int) -> list[Statement]:
 
 
 def live_statements(
-    code: str, statements: Sequence[Statement], facts: Facts, found_before: int = 0
+    code: str, statements: Sequence[Statement], facts: Facts, found_before: int
 ) -> list[Statement]:
     """The simple statements that can run, and the conditions on the way as statements too."""
     walk = _Walk(code, facts, MAX_LIVE_STATEMENTS - found_before)

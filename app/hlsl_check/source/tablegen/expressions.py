@@ -12,6 +12,7 @@ T = TypeVar("T")
 _TOKEN = re.compile(r'"[^"]*"|\.\.\.|[!$]?\w+|\S')
 _INTEGER = re.compile(r"0x[0-9a-fA-F]{1,16}|0b[01]{1,64}|[0-9]{1,20}")
 _ESCAPE = re.compile(r"\\(.)")
+# Most values end in one of these, which spares trying each suffix.
 _VALUE_ENDS = frozenset(",;>])")
 _CONSTANTS = {"true": 1, "false": 0, "?": None}
 
