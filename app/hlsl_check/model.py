@@ -25,6 +25,8 @@ class State(StrEnum):
     DONE = "done"
     PARTIAL = "partial"
     MISSING = "missing"
+    # The link is there, and an error finding lies on it.
+    WRONG = "wrong"
     NOT_NEEDED = "not-needed"
     WAIVED = "waived"
     UNKNOWN = "unknown"
@@ -33,6 +35,11 @@ class State(StrEnum):
     def is_settled(self) -> bool:
         """Whether nothing is left to do. "12 of 12" counts these."""
         return self in (State.DONE, State.NOT_NEEDED, State.WAIVED)
+
+    @property
+    def is_begun(self) -> bool:
+        """Whether the source has some of the step's work, right or not."""
+        return self in (State.DONE, State.PARTIAL, State.WRONG)
 
 
 class Severity(StrEnum):
@@ -78,7 +85,7 @@ class Progress:
 
     @property
     def is_started(self) -> bool:
-        return any(step.state in (State.DONE, State.PARTIAL) for step in self.steps)
+        return any(step.state.is_begun for step in self.steps)
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,6 +95,18 @@ class Suggestion:
     start_line: int
     end_line: int
     text: str
+
+
+@dataclass(frozen=True, slots=True)
+class RemovedLines:
+    """Consecutive lines that a change removes, numbered as they were before it."""
+
+    start_line: int
+    end_line: int
+    # The first few of them, with no final newline.
+    text: str
+    # Whether the file is gone too, so that nothing at the head can be linked to or quoted.
+    is_file_deleted: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,6 +125,8 @@ class Finding:
     related: tuple[Evidence, ...] = ()
     # The HLSL functions whose chains it lies on.
     functions: tuple[str, ...] = ()
+    # Set if it is about lines that are gone. `line` is then the line that took their place.
+    removed_lines: RemovedLines | None = None
 
     @property
     def identity(self) -> str:
@@ -119,6 +140,13 @@ class Review:
     findings: tuple[Finding, ...] = ()
     # Remarks on the review as a whole, such as a file that could not be read.
     notes: tuple[str, ...] = ()
+    # The functions that the change removes cleanly. They are not among `intrinsics`.
+    removed: tuple[str, ...] = ()
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether there is nothing to say: the change concerns no HLSL function."""
+        return not (self.intrinsics or self.findings or self.removed)
 
     @property
     def has_errors(self) -> bool:
