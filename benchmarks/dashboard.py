@@ -25,6 +25,7 @@ from resource import RUSAGE_CHILDREN, getrusage
 from urllib.parse import urlsplit
 
 from hlsl_check.dashboard.history import entries_for, states_in
+
 from hlsl_check.dashboard.snapshot import Commit, take_snapshot
 from hlsl_check.model import Review, State
 from hlsl_check.server.dashboard.jobs import RELEASE

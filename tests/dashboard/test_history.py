@@ -3,8 +3,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from hlsl_check.dashboard.chart import draw_chart
-from hlsl_check.dashboard.history import entries_for, points_of, spliced, states_after
-from hlsl_check.dashboard.snapshot import Commit
+from hlsl_check.history.entries import entries_for, points_of, spliced, states_after
+from hlsl_check.history.snapshot import Commit
 from tests.dashboard.reading import parse
 from tests.dashboard.world import FORK, UPSTREAM, flawed_llvm
 from tests.support.checkout import Checkout

@@ -5,7 +5,7 @@ from datetime import date
 from pathlib import Path
 
 from hlsl_check.cli.terminal import working
-from hlsl_check.dashboard.history import Entry
+from hlsl_check.history.entries import Entry
 
 # Clang had no HLSL before this, and no commit before it needs tracing.
 BEFORE_HLSL = date(2022, 3, 1)

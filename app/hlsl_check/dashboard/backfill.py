@@ -11,9 +11,9 @@ from pathlib import Path
 
 from hlsl_check.change.git import run_git
 from hlsl_check.dashboard.checkout import git_lines, read_commits
-from hlsl_check.dashboard.history import Entry, States, entries_for, states_in
-from hlsl_check.dashboard.snapshot import Commit
 from hlsl_check.errors import InputError
+from hlsl_check.history.entries import Entry, States, entries_for, states_in
+from hlsl_check.history.snapshot import Commit
 from hlsl_check.review import relevant_paths, status
 from hlsl_check.source.tree import decode
 

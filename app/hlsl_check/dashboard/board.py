@@ -7,11 +7,11 @@ from functools import cached_property
 
 from hlsl_check.checklist.judge import UPSTREAM_ISSUES
 from hlsl_check.checklist.steps import Area
-from hlsl_check.dashboard.history import Entry, Point, points_of
 from hlsl_check.dashboard.origin import Origin
-from hlsl_check.dashboard.snapshot import Snapshot
-from hlsl_check.dashboard.status import Standing, Status, standing_of, steps_added
 from hlsl_check.guide.model import Guide
+from hlsl_check.history.entries import Entry, Point, points_of
+from hlsl_check.history.snapshot import Snapshot
+from hlsl_check.history.status import Standing, Status, standing_of, steps_added
 from hlsl_check.model import Finding, Progress, Review, State, Step, StepId
 from hlsl_check.reference.dxil import dxil_ops
 from hlsl_check.reference.functions import functions

@@ -8,8 +8,8 @@ from itertools import count
 from math import ceil
 from typing import NamedTuple
 
-from hlsl_check.dashboard.history import Point
-from hlsl_check.dashboard.status import Status
+from hlsl_check.history.entries import Point
+from hlsl_check.history.status import Status
 
 # More dots than this would run together.
 _MAX_DOTS = 60

@@ -10,11 +10,12 @@ from pathlib import Path
 from hlsl_check.change.git import run_git
 from hlsl_check.config import CONFIG_PATH
 from hlsl_check.dashboard.board import Board
-from hlsl_check.dashboard.history import Entry
 from hlsl_check.dashboard.origin import Origin
-from hlsl_check.dashboard.snapshot import Commit, take_snapshot
+from hlsl_check.dashboard.snapshot import take_snapshot
 from hlsl_check.encoding import decode_saved
 from hlsl_check.errors import InputError
+from hlsl_check.history.entries import Entry
+from hlsl_check.history.snapshot import Commit
 from hlsl_check.review import relevant_paths
 from hlsl_check.source.checkout import CheckoutTree
 

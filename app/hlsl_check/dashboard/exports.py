@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from markupsafe import Markup
 
 from hlsl_check.dashboard.board import Board, Row
-from hlsl_check.dashboard.status import Status
 from hlsl_check.dashboard.wording import label
+from hlsl_check.history.status import Status
 from hlsl_check.model import StepId
 from hlsl_check.report.escape import printable
 

@@ -17,9 +17,9 @@ from hlsl_check.checklist.steps import Area, step_definitions
 from hlsl_check.dashboard import wording
 from hlsl_check.dashboard.board import Board, Cells, Pull, Row
 from hlsl_check.dashboard.chart import draw_chart, segments
-from hlsl_check.dashboard.history import events_of
 from hlsl_check.dashboard.links import Links
-from hlsl_check.dashboard.status import Status
+from hlsl_check.history.entries import events_of
+from hlsl_check.history.status import Status
 from hlsl_check.model import Severity, State
 from hlsl_check.report import summary
 from hlsl_check.report.escape import printable

@@ -1,34 +1,15 @@
-"""All that the dashboard knows of one tree, so that showing it needs no tree."""
-
-from dataclasses import dataclass, field
-from datetime import datetime
+"""Takes the snapshot of a tree."""
 
 from hlsl_check.checklist.judge import Judge
 from hlsl_check.config import CONFIG_PATH, Config, parse_config
 from hlsl_check.errors import InputError
-from hlsl_check.guide.model import Guide
 from hlsl_check.guide.plan import guides
 from hlsl_check.guide.ranking import next_functions
+from hlsl_check.history.snapshot import Commit, Snapshot
 from hlsl_check.model import Review
 from hlsl_check.review import survey
 from hlsl_check.rules.run import find_problems
 from hlsl_check.source.tree import Tree
-
-
-@dataclass(frozen=True)
-class Commit:
-    sha: str
-    at: datetime
-    subject: str
-
-
-@dataclass(frozen=True)
-class Snapshot:
-    # None for a folder that git does not track.
-    commit: Commit | None
-    review: Review
-    # Of the functions that are not finished, the best one to do next first.
-    guides: dict[str, Guide] = field(default_factory=dict)
 
 
 def take_snapshot(tree: Tree, commit: Commit | None, config_text: str) -> Snapshot:

@@ -7,8 +7,8 @@ from datetime import datetime
 from pydantic import TypeAdapter
 from sqlalchemy import Connection, delete, insert, select, update
 
-from hlsl_check.dashboard.history import Entry, entries_for, spliced, states_in
-from hlsl_check.dashboard.snapshot import Commit, Snapshot
+from hlsl_check.history.entries import Entry, entries_for, spliced, states_in
+from hlsl_check.history.snapshot import Commit, Snapshot
 from hlsl_check.store.database import Database
 from hlsl_check.store.tables import HistoryRow, RepositoryRow, ScanRow
 

@@ -8,9 +8,9 @@ from pydantic import BaseModel, Field
 
 from hlsl_check.checklist.steps import Area
 from hlsl_check.dashboard import board
-from hlsl_check.dashboard.snapshot import Commit
-from hlsl_check.dashboard.status import Status
 from hlsl_check.guide.model import Guide
+from hlsl_check.history.snapshot import Commit
+from hlsl_check.history.status import Status
 from hlsl_check.model import Finding, Progress, Severity, Step, StepId
 
 

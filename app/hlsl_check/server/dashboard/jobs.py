@@ -10,11 +10,12 @@ from urllib.parse import quote
 
 from hlsl_check.checklist.issue import parse_issue
 from hlsl_check.config import CONFIG_PATH
-from hlsl_check.dashboard.snapshot import Commit, take_snapshot
+from hlsl_check.dashboard.snapshot import take_snapshot
 from hlsl_check.github.client import PAGE_SIZE, Client
 from hlsl_check.github.errors import Gone, RateLimited, Refused
 from hlsl_check.github.issues import LLVM
 from hlsl_check.github.tree import GitHubTree
+from hlsl_check.history.snapshot import Commit
 from hlsl_check.server.tasks import Kind, Task
 from hlsl_check.store.issue_links import IssueLink, IssueLinks
 from hlsl_check.store.queue import JobKey

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
 
-from hlsl_check.dashboard.snapshot import Commit
-from hlsl_check.dashboard.status import Status, progress_with, standing_of
+from hlsl_check.history.snapshot import Commit
+from hlsl_check.history.status import Status, progress_with, standing_of
 from hlsl_check.model import Progress, Review, State, Step
 
 # By function, a letter for each of the twelve steps. These are stored, so the letters stay.

@@ -1,0 +1,23 @@
+"""All that the dashboard knows of one tree, so that showing it needs no tree."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from hlsl_check.guide.model import Guide
+from hlsl_check.model import Review
+
+
+@dataclass(frozen=True)
+class Commit:
+    sha: str
+    at: datetime
+    subject: str
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    # None for a folder that git does not track.
+    commit: Commit | None
+    review: Review
+    # Of the functions that are not finished, the best one to do next first.
+    guides: dict[str, Guide] = field(default_factory=dict)
