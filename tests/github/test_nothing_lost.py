@@ -158,7 +158,7 @@ def test_more_files_than_github_lists_are_refused_to_whoever_asks(bot, repo, mon
 
 
 def test_giving_up_shows_in_a_check_run_that_can_be_rerun(bot, repo, pull):
-    report_failure(bot.context, bot.target(pull), "502 from @github")
+    report_failure(bot.context, bot.assignment(pull), "502 from @github")
     (run,) = pull.check_runs
     assert (run.status, run.conclusion) == ("completed", "neutral")
     assert "502 from `@github`" in run.output["summary"]
@@ -168,7 +168,7 @@ def test_giving_up_shows_in_a_check_run_that_can_be_rerun(bot, repo, pull):
 
 
 def test_giving_up_on_an_unrelated_pull_request_shows_nothing(bot, github, repo):
-    report_failure(bot.context, bot.target(repo.open_pull({"a": "a\n"})), "502")
+    report_failure(bot.context, bot.assignment(repo.open_pull({"a": "a\n"})), "502")
     assert github.writes == []
 
 
@@ -176,7 +176,7 @@ def test_giving_up_on_an_unrelated_pull_request_shows_nothing(bot, github, repo)
 def test_giving_up_shows_even_if_the_list_of_files_is_what_fails(bot, github, repo, fault):
     pull = repo.open_pull(source({20: "wrong A"}), title="[HLSL] Add A")
     github.faults.add(fault, path="files$", times=9)
-    report_failure(bot.context, bot.target(pull), "no list of files")
+    report_failure(bot.context, bot.assignment(pull), "no list of files")
     assert "no list of files" in pull.check_runs[0].output["summary"]
 
 

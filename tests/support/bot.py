@@ -4,7 +4,7 @@ from contextlib import closing, contextmanager
 
 from hlsl_check.github.app import GitHubApp
 from hlsl_check.server.issue_job import look_at_issue
-from hlsl_check.server.job import JobContext, Target
+from hlsl_check.server.job import Assignment, JobContext
 from hlsl_check.server.review_job import look_at_pull_request
 from hlsl_check.server.settings import Settings
 from hlsl_check.store import Store
@@ -24,14 +24,14 @@ class Bot:
         row = Repository(repo.id, repo.full_name, repo.installation.id, repo.private, "main")
         store.repositories.put(row)
 
-    def target(self, conversation, **more):
-        return Target(*self._place, conversation.number, **more)
+    def assignment(self, conversation, **more):
+        return Assignment(*self._place, conversation.number, **more)
 
     def look(self, conversation, **more):
         """Returns what it wrote. `github.requests` then holds this look's alone."""
         self.github.requests.clear()
         job = look_at_pull_request if isinstance(conversation, Pull) else look_at_issue
-        job(self.context, self.target(conversation, **more))
+        job(self.context, self.assignment(conversation, **more))
         return self.github.writes
 
     def command(self, conversation, text, author="alice"):

@@ -11,7 +11,7 @@ import argparse
 import os
 
 from hlsl_check.report.escape import printable
-from hlsl_check.server.doctor import Verdict, diagnose
+from hlsl_check.server.doctor import Grade, diagnose
 from hlsl_check.server.logs import redact
 from hlsl_check.server.settings import Settings
 
@@ -23,8 +23,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     failed = False
     for diagnosis in diagnose(Settings.read(os.environ)):
-        failed |= diagnosis.verdict is Verdict.FAILED
-        line = f"{diagnosis.verdict:<8} {diagnosis.topic}: {diagnosis.finding}"
+        failed |= diagnosis.grade is Grade.FAILED
+        line = f"{diagnosis.grade:<8} {diagnosis.topic}: {diagnosis.finding}"
         print(printable(redact(line)), flush=True)
         if diagnosis.remedy:
             print(f"{'':<8} {printable(diagnosis.remedy)}")

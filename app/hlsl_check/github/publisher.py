@@ -63,7 +63,7 @@ class Publisher:
             # Nothing is lost: the progress comment has the findings until an attempt succeeds.
             raise RetryLater(str(refusal), refusal.status)
 
-    def report_problem(self, cause: str) -> None:
+    def report_not_reviewed(self, cause: str) -> None:
         summary = f"{prose(cause)}\n\nTo try again, re-run this check or comment `/hlsl-check`."
         self._set_check_run("neutral", "Not reviewed", summary)
 

@@ -142,9 +142,9 @@ class Commenter:
         rules = dict.fromkeys(map(rule_of, keys))
         fixed = ", ".join(code(rule) for rule in rules if rule not in self.rules_off)
         off = ", ".join(code(rule) for rule in rules if rule in self.rules_off)
-        verdict = "Fixed" if self.gone_means_fixed else "No longer found"
+        outcome = "Fixed" if self.gone_means_fixed else "No longer found"
         sentences = [
-            fixed and f"**{verdict}** as of {self.head[:10]}: {fixed}.",
+            fixed and f"**{outcome}** as of {self.head[:10]}: {fixed}.",
             off and f"**Withdrawn**, as the rule is turned off: {off}.",
         ]
         return " ".join(filter(None, sentences))

@@ -24,7 +24,7 @@ _LEVELS = (None, "read", "write", "admin")
 _RETRY = f"Check the network and {PREFIX}GITHUB_API_URL, and try again."
 
 
-class Verdict(StrEnum):
+class Grade(StrEnum):
     OK = "ok"
     WARNING = "warning"
     FAILED = "FAILED"
@@ -32,7 +32,7 @@ class Verdict(StrEnum):
 
 @dataclass(frozen=True)
 class Diagnosis:
-    verdict: Verdict
+    grade: Grade
     topic: str
     finding: str
     remedy: str = ""
@@ -47,16 +47,16 @@ def diagnose(settings: Settings) -> Iterator[Diagnosis]:
             "Run as the user that runs `serve`, with its variables. "
             "The App's settings page on GitHub shows its id and generates a key."
         )
-        yield Diagnosis(Verdict.FAILED, "credentials", str(error), remedy)
+        yield Diagnosis(Grade.FAILED, "credentials", str(error), remedy)
         return
     if credentials is None:
         remedy = "Run `hlsl-check serve` and open the link that it prints."
-        yield Diagnosis(Verdict.FAILED, "credentials", "there are none", remedy)
+        yield Diagnosis(Grade.FAILED, "credentials", "there are none", remedy)
         return
     try:
         yield from _github(settings, credentials)
     except GitHubError as error:
-        yield Diagnosis(Verdict.FAILED, "GitHub", str(error), _RETRY)
+        yield Diagnosis(Grade.FAILED, "GitHub", str(error), _RETRY)
 
 
 def _database(settings: Settings) -> Iterator[Diagnosis]:
@@ -64,17 +64,17 @@ def _database(settings: Settings) -> Iterator[Diagnosis]:
         store = Store.open(settings.database_url)
     except InputError as error:
         remedy = f"Check {PREFIX}DATABASE_URL, and that the database is running and writable."
-        yield Diagnosis(Verdict.FAILED, "database", str(error), remedy)
+        yield Diagnosis(Grade.FAILED, "database", str(error), remedy)
         return
     with closing(store):
         engine = store.database.engine
         found = f"{engine.url.database} ({engine.name}) has the present schema"
-        yield Diagnosis(Verdict.OK, "database", found)
+        yield Diagnosis(Grade.OK, "database", found)
         for job in islice(read_failures(store.database, include_private=True), 5):
             subject = f"{job.repository}#{job.number}" if job.number else job.repository
             remedy = "Comment /hlsl-check there to try again." if job.number else ""
             found = f"{job.kind} {subject}".strip() + f": {job.error}"
-            yield Diagnosis(Verdict.WARNING, "jobs", found, remedy)
+            yield Diagnosis(Grade.WARNING, "jobs", found, remedy)
 
 
 def _github(settings: Settings, credentials: Credentials) -> Iterator[Diagnosis]:
@@ -88,9 +88,9 @@ def _github(settings: Settings, credentials: Credentials) -> Iterator[Diagnosis]
                 f"and that {settings.api_url} is GitHub's API."
             )
             found = f"GitHub does not accept App {credentials.app_id} with this key: {error}"
-            yield Diagnosis(Verdict.FAILED, "credentials", found, remedy)
+            yield Diagnosis(Grade.FAILED, "credentials", found, remedy)
             return
-        yield Diagnosis(Verdict.OK, "credentials", f"App {about['slug']} ({credentials.app_id})")
+        yield Diagnosis(Grade.OK, "credentials", f"App {about['slug']} ({credentials.app_id})")
         page = _settings_page(settings.api_url, about)
         yield _permissions(about["permissions"], f"{page}/permissions")
         yield _events(about["events"], f"{page}/permissions")
@@ -98,7 +98,7 @@ def _github(settings: Settings, credentials: Credentials) -> Iterator[Diagnosis]
         installations = list(client.pages("/app/installations"))
     if not installations:
         remedy = f"Install it at {about['html_url']}/installations/new"
-        yield Diagnosis(Verdict.FAILED, "installation", "the App is installed nowhere", remedy)
+        yield Diagnosis(Grade.FAILED, "installation", "the App is installed nowhere", remedy)
     yield from map(_installation, installations)
     active = next((one for one in installations if not one.get("suspended_at")), None)
     with app.client(active["id"]) if active else Client(settings.api_url) as client:
@@ -122,18 +122,18 @@ def _exceeding(permissions: Mapping[str, str], limits: Mapping[str, str]) -> str
 
 def _permissions(granted: Mapping[str, str], page: str) -> Diagnosis:
     if lacking := _exceeding(PERMISSIONS, granted):
-        return Diagnosis(Verdict.FAILED, "permissions", f"lacks {lacking}", f"Grant it at {page}")
+        return Diagnosis(Grade.FAILED, "permissions", f"lacks {lacking}", f"Grant it at {page}")
     if spare := _exceeding(granted, PERMISSIONS):
-        return Diagnosis(Verdict.WARNING, "permissions", f"needs no {spare}", f"Drop it at {page}")
-    return Diagnosis(Verdict.OK, "permissions", "all that it needs, and no more")
+        return Diagnosis(Grade.WARNING, "permissions", f"needs no {spare}", f"Drop it at {page}")
+    return Diagnosis(Grade.OK, "permissions", "all that it needs, and no more")
 
 
 def _events(subscribed: list[str], page: str) -> Diagnosis:
     # Write access to checks brings their events with it.
     needed = [event for event in EVENTS if not event.startswith("check_")]
     if lacking := ", ".join(event for event in needed if event not in subscribed):
-        return Diagnosis(Verdict.FAILED, "events", f"lacks {lacking}", f"Subscribe at {page}")
-    return Diagnosis(Verdict.OK, "events", "all that it needs")
+        return Diagnosis(Grade.FAILED, "events", f"lacks {lacking}", f"Subscribe at {page}")
+    return Diagnosis(Grade.OK, "events", "all that it needs")
 
 
 def _webhook(client: Client, credentials: Credentials, page: str) -> Diagnosis:
@@ -146,15 +146,15 @@ def _webhook(client: Client, credentials: Credentials, page: str) -> Diagnosis:
     if latest is None:
         found = f"nothing was sent to {url} in three days" if url else "it is off"
         remedy = f"Without it, reviews wait for the next catch-up. Switch it on at {page}"
-        return Diagnosis(Verdict.WARNING, "webhook", found, remedy)
+        return Diagnosis(Grade.WARNING, "webhook", found, remedy)
     if not credentials.webhook_secret:
-        return Diagnosis(Verdict.FAILED, "webhook", "this server has no secret", set_secret)
+        return Diagnosis(Grade.FAILED, "webhook", "this server has no secret", set_secret)
     found = f"the latest delivery to {url}: {latest['status']} ({latest['status_code']})"
     if 200 <= latest["status_code"] < 300:
-        return Diagnosis(Verdict.OK, "webhook", found)
+        return Diagnosis(Grade.OK, "webhook", found)
     reach = f"Make that address reach this server's /webhook, or change it at {page}"
     remedy = set_secret if latest["status_code"] == 401 else reach
-    return Diagnosis(Verdict.FAILED, "webhook", found, remedy)
+    return Diagnosis(Grade.FAILED, "webhook", found, remedy)
 
 
 def _installation(installation: Mapping[str, Any]) -> Diagnosis:
@@ -162,18 +162,18 @@ def _installation(installation: Mapping[str, Any]) -> Diagnosis:
     page = installation["html_url"]
     if installation.get("suspended_at"):
         found = f"{account} has suspended the App"
-        return Diagnosis(Verdict.FAILED, "installation", found, f"Unsuspend it at {page}")
+        return Diagnosis(Grade.FAILED, "installation", found, f"Unsuspend it at {page}")
     if lacking := _exceeding(PERMISSIONS, installation["permissions"]):
         found = f"{account} has not accepted {lacking}"
-        return Diagnosis(Verdict.FAILED, "installation", found, f"Accept it at {page}")
-    return Diagnosis(Verdict.OK, "installation", f"on {account}")
+        return Diagnosis(Grade.FAILED, "installation", found, f"Accept it at {page}")
+    return Diagnosis(Grade.OK, "installation", f"on {account}")
 
 
 def _upstream(client: Client) -> Diagnosis:
     name = f"{UPSTREAM}#{UPSTREAM_ISSUE}"
     try:
         if read_issue(client, UPSTREAM, UPSTREAM_ISSUE):
-            return Diagnosis(Verdict.OK, "upstream issue", f"read {name}")
+            return Diagnosis(Grade.OK, "upstream issue", f"read {name}")
         found = f"cannot read {name}"
     except GitHubError as error:
         found = f"cannot read {name}: {error}"
@@ -181,4 +181,4 @@ def _upstream(client: Client) -> Diagnosis:
         "Reviews use the bundled checklists until this machine can read it, with the App's token "
         "or without one. Check for a proxy, an IP allow list or a spent rate limit."
     )
-    return Diagnosis(Verdict.FAILED, "upstream issue", found, remedy)
+    return Diagnosis(Grade.FAILED, "upstream issue", found, remedy)

@@ -5,7 +5,7 @@ from datetime import timedelta
 from hlsl_check.server.catch_up import catch_up_repository, sync_installations
 from hlsl_check.server.dashboard.jobs import refresh_dashboard, scan_repository
 from hlsl_check.server.issue_job import look_at_issue
-from hlsl_check.server.job import JobContext, Target
+from hlsl_check.server.job import Assignment, JobContext
 from hlsl_check.server.review_job import look_at_pull_request, report_failure
 from hlsl_check.server.settings import Settings
 from hlsl_check.server.tasks import Handler, Kind, Task
@@ -17,10 +17,10 @@ _ATTEMPTS_THAT_AWAIT_THE_HEAD = 2
 def handlers_for(settings: Settings) -> dict[str, Handler]:
     return {
         Kind.PULL: Handler(
-            lambda task: look_at_pull_request(_context(task), _target(task)),
-            lambda task, reason: report_failure(_context(task), _target(task), reason),
+            lambda task: look_at_pull_request(_context(task), _assignment(task)),
+            lambda task, reason: report_failure(_context(task), _assignment(task), reason),
         ),
-        Kind.ISSUE: Handler(lambda task: look_at_issue(_context(task), _target(task))),
+        Kind.ISSUE: Handler(lambda task: look_at_issue(_context(task), _assignment(task))),
         Kind.SCAN: Handler(scan_repository),
         Kind.DASHBOARD: Handler(refresh_dashboard, repeat=timedelta(hours=1)),
         Kind.CATCH_UP: Handler(catch_up_repository),
@@ -33,9 +33,9 @@ def _context(task: Task) -> JobContext:
     return JobContext(task.app, task.store, before_write=task.confirm_lease)
 
 
-def _target(task: Task) -> Target:
+def _assignment(task: Task) -> Assignment:
     job, repository = task.job, task.repository()
-    return Target(
+    return Assignment(
         repository.installation_id,
         repository.id,
         repository.full_name,

@@ -48,7 +48,7 @@ class Command:
     functions: tuple[str, ...] = ()
     issues: tuple[IssueReference, ...] = ()
     # A step or a rule.
-    target: str = ""
+    step_or_rule: str = ""
     reason: str = ""
 
 
@@ -63,12 +63,12 @@ def parse_command(line: str) -> Command:
     noun, known = ("step", list(StepId)) if verb.endswith("skip") else ("rule", list(all_rules()))
     if len(words) < 2:
         raise InputError(f"`{verb}` needs a {noun}.")
-    target, reason = _one_of(words[1], known, f"a {noun}"), " ".join(words[2:])
+    step_or_rule, reason = _one_of(words[1], known, f"a {noun}"), " ".join(words[2:])
     if not reason and verb in (Verb.SKIP, Verb.IGNORE):
-        raise InputError(f"`{verb} {target}` needs a reason, which is shown to reviewers.")
+        raise InputError(f"`{verb} {step_or_rule}` needs a reason, which is shown to reviewers.")
     if len(reason) > MAX_REASON_LENGTH:
         raise InputError(f"A reason can have at most {MAX_REASON_LENGTH} characters.")
-    return Command(verb, target=target, reason=reason)
+    return Command(verb, step_or_rule=step_or_rule, reason=reason)
 
 
 def _review_command(words: list[str]) -> Command:
@@ -112,9 +112,9 @@ class Instructions:
         self.is_review_requested |= command.verb is not Verb.HELP
         waivers = self.skipped if command.verb.endswith("skip") else self.ignored
         if command.verb in (Verb.SKIP, Verb.IGNORE):
-            waivers[command.target] = Waiver(command.target, author, command.reason)
+            waivers[command.step_or_rule] = Waiver(command.step_or_rule, author, command.reason)
         elif command.verb in (Verb.UNSKIP, Verb.UNIGNORE):
-            waivers.pop(command.target, None)
+            waivers.pop(command.step_or_rule, None)
         elif command.verb is Verb.AUTO or command.functions or command.issues:
             self.functions, self.issues = command.functions, command.issues
 

@@ -17,17 +17,17 @@ from hlsl_check.report.markdown import progress_comment
 from hlsl_check.review import status
 from hlsl_check.server.answers import CommandDesk
 from hlsl_check.server.instructions import Command, Verb
-from hlsl_check.server.job import JobContext, Target
+from hlsl_check.server.job import Assignment, JobContext
 
 
-def look_at_issue(context: JobContext, target: Target) -> None:
-    with context.app.client(target.installation_id) as client:
-        reader = Reader(context.app, client, target.repository_id, target.repository)
-        issue = reader.issue(target.number)
+def look_at_issue(context: JobContext, assignment: Assignment) -> None:
+    with context.app.client(assignment.installation_id) as client:
+        reader = Reader(context.app, client, assignment.repository_id, assignment.repository)
+        issue = reader.issue(assignment.number)
         config = parse_config(issue.config_text)
         is_silent = config.dry_run or issue.is_read_only
         writer = Writer(client, issue, context.before_write, is_silent)
-        desk = CommandDesk(client, writer, issue, context.store.commands, target.repository_id)
+        desk = CommandDesk(client, writer, issue, context.store.commands, assignment.repository_id)
         desk.answer_all(partial(_progress, client, context.store.objects, issue))
 
 

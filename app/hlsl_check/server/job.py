@@ -8,7 +8,7 @@ from hlsl_check.store import Store
 
 
 @dataclass(frozen=True)
-class Target:
+class Assignment:
     """An issue or a pull request to look at again."""
 
     installation_id: int

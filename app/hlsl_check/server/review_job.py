@@ -27,7 +27,7 @@ from hlsl_check.review import is_relevant_path, may_concern_hlsl, review
 from hlsl_check.server.answers import CommandDesk
 from hlsl_check.server.commands import command_lines
 from hlsl_check.server.instructions import Command, Instructions, add_up
-from hlsl_check.server.job import JobContext, Target
+from hlsl_check.server.job import Assignment, JobContext
 from hlsl_check.store.pulls import FindingOutcome, Outcome, PullRecord, PullState
 
 LAG_SECONDS = 2
@@ -35,57 +35,57 @@ LAG_SECONDS = 2
 _log = logging.getLogger(__name__)
 
 
-def look_at_pull_request(context: JobContext, target: Target) -> None:
-    with context.app.client(target.installation_id) as client:
-        _Look(context, target, client).run()
+def look_at_pull_request(context: JobContext, assignment: Assignment) -> None:
+    with context.app.client(assignment.installation_id) as client:
+        _Look(context, assignment, client).run()
 
 
-def report_failure(context: JobContext, target: Target, reason: str) -> None:
+def report_failure(context: JobContext, assignment: Assignment, reason: str) -> None:
     """Shows on the pull request that attempts have run out, unless one got as far as a check."""
-    with context.app.client(target.installation_id) as client:
-        look = _Look(context, target, client)
+    with context.app.client(assignment.installation_id) as client:
+        look = _Look(context, assignment, client)
         if look.pull.check_run is None:
-            look.report_problem(f"The review failed again and again: {reason}")
+            look.report_not_reviewed(f"The review failed again and again: {reason}")
 
 
 class _Look:
-    def __init__(self, context: JobContext, target: Target, client: Client) -> None:
+    def __init__(self, context: JobContext, assignment: Assignment, client: Client) -> None:
         self._context = context
         self._store = context.store
-        self._target = target
+        self._assignment = assignment
         self._client = client
-        self._reader = Reader(context.app, client, target.repository_id, target.repository)
-        self.pull = self._reader.pull_request(target.number)
-        self._config, self._config_problem = Config(), None
+        self._reader = Reader(context.app, client, assignment.repository_id, assignment.repository)
+        self.pull = self._reader.pull_request(assignment.number)
+        self._config, self._config_error = Config(), None
         try:
             self._config = parse_config(self.pull.config_text)
         except InputError as error:
-            self._config_problem = str(error)
+            self._config_error = str(error)
         self._is_silent = self._config.dry_run or self.pull.is_read_only
 
     def run(self) -> None:
-        if self._target.expected_head not in (None, self.pull.head):
+        if self._assignment.expected_head not in (None, self.pull.head):
             raise RetryLater("GitHub does not show the pushed head yet", delay=LAG_SECONDS)
         # A config that cannot be read may have asked for a dry run, so nothing is commented.
-        problem = self._config_problem
-        instructions = Instructions() if problem else self._answer_commands()
+        cause = self._config_error
+        instructions = Instructions() if cause else self._answer_commands()
         if self.pull.state != PullState.OPEN:
-            earlier = self._store.pulls.get(self._target.repository_id, self.pull.number)
+            earlier = self._store.pulls.get(self._assignment.repository_id, self.pull.number)
             self._record(earlier.review if earlier else None)
             return
-        if problem is None:
+        if cause is None:
             try:
                 self._review(instructions)
                 return
             except InputError as error:
-                problem = str(error)
+                cause = str(error)
         self._record(None)
-        self.report_problem(f"The review could not run: {problem}")
+        self.report_not_reviewed(f"The review could not run: {cause}")
 
-    def report_problem(self, cause: str) -> None:
+    def report_not_reviewed(self, cause: str) -> None:
         _log.warning("not reviewed: %s", cause)
         if self.pull.state == PullState.OPEN and self._is_awaited():
-            self._publisher.report_problem(cause)
+            self._publisher.report_not_reviewed(cause)
 
     def _is_awaited(self) -> bool:
         """Whether someone would miss a review."""
@@ -113,7 +113,7 @@ class _Look:
             )
 
         writer = Writer(self._client, self.pull, self._context.before_write, self._is_silent)
-        repository_id = self._target.repository_id
+        repository_id = self._assignment.repository_id
         desk = CommandDesk(self._client, writer, self.pull, self._store.commands, repository_id)
         return add_up(desk.answer_all(respond))
 
@@ -186,10 +186,12 @@ class _Look:
     def _record(self, result: Review | None) -> None:
         pull = self.pull
         facts = (pull.title, pull.author, PullState(pull.state), pull.is_draft, pull.head)
-        self._store.pulls.save(PullRecord(self._target.repository_id, pull.number, *facts, result))
+        self._store.pulls.save(
+            PullRecord(self._assignment.repository_id, pull.number, *facts, result)
+        )
 
     def _record_outcomes(self, result: Review, rules_off: Collection[str]) -> None:
-        subject = self._target.repository_id, self.pull.number
+        subject = self._assignment.repository_id, self.pull.number
         outcomes = [
             replace(one, outcome=Outcome.IGNORED if one.rule in rules_off else Outcome.FIXED)
             for one in self._store.pulls.outcomes(*subject)

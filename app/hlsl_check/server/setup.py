@@ -128,9 +128,9 @@ class Setup:
             return _message("This link is not valid", text, HTTPStatus.FORBIDDEN)
         return None
 
-    def _form(self, problem: str = "", **answers: str) -> Response:
-        status = HTTPStatus.BAD_REQUEST if problem else HTTPStatus.OK
-        return _page("form", status, state=self._state, problem=problem, **answers)
+    def _form(self, refusal: str = "", **answers: str) -> Response:
+        status = HTTPStatus.BAD_REQUEST if refusal else HTTPStatus.OK
+        return _page("form", status, state=self._state, refusal=refusal, **answers)
 
 
 def _is_same(given: str, secret: str | None) -> bool:

@@ -118,7 +118,7 @@ class Rule(BaseModel):
     )
 
 
-class Problem(BaseModel):
+class Error(BaseModel):
     detail: str
 
 

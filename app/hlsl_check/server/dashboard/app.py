@@ -16,7 +16,7 @@ from hlsl_check.dashboard.board import Board
 from hlsl_check.dashboard.pages import CONTENT_SECURITY_POLICY, Pages, prepare_overview
 from hlsl_check.errors import InputError
 from hlsl_check.server.dashboard import api, routes
-from hlsl_check.server.dashboard.answers import Problem
+from hlsl_check.server.dashboard.answers import Error
 from hlsl_check.server.dashboard.visit import Source, frame_for
 
 _HEADERS = {
@@ -36,7 +36,7 @@ def create_dashboard(source: Source, more_pages: Sequence[APIRouter] = ()) -> Fa
         # FastAPI's own documentation pages load their scripts from another host.
         docs_url=None,
         redoc_url=None,
-        responses={"default": {"model": Problem, "description": "What is wrong with the request"}},
+        responses={"default": {"model": Error, "description": "What is wrong with the request"}},
     )
     app.state.source = source
     prepare_overview()
@@ -60,7 +60,7 @@ def _explain(request: Request, error: Exception) -> Response:
         status, detail = HTTPStatus.SERVICE_UNAVAILABLE, f"The checkout cannot be read: {error}."
     if request.url.path.startswith("/api/"):
         return JSONResponse({"detail": detail}, status, headers)
-    page = Pages(Board(), frame_for(request)).render("problem", title=status.phrase, detail=detail)
+    page = Pages(Board(), frame_for(request)).render("error", title=status.phrase, detail=detail)
     return HTMLResponse(page, status, headers)
 
 
