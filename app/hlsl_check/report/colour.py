@@ -19,6 +19,7 @@ _CODES = {
     State.DONE: _GREEN,
     State.PARTIAL: _YELLOW,
     State.MISSING: _RED,
+    State.WRONG: f"{_BOLD};{_RED}",
     State.NOT_NEEDED: _FAINT,
     State.WAIVED: _CYAN,
     State.UNKNOWN: _FAINT,

@@ -16,6 +16,7 @@ _MARKS = {
     State.NOT_NEEDED: "-",
     State.PARTIAL: "~",
     State.MISSING: "X",
+    State.WRONG: "!",
     State.WAIVED: "w",
     State.UNKNOWN: "?",
 }

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from hlsl_check.guide.model import Guide, Snippet
-from hlsl_check.model import Evidence
+from hlsl_check.guide.model import Guide, Snippet, Task
+from hlsl_check.model import Evidence, State
 from hlsl_check.report.colour import Paint, no_colour
 from hlsl_check.report.escape import code, fenced, printable, prose, table_row
 from hlsl_check.report.grid import wrapped
+from hlsl_check.report.summary import plural
 
 _NOTHING_LEFT = "Every function is finished."
 # Past a step's id.
@@ -51,7 +52,7 @@ def guide_markdown(guide: Guide) -> str:
     section(
         "Steps",
         (
-            f"- [ ] **{task.step}**: {prose(task.advice)}"
+            f"- [ ] **{task.step}**: {prose(_advice(task))}"
             + "".join(f" See {code(_place(each))}." for each in task.examples)
             for task in guide.tasks
         ),
@@ -84,8 +85,16 @@ def _ranking_rows(ranked: Sequence[Guide]) -> list[list[str]]:
 
 
 def _headline(guide: Guide) -> str:
-    count = len(guide.tasks)
-    return f"{guide.name}: {f'{count} step' + 's' * (count > 1) if count else 'nothing'} left"
+    if not guide.tasks:
+        return f"{guide.name}: nothing left"
+    text = f"{guide.name}: {plural(len(guide.tasks), 'step')} left"
+    wrong = ", ".join(task.step for task in guide.tasks if task.state is State.WRONG)
+    return f"{text} (wrong: {wrong})" if wrong else text
+
+
+def _advice(task: Task) -> str:
+    """A step that is there already must not read as one to add."""
+    return f"(wrong) {task.advice}" if task.state is State.WRONG else task.advice
 
 
 def _facts(guide: Guide) -> list[str]:
@@ -94,7 +103,7 @@ def _facts(guide: Guide) -> list[str]:
 
 def _steps(guide: Guide, paint: Paint) -> Iterator[str]:
     for task in guide.tasks:
-        first, *rest = wrapped(printable(task.advice), _INDENT)
+        first, *rest = wrapped(printable(_advice(task)), _INDENT)
         yield f"  {paint(task.state, f'{task.step:<15}')}{first}"
         yield from (_INDENT + line for line in rest)
         for example in task.examples:

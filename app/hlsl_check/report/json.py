@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict
 from typing import Any
 
-from hlsl_check.model import Evidence, Finding, Progress, Review, Step
+from hlsl_check.model import Evidence, Finding, Progress, RemovedLines, Review, Step
 
 
 def as_json(review: Review) -> str:
@@ -16,6 +16,7 @@ def as_data(review: Review) -> dict[str, Any]:
         "intrinsics": [_progress(progress) for progress in review.intrinsics],
         "findings": [_finding(finding) for finding in review.findings],
         "notes": list(review.notes),
+        "removed": list(review.removed),
     }
 
 
@@ -51,7 +52,12 @@ def _finding(finding: Finding) -> dict[str, Any]:
         "subject": finding.subject,
         "functions": list(finding.functions),
         "related": [_evidence(item) for item in finding.related],
+        "removed_lines": _removed_lines(finding.removed_lines) if finding.removed_lines else None,
     }
+
+
+def _removed_lines(removed: RemovedLines) -> dict[str, Any]:
+    return {"start_line": removed.start_line, "end_line": removed.end_line, "text": removed.text}
 
 
 def _evidence(evidence: Evidence) -> dict[str, Any]:

@@ -23,11 +23,15 @@ from hlsl_check.report.summary import (
     by_severity,
     count_findings,
     count_functions,
+    is_in_deleted_file,
     needs_reason,
+    needs_work,
     plural,
     score,
+    standing,
     state_label,
     steps_left,
+    wrong_steps,
 )
 
 # Beyond this, the list of functions is folded.
@@ -55,13 +59,15 @@ def progress_comment(
     footer = f"To get this result locally: {code(command)}" if command else ""
 
     def assemble(with_tables: bool, list_bytes: int) -> str:
+        functions = list(_removed(review.removed, list_bytes))
         if with_tables:
-            blocks = [block for item in review.intrinsics for block in _function(item, link)]
+            functions += [block for item in review.intrinsics for block in _function(item, link)]
         else:
-            blocks = list(_overview(review.intrinsics, list_bytes))
-        if inline:
-            blocks.append(f"Commented inline: {count_findings(inline)}.")
-        blocks += _findings(listed, link, list_bytes)
+            functions += _overview(review.intrinsics, list_bytes)
+        findings = list(_errors_and_warnings(listed, inline, link, list_bytes))
+        # A mail's preview shows only the first line, and a score there would read as "all is well".
+        blocks = findings + functions if review.has_errors else functions + findings
+        blocks += _nits(listed, link, list_bytes)
         blocks += fitting(remarks, list_bytes)
         return _paragraphs([_paragraphs(blocks) or NOTHING_TO_REVIEW, footer])
 
@@ -82,9 +88,17 @@ def _paragraphs(blocks: Sequence[str]) -> str:
     return "\n\n".join(filter(None, blocks))
 
 
+def _removed(names: Sequence[str], max_bytes: int) -> Iterator[str]:
+    if len(names) <= MAX_DETAILED_FUNCTIONS:
+        yield from (f"### {code(name)}: removed" for name in names)
+    else:
+        yield f"### {len(names)} functions removed"
+        yield _function_list([f"- {code(name)}" for name in names], max_bytes)
+
+
 def _function(progress: Progress, link: Link | None) -> Iterator[str]:
     issue = f" ({web_link('checklist', progress.issue_url)})" if progress.issue_url else ""
-    yield f"### {code(progress.name)}: {score(progress)} steps{issue}"
+    yield f"### {code(progress.name)}: {standing(progress)}{issue}"
     shows_origin = any(step.in_change for step in progress.steps)
     rows = [
         table_row(
@@ -95,8 +109,10 @@ def _function(progress: Progress, link: Link | None) -> Iterator[str]:
         for step in progress.steps
     ]
     yield "\n".join([table_row("Step", "State", "Details"), "|---|---|---|", *rows])
-    if steps_left(progress):
-        yield f"Remaining, here or in a later change: {_titles(steps_left(progress))}."
+    if left := steps_left(progress):
+        # What is missing can wait for the next part of a series. An error is not invited to.
+        when = "" if wrong_steps(progress) else ", here or in a later change"
+        yield f"Remaining{when}: {_titles(left)}."
     if progress.manual_steps:
         yield "The checklist also has these, to check by hand:"
         yield "\n".join(f"- {short_prose(text)}" for text in progress.manual_steps)
@@ -105,7 +121,7 @@ def _function(progress: Progress, link: Link | None) -> Iterator[str]:
 
 def _state(step: Step, shows_origin: bool) -> str:
     label = state_label(step, shows_origin)
-    return f"**{label}**" if step.state in (State.MISSING, State.PARTIAL) else label
+    return f"**{label}**" if needs_work(step) else label
 
 
 def _detail(step: Step, shows_origin: bool, link: Link | None) -> str:
@@ -114,15 +130,23 @@ def _detail(step: Step, shows_origin: bool, link: Link | None) -> str:
 
 
 def _titles(steps: Sequence[Step]) -> str:
-    return ", ".join(step_definitions()[step.id].title for step in steps)
+    titles = []
+    for step in steps:
+        title = step_definitions()[step.id].title
+        titles.append(f"{title} (**wrong**)" if step.state is State.WRONG else title)
+    return ", ".join(titles)
 
 
 def _overview(functions: Sequence[Progress], max_bytes: int) -> Iterator[str]:
     if not functions:
         return
     yield f"### {count_functions(functions)}"
-    lines = "\n".join(fitting([_overview_line(progress) for progress in functions], max_bytes))
-    yield lines if len(functions) <= MAX_UNFOLDED_FUNCTIONS else _folded("Each function", lines)
+    yield _function_list([_overview_line(progress) for progress in functions], max_bytes)
+
+
+def _function_list(items: Sequence[str], max_bytes: int) -> str:
+    text = "\n".join(fitting(items, max_bytes))
+    return text if len(items) <= MAX_UNFOLDED_FUNCTIONS else _folded("Each function", text)
 
 
 def _overview_line(progress: Progress) -> str:
@@ -132,11 +156,18 @@ def _overview_line(progress: Progress) -> str:
     return f"{line}; remaining: {_titles(left)}" if progress.is_started else f"{line}; not started"
 
 
-def _findings(findings: Sequence[Finding], link: Link | None, max_bytes: int) -> Iterator[str]:
-    serious = by_severity(finding for finding in findings if finding.severity is not Severity.NIT)
-    if serious:
-        yield f"### {count_findings(serious)}"
-        yield "\n".join(fitting(_items(serious, link), max_bytes))
+def _errors_and_warnings(
+    listed: Sequence[Finding], inline: Collection[Finding], link: Link | None, max_bytes: int
+) -> Iterator[str]:
+    serious = by_severity(finding for finding in listed if finding.severity is not Severity.NIT)
+    if serious or inline:
+        yield f"### {count_findings([*serious, *inline])}"
+    if inline:
+        yield f"Commented inline: {count_findings(inline)}."
+    yield "\n".join(fitting(_items(serious, link), max_bytes))
+
+
+def _nits(findings: Sequence[Finding], link: Link | None, max_bytes: int) -> Iterator[str]:
     if nits := [finding for finding in findings if finding.severity is Severity.NIT]:
         yield _folded(plural(len(nits), "nit"), "\n".join(fitting(_items(nits, link), max_bytes)))
 
@@ -146,12 +177,19 @@ def _items(findings: Sequence[Finding], link: Link | None) -> list[str]:
     last_with = {(finding.path, finding.suggestion): finding for finding in findings}
     items = []
     for finding in findings:
-        where = f"{place(finding.path, finding.line, link)} " if finding.path else ""
-        item = f"- {where}{statement(finding, link)}"
+        item = f"- {_where(finding, link)}{statement(finding, link)}"
         if finding.suggestion and last_with[finding.path, finding.suggestion] is finding:
             item += f"\n{suggestion_as_code(finding.suggestion)}".replace("\n", "\n  ")
         items.append(item)
     return items
+
+
+def _where(finding: Finding, link: Link | None) -> str:
+    if not finding.path:
+        return ""
+    if is_in_deleted_file(finding):
+        return f"{code(finding.path)} (deleted) "
+    return f"{place(finding.path, finding.line, link)} "
 
 
 def _remarks(review: Review, directives: Directives) -> list[str]:

@@ -42,7 +42,7 @@ def is_complete(progress: Progress) -> bool:
 
 def count_functions(functions: Iterable[Progress]) -> str:
     counts = Counter(map(_stage, functions))
-    stages = ("complete", "in progress", "not started", "unknown")
+    stages = ("wrong", "complete", "in progress", "not started", "unknown")
     parts = ", ".join(f"{counts[stage]} {stage}" for stage in stages if counts[stage])
     return f"{plural(counts.total(), 'function')} ({parts})"
 
@@ -50,6 +50,8 @@ def count_functions(functions: Iterable[Progress]) -> str:
 def _stage(progress: Progress) -> str:
     if is_complete(progress):
         return "complete"
+    if wrong_steps(progress):
+        return "wrong"
     if progress.is_started:
         return "in progress"
     return "not started" if is_not_started(progress) else "unknown"
@@ -59,19 +61,45 @@ def is_not_started(progress: Progress) -> bool:
     return not progress.is_started and bool(steps_left(progress))
 
 
+def needs_work(step: Step) -> bool:
+    """A step that is unknown is not settled either, but it may need nothing."""
+    return step.state in (State.MISSING, State.PARTIAL, State.WRONG)
+
+
 def steps_left(progress: Progress) -> list[Step]:
-    return [step for step in progress.steps if step.state in (State.MISSING, State.PARTIAL)]
+    return [step for step in progress.steps if needs_work(step)]
+
+
+def wrong_steps(progress: Progress) -> list[Step]:
+    return [step for step in progress.steps if step.state is State.WRONG]
+
+
+def standing(progress: Progress) -> str:
+    """Such as `11 of 12 steps (wrong: dxil-op)`. A score alone would pass for work to come."""
+    wrong = ", ".join(step.id for step in wrong_steps(progress))
+    return f"{score(progress)} steps (wrong: {wrong})" if wrong else f"{score(progress)} steps"
 
 
 def headline(review: Review) -> str:
-    """One line of plain text."""
-    if len(review.intrinsics) > MAX_DETAILED_FUNCTIONS:
-        parts = [count_functions(review.intrinsics)]
+    """One line of plain text. Errors come before any score."""
+    parts = []
+    if len(review.removed) > MAX_DETAILED_FUNCTIONS:
+        parts.append(f"{len(review.removed)} functions removed")
     else:
-        parts = [f"{progress.name}: {score(progress)} steps" for progress in review.intrinsics]
-    if review.findings or not parts:
+        parts += [f"{name}: removed" for name in review.removed]
+    if len(review.intrinsics) > MAX_DETAILED_FUNCTIONS:
+        parts.append(count_functions(review.intrinsics))
+    else:
+        parts += [f"{progress.name}: {standing(progress)}" for progress in review.intrinsics]
+    if review.has_errors:
+        parts.insert(0, count_findings(review.findings))
+    elif review.findings or not parts:
         parts.append(count_findings(review.findings))
     return "; ".join(parts)
+
+
+def is_in_deleted_file(finding: Finding) -> bool:
+    return finding.removed_lines is not None and finding.removed_lines.is_file_deleted
 
 
 def by_severity(findings: Iterable[Finding]) -> list[Finding]:

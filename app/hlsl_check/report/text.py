@@ -5,7 +5,7 @@ from itertools import groupby
 
 from hlsl_check.change.differences import mark_differences
 from hlsl_check.change.hunks import split_lines
-from hlsl_check.model import Finding, Progress, Review, Severity, Step, Suggestion
+from hlsl_check.model import Finding, Progress, RemovedLines, Review, Severity, Step, Suggestion
 from hlsl_check.report.colour import Paint, no_colour
 from hlsl_check.report.escape import printable
 from hlsl_check.report.grid import grid, wrapped
@@ -14,7 +14,8 @@ from hlsl_check.report.summary import (
     NOTHING_TO_REVIEW,
     headline,
     needs_reason,
-    score,
+    plural,
+    standing,
     state_label,
 )
 
@@ -40,13 +41,15 @@ def as_text(
     findings = sorted(review.findings, key=lambda finding: finding.severity is not Severity.NIT)
     blocks += _findings(findings, sources, paint)
     blocks.append([f"note: {printable(note)}" for note in review.notes])
-    is_silent = not review.intrinsics and not review.findings
-    blocks.append([NOTHING_TO_REVIEW if is_silent else paint("bold", printable(headline(review)))])
+    if review.is_empty:
+        blocks.append([NOTHING_TO_REVIEW])
+    else:
+        blocks.append([paint("bold", printable(headline(review)))])
     return "\n\n".join("\n".join(block) for block in blocks if block)
 
 
 def _function(progress: Progress, paint: Paint) -> Iterator[str]:
-    yield paint("bold", f"{printable(progress.name)}: {score(progress)} steps")
+    yield paint("bold", f"{printable(progress.name)}: {standing(progress)}")
     if progress.issue_url:
         yield f"  checklist: {printable(progress.issue_url)}"
     shows_origin = any(step.in_change for step in progress.steps)
@@ -73,18 +76,23 @@ def _findings(
     findings: Sequence[Finding], sources: Mapping[str, str], paint: Paint
 ) -> Iterator[list[str]]:
     lines_of = {path: split_lines(text) for path, text in sources.items()}
-    # Findings that share a suggestion, or a line, share an excerpt.
-    for (path, _), group in groupby(
-        findings, lambda item: (item.path, item.suggestion or item.line)
-    ):
+    for _, group in groupby(findings, _quoted_lines):
         together = list(group)
         block = [line for finding in together for line in _statement(finding, paint)]
-        lines, first = lines_of.get(path or "", []), together[0]
+        first = together[0]
+        lines = lines_of.get(first.path or "", [])
         if first.suggestion:
             block += _suggested_edit(first.suggestion, lines, paint)
+        elif first.removed_lines:
+            block += _removed(first.removed_lines, paint)
         elif first.line and first.line <= len(lines):
             block.append(_excerpt(first.line, "|", lines[first.line - 1]))
         yield block
+
+
+def _quoted_lines(finding: Finding) -> object:
+    """Equal for findings that can share an excerpt."""
+    return finding.path, finding.suggestion or finding.removed_lines or finding.line
 
 
 def _statement(finding: Finding, paint: Paint) -> Iterator[str]:
@@ -108,6 +116,15 @@ def _suggested_edit(suggestion: Suggestion, lines: list[str], paint: Paint) -> I
         else:
             yield _excerpt(number, "|", text)
         number += marker != "+"
+
+
+def _removed(removed: RemovedLines, paint: Paint) -> Iterator[str]:
+    quoted = removed.text.split("\n")
+    for number, text in enumerate(quoted, removed.start_line):
+        yield paint("removed", _excerpt(number, "-", text))
+    left_out = removed.end_line - removed.start_line + 1 - len(quoted)
+    if left_out > 0:
+        yield paint("faint", _excerpt("", " ", f"and {plural(left_out, 'more line')}"))
 
 
 def _excerpt(number: int | str, marker: str, text: str) -> str:
