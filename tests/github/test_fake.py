@@ -24,10 +24,10 @@ def pull(repo):
     return repo.open_pull({"a.txt": "".join(changed)})
 
 
-def post_review(client, pull, *ranges):
+def post_review(client, pull, *ranges, side="RIGHT", path="a.txt"):
     comments = [
-        {"path": "a.txt", "body": "Why?", "line": last, "side": "RIGHT"}
-        | ({"start_line": first, "start_side": "RIGHT"} if first < last else {})
+        {"path": path, "body": "Why?", "line": last, "side": side}
+        | ({"start_line": first, "start_side": side} if first < last else {})
         for first, last in ranges
     ]
     fields = {"event": "COMMENT", "body": "A review", "comments": comments}
@@ -46,6 +46,32 @@ def test_a_comment_follows_its_lines_until_they_are_edited(client, pull):
     text = pull.repository.git.find(f"{pull.head}:a.txt").content.decode()
     pull.push({"a.txt": "new\n" + text.replace("LINE 30", "line thirty")})
     assert [(one.start_line, one.line) for one in pull.threads] == [(5, 7), (None, None)]
+
+
+@pytest.mark.parametrize("refused", [(4, 4), (5, 6), (5, 30), (20, 20)])
+def test_the_left_takes_only_removed_lines_of_one_hunk(client, pull, refused):
+    with pytest.raises(Refused, match="Line could not be resolved"):
+        post_review(client, pull, refused, side="LEFT")
+
+
+def test_a_comment_on_the_left_follows_the_base_until_its_lines_are_back(client, repo, pull):
+    post_review(client, pull, (5, 5), (30, 30), side="LEFT")
+    pull.push({"a.txt": "".join(["new\n", *LINES[:29], *LINES[30:]])})
+    assert [one.line for one in pull.threads] == [None, 30]
+    repo.push({"a.txt": "".join(["new\n", *LINES])})
+    pull.rebase()
+    assert [one.line for one in pull.threads] == [None, 31]
+
+
+def test_a_deleted_file_has_no_right_and_a_renamed_one_only_its_new_path(client, repo, pull):
+    deleting = repo.open_pull({"a.txt": None})
+    renaming = repo.open_pull({"a.txt": None, "b.txt": "".join(LINES[1:])})
+    for each, side in ((deleting, "RIGHT"), (renaming, "LEFT")):
+        with pytest.raises(Refused, match="Line could not be resolved"):
+            post_review(client, each, (1, 1), side=side)
+    post_review(client, deleting, (1, 40), side="LEFT")
+    post_review(client, renaming, (1, 1), side="LEFT", path="b.txt")
+    assert [one.lines for one in deleting.threads + renaming.threads] == [range(1, 41), range(1, 2)]
 
 
 def test_bodies_count_characters_and_summaries_count_bytes(client, pull):

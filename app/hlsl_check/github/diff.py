@@ -6,11 +6,12 @@ only the list shows which lines can take a comment.
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import Any
 
 from hlsl_check.change.diff import MAX_DIFF_LINES
 from hlsl_check.change.hunks import file_change_between, file_change_from_patch
-from hlsl_check.change.model import FileChange
+from hlsl_check.change.model import FileChange, Hunk
 from hlsl_check.errors import InputError
 from hlsl_check.github.client import Client
 from hlsl_check.github.errors import RetryLater
@@ -35,6 +36,23 @@ class PullRange:
         return self.file_count > MAX_FILES
 
 
+class Side(StrEnum):
+    """Whose line numbers a comment uses. GitHub names them by the columns of a split diff."""
+
+    BASE = "LEFT"
+    HEAD = "RIGHT"
+
+
+@dataclass(frozen=True)
+class Anchor:
+    """The lines of the diff that a comment is on."""
+
+    # As GitHub lists the file: a renamed one by its new path, on both sides.
+    path: str
+    side: Side
+    lines: range
+
+
 @dataclass(frozen=True)
 class Diff:
     files: Mapping[str, FileChange]
@@ -48,6 +66,24 @@ class Diff:
             if 0 <= first < stop <= len(hunk.new_lines):
                 return tuple(hunk.new_lines[first:stop])
         return None
+
+    def shown_removal(self, path: str, base_lines: range) -> Anchor | None:
+        """Those of the lines that one shown hunk removes. `path` may be a file's former one."""
+        file = self.files.get(path) or self._renamed_from(path)
+        if file is None or file.path not in self.shown:
+            return None
+        for hunk in file.hunks:
+            if numbers := [number for number in _removed_numbers(hunk) if number in base_lines]:
+                return Anchor(file.path, Side.BASE, range(numbers[0], numbers[-1] + 1))
+        return None
+
+    def _renamed_from(self, path: str) -> FileChange | None:
+        return next((file for file in self.files.values() if file.old_path == path), None)
+
+
+def _removed_numbers(hunk: Hunk) -> list[int]:
+    old_side = [line for line in hunk.lines if not line.startswith("+")]
+    return [number for number, line in enumerate(old_side, hunk.old_start) if line.startswith("-")]
 
 
 def read_diff(client: Client, pull: PullRange, tree_at: Callable[[str], Tree]) -> Diff:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from hlsl_check.github.diff import PullRange
+from hlsl_check.github.diff import Anchor, PullRange
 from hlsl_check.github.issues import Lineage
 from hlsl_check.github.marker import Kind, Marker
 
@@ -29,9 +29,8 @@ class Thread:
     digest: str
     finding_keys: tuple[str, ...]
     text: str
-    path: str
-    # At the head. None once they have been edited.
-    lines: range | None
+    # In the diff as it is now. None once the comment is outdated.
+    anchor: Anchor | None
     is_resolved: bool
 
 

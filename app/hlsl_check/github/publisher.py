@@ -31,8 +31,7 @@ class Publisher:
         rules_off: Collection[str],
         block_merge: bool,
     ) -> None:
-        states = {step.state for progress in review.intrinsics for step in progress.steps}
-        saw_all = State.UNKNOWN not in states and not directives.functions
+        saw_all = _saw_all(review, directives)
         commenter = Commenter(diff, self.pull.head, self._link, rules_off, saw_all)
         unraised = {finding_key(finding): finding for finding in review.findings}
         inline: list[Finding] = []
@@ -42,7 +41,7 @@ class Publisher:
             if body := commenter.updated_body(thread, left):
                 edits[thread.comment_id] = body
             # GitHub hides an outdated comment from the diff, so the progress comment repeats it.
-            if thread.lines and not thread.is_resolved:
+            if thread.anchor and not thread.is_resolved:
                 inline += left
 
         # The review goes first, straight after the check of the head: it cannot be taken back.
@@ -109,12 +108,21 @@ def without_resolved(review: Review, pull: PullRequest) -> Review:
     return replace(review, findings=kept, notes=(*review.notes, note))
 
 
+def _saw_all(review: Review, directives: Directives) -> bool:
+    """Whether a finding that this review lacks must have been fixed."""
+    states = {step.state for progress in review.intrinsics for step in progress.steps}
+    if State.UNKNOWN in states or directives.functions:
+        return False
+    # An error that the change no longer touches draws no finding, but it is still there.
+    return review.has_errors or State.WRONG not in states
+
+
 def _title(review: Review) -> str:
-    return headline(review) if review.intrinsics or review.findings else "Nothing to review"
+    return "Nothing to review" if review.is_empty else headline(review)
 
 
 def _conclusion(review: Review, block_merge: bool) -> str:
-    """Of these, only `failure` holds up a merge."""
+    """Only `failure` holds up a merge, so a step that was wrong before the change is `neutral`."""
     if review.has_errors and block_merge:
         return "failure"
     is_clean = all(finding.severity is Severity.NIT for finding in review.findings)

@@ -9,7 +9,7 @@ from hlsl_check.config import CONFIG_PATH
 from hlsl_check.encoding import decode_saved
 from hlsl_check.github.app import GitHubApp
 from hlsl_check.github.client import Client
-from hlsl_check.github.diff import PullRange
+from hlsl_check.github.diff import Anchor, PullRange, Side
 from hlsl_check.github.errors import Gone, RetryLater
 from hlsl_check.github.issues import Lineage
 from hlsl_check.github.marker import Kind, Marker, split_marker
@@ -31,7 +31,7 @@ _CONVERSATION = f"title body url state locked {_AUTHOR}"
 _LISTS = {
     "comments": f"fullDatabaseId body createdAt {_AUTHOR}",
     "reviews": f"body {_AUTHOR}",
-    "reviewThreads": f"""path line startLine isOutdated isResolved
+    "reviewThreads": f"""path diffSide line startLine isOutdated isResolved
         comments(first: 1) {{ nodes {{ fullDatabaseId body {_AUTHOR} }} }}""",
 }
 
@@ -144,14 +144,12 @@ class Reader:
         for opening in node["comments"]["nodes"]:
             marker, text = self._split(opening)
             if marker and marker.kind is Kind.FINDINGS and marker.values:
-                last = None if node["isOutdated"] else node["line"]
                 return Thread(
                     comment_id=int(opening["fullDatabaseId"]),
                     digest=marker.values[0],
                     finding_keys=marker.values[1:],
                     text=text,
-                    path=node["path"],
-                    lines=range(node["startLine"] or last, last + 1) if last else None,
+                    anchor=_anchor(node),
                     is_resolved=node["isResolved"],
                 )
         return None
@@ -160,6 +158,14 @@ class Reader:
         marker, text = split_marker(node["body"])
         is_own = marker and _is_by_bot(node) and self._is_own_slug(node["author"]["login"])
         return (marker, text) if is_own else (None, node["body"])
+
+
+def _anchor(thread: Any) -> Anchor | None:
+    last = thread["line"]
+    if thread["isOutdated"] or last is None:
+        return None
+    first = thread["startLine"] or last
+    return Anchor(thread["path"], Side(thread["diffSide"]), range(first, last + 1))
 
 
 def _page(name: str, cursor: str | None = None) -> str:

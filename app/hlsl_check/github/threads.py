@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
-from hlsl_check.github.diff import Diff
+from hlsl_check.github.diff import Anchor, Diff, Side
 from hlsl_check.github.marker import Kind, Marker
 from hlsl_check.github.model import Thread
 from hlsl_check.model import Finding, Severity, Suggestion
@@ -43,8 +43,7 @@ def rule_of(key: str) -> str:
 
 @dataclass(frozen=True)
 class NewComment:
-    path: str
-    lines: range
+    anchor: Anchor
     findings: tuple[Finding, ...]
     body: str
 
@@ -63,10 +62,10 @@ class Commenter:
     ) -> list[NewComment]:
         """One for each place that has errors or warnings and can take a comment."""
         repeats = Counter(finding.rule for finding in commented)
-        groups: dict[tuple[str, range], list[Finding]] = {}
+        groups: dict[Anchor, list[Finding]] = {}
         serious = by_severity(one for one in findings if one.severity is not Severity.NIT)
         # Suggestions choose their lines first, so that other findings on them can join.
-        for finding in sorted(serious, key=lambda one: self._suggestion_lines(one) is None):
+        for finding in sorted(serious, key=lambda one: self._suggestion_anchor(one) is None):
             is_plain = finding.severity is Severity.WARNING and not finding.suggestion
             is_repeat = is_plain and repeats[finding.rule] >= MAX_REPEATS
             if not is_repeat and (anchor := self._anchor(finding, groups)):
@@ -74,10 +73,10 @@ class Commenter:
                 repeats[finding.rule] += 1
         ranked = sorted(groups.items(), key=lambda item: min(map(serious.index, item[1])))
         comments = []
-        for (path, lines), group in ranked[:MAX_NEW_COMMENTS]:
+        for anchor, group in ranked[:MAX_NEW_COMMENTS]:
             shown = tuple(group[:MAX_FINDINGS_A_COMMENT])
-            marker, text = self._say(shown, lines, [finding_key(finding) for finding in shown])
-            comments.append(NewComment(path, lines, shown, marker.above(text)))
+            marker, text = self._say(shown, anchor, [finding_key(finding) for finding in shown])
+            comments.append(NewComment(anchor, shown, marker.above(text)))
         return comments
 
     def updated_body(self, thread: Thread, findings: Sequence[Finding]) -> str | None:
@@ -86,37 +85,42 @@ class Commenter:
             return None if thread.digest == _CLOSED else self._closing(thread)
         if thread.is_resolved:
             return None
-        marker, text = self._say(findings, thread.lines, thread.finding_keys)
+        marker, text = self._say(findings, thread.anchor, thread.finding_keys)
         return None if marker.values[0] == thread.digest else marker.above(text)
 
-    def _anchor(
-        self, finding: Finding, taken: Collection[tuple[str, range]]
-    ) -> tuple[str, range] | None:
+    def _anchor(self, finding: Finding, taken: Collection[Anchor]) -> Anchor | None:
         path, line = finding.path, finding.line
         if path is None or line is None:
             return None
-        if lines := self._suggestion_lines(finding):
-            return path, lines
-        own = range(line, line + 1)
-        if self.diff.shown_lines(path, own) is None:
+        if removed := finding.removed_lines:
+            return self.diff.shown_removal(path, range(removed.start_line, removed.end_line + 1))
+        if anchor := self._suggestion_anchor(finding):
+            return anchor
+        own = Anchor(path, Side.HEAD, range(line, line + 1))
+        if self.diff.shown_lines(path, own.lines) is None:
             return None
-        shared = (anchor for anchor in taken if anchor[0] == path and line in anchor[1])
-        return (path, own) if finding.suggestion else next(shared, (path, own))
+        if not finding.suggestion:
+            for anchor in taken:
+                if anchor.path == path and anchor.side is Side.HEAD and line in anchor.lines:
+                    return anchor
+        return own
 
-    def _suggestion_lines(self, finding: Finding) -> range | None:
+    def _suggestion_anchor(self, finding: Finding) -> Anchor | None:
         """None unless GitHub could apply the suggestion."""
         if finding.path is None or finding.suggestion is None:
             return None
         lines = range(finding.suggestion.start_line, finding.suggestion.end_line + 1)
         present = self.diff.shown_lines(finding.path, lines)
-        return None if present is None or "\n".join(present) == finding.suggestion.text else lines
+        if present is None or "\n".join(present) == finding.suggestion.text:
+            return None
+        return Anchor(finding.path, Side.HEAD, lines)
 
     def _say(
-        self, findings: Sequence[Finding], lines: range | None, keys: Sequence[str]
+        self, findings: Sequence[Finding], anchor: Anchor | None, keys: Sequence[str]
     ) -> tuple[Marker, str]:
         mender = next((finding for finding in findings if finding.suggestion), findings[0])
         # A suggestion replaces the lines of its comment, whichever those are.
-        is_offered = lines is not None and self._suggestion_lines(mender) == lines
+        is_offered = anchor is not None and self._suggestion_anchor(mender) == anchor
         text = inline_comment(findings, self.link, with_suggestion=is_offered)
         if mender.suggestion and mender.path and not is_offered:
             whole = f"{text}\n\n{self._as_code(mender.path, mender.suggestion)}"

@@ -79,6 +79,7 @@ class Writer:
 
 
 def _review_comment(comment: NewComment) -> dict[str, Any]:
-    first, last = comment.lines[0], comment.lines[-1]
-    start = {"start_line": first, "start_side": "RIGHT"} if first < last else {}
-    return {"path": comment.path, "line": last, "side": "RIGHT", **start, "body": comment.body}
+    anchor = comment.anchor
+    first, last, side = anchor.lines[0], anchor.lines[-1], anchor.side.value
+    start = {"start_line": first, "start_side": side} if first < last else {}
+    return {"path": anchor.path, "line": last, "side": side, **start, "body": comment.body}

@@ -123,9 +123,8 @@ class _Look:
             self._stay_silent("Comment `/hlsl-check` for a review.")
             return
         result, directives = self._compute(instructions)
-        is_about_hlsl = bool(result.intrinsics or result.findings)
         # A crash can leave a review without its progress comment.
-        if not (is_about_hlsl or is_engaged or self.pull.threads):
+        if result.is_empty and not (is_engaged or self.pull.threads):
             self._stay_silent(NOTHING_TO_REVIEW)
             return
         rules_off = {rule for rule, severity in self._config.rules.items() if severity is None}
@@ -133,7 +132,7 @@ class _Look:
         if self._is_silent:
             _log.info("reviewed without writing: %s", headline(result))
         self._publisher.publish(result, self._diff, directives, rules_off, self._config.block_merge)
-        self._record(without_resolved(result, self.pull) if is_about_hlsl else None)
+        self._record(None if result.is_empty else without_resolved(result, self.pull))
         self._record_outcomes(result, rules_off)
 
     def _stay_silent(self, reason: str) -> None:

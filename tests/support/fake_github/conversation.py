@@ -49,6 +49,9 @@ class Thread:
     path: str
     original_lines: range
     comments: list
+    side: str
+    # The merge base when it was written, whose lines a comment on the left counts.
+    base: str
     is_resolved: bool = False
 
     @property
@@ -59,7 +62,20 @@ class Thread:
     def lines(self):
         with self.pull.hub.lock:
             git, head = self.pull.repository.git, self.pull.head
+            if self.side == "LEFT":
+                return self._lines_still_removed()
             return git.follow(self.path, self.original_lines, self.review.commit_id, head)
+
+    def _lines_still_removed(self):
+        git = self.pull.repository.git
+        for file in self.pull.diff():
+            if file.path == self.path:
+                lines = git.follow(
+                    file.old_path, self.original_lines, self.base, self.pull.merge_base
+                )
+                if lines and any({lines[0], lines[-1]} <= hunk for hunk in file.removed_lines):
+                    return lines
+        return None
 
     @property
     def is_outdated(self):

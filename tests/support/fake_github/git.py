@@ -30,6 +30,20 @@ class FileDiff:
     def new_ranges(self):
         return [range(start, start + count) for _, _, start, count in hunks(self.patch or "")]
 
+    @property
+    def removed_lines(self):
+        """For each hunk, the numbers that the lines it removes had at the base."""
+        removed = []
+        for line in self.patch.split("\n") if self.patch else ():
+            if header := HUNK_HEADER.match(line):
+                number = int(header[1])
+                removed.append(set())
+            elif line.startswith(("-", " ")):
+                if line.startswith("-"):
+                    removed[-1].add(number)
+                number += 1
+        return removed
+
     def count(self, marker):
         return sum(line.startswith(marker) for line in (self.patch or "").split("\n"))
 

@@ -163,6 +163,7 @@ class Query:
             lines = one.lines
             return {
                 "path": one.path,
+                "diffSide": one.side,
                 "line": lines and lines[-1],
                 "startLine": lines[0] if lines and len(lines) > 1 else None,
                 "isOutdated": lines is None,

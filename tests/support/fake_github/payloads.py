@@ -227,6 +227,7 @@ def review_comment(thread, one):
         "pull_request_review_id": thread.review.id,
         "pull_request_url": f"{pulls}/{thread.pull.number}",
         "path": thread.path,
+        "side": thread.side,
         "diff_hunk": "@@",
         "commit_id": thread.pull.head,
         "original_commit_id": thread.review.commit_id,

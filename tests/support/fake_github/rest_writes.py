@@ -84,13 +84,15 @@ def react(hub, request, owner, name, comment_id):
 
 
 def lines_in_diff(pull, commit_id, comment):
-    """The comment's lines, if one served hunk holds them all."""
+    """The comment's lines, if one served hunk holds them all. The left is for removed lines."""
+    side = comment.get("side", "RIGHT")
     first, last = comment.get("start_line", comment["line"]), comment["line"]
-    if "start_line" in comment and (first >= last or comment.get("start_side") != "RIGHT"):
+    if "start_line" in comment and (first >= last or comment.get("start_side") != side):
         return None
     for file in pull.diff(commit_id):
         is_served = file.path == comment["path"] and serves_patch(pull, file)
-        if is_served and any(first in hunk and last in hunk for hunk in file.new_ranges):
+        hunks = file.removed_lines if side == "LEFT" else file.new_ranges
+        if is_served and any(first in hunk and last in hunk for hunk in hunks):
             return range(first, last + 1)
     return None
 
@@ -116,7 +118,10 @@ def create_review(hub, request, owner, name, number):
                 pull.reviews.append(review)
             raise HttpError(422, "Unprocessable Entity", errors=["Line could not be resolved"])
         opening = Comment(hub.new_id(), login, body_of(comment))
-        threads.append(Thread(pull, review, comment["path"], lines, [opening]))
+        side = comment.get("side", "RIGHT")
+        threads.append(
+            Thread(pull, review, comment["path"], lines, [opening], side, pull.merge_base)
+        )
     review.threads = threads
     pull.reviews.append(review)
     return Reply(payloads.review(pull, review))
