@@ -147,6 +147,9 @@ class Board:
             for row, proposed in rows
         ]
 
+    def pulls_removing(self, function: str) -> list[Pull]:
+        return [pull for pull in self.pulls if function in pull.review.removed]
+
     @property
     def findings(self) -> Sequence[Finding]:
         return self.snapshot.review.findings if self.snapshot else ()

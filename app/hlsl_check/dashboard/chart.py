@@ -47,7 +47,7 @@ class Chart:
 def segments(counts: Counter[Status]) -> Iterator[Segment]:
     """The filled parts of a bar."""
     start = 0.0
-    for status in (Status.COMPLETE, Status.IN_REVIEW, Status.PARTIAL):
+    for status in (Status.COMPLETE, Status.IN_REVIEW, Status.WRONG, Status.PARTIAL):
         if counts[status]:
             width = 100 * counts[status] / counts.total()
             yield Segment(status, round(start, 1), round(width, 1))
@@ -71,7 +71,7 @@ def draw_chart(points: Sequence[Point], until: datetime) -> Chart:
     step = 50 * ceil(top / 250)
     return Chart(
         complete=_stairs((at, y(point.complete)) for at, point in places.items()),
-        started=_stairs((at, y(point.complete + point.partial)) for at, point in places.items()),
+        started=_stairs((at, y(point.started)) for at, point in places.items()),
         dots=[Dot(x(point.at), y(point.complete), point) for point in dotted],
         count_ticks=[Tick(y(number), str(number)) for number in range(0, top + 1, step)],
         time_ticks=[Tick(x(moment), label) for moment, label in _time_labels(start, end)],

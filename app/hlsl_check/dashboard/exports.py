@@ -26,7 +26,12 @@ _BADGE = Markup(
     ' text-anchor="middle"><text x="{subject_x}" y="14">{subject}</text>'
     '<text x="{text_x}" y="14">{text}</text></g></svg>'
 )
-_COLOURS = {Status.COMPLETE: "#1a7f37", Status.IN_REVIEW: "#0969da", Status.PARTIAL: "#9a6700"}
+_COLOURS = {
+    Status.COMPLETE: "#1a7f37",
+    Status.IN_REVIEW: "#0969da",
+    Status.WRONG: "#cf222e",
+    Status.PARTIAL: "#9a6700",
+}
 _GREY = "#656d76"
 
 

@@ -127,7 +127,7 @@ def _templates() -> Environment:
         *(wording.prose, wording.breakable, wording.markdown, wording.label),
         *(wording.day, wording.minute, wording.ago, wording.stages_of, wording.brief_stages),
         *(summary.plural, summary.score, summary.count_findings, summary.by_severity),
-        *(summary.suggestion_label, printable, file_name, segments),
+        *(summary.suggestion_label, summary.is_in_deleted_file, printable, file_name, segments),
     )
     templates.filters.update({function.__name__: function for function in filters})
     templates.globals.update(

@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 from hlsl_check.checklist.steps import Area, step_definitions
 from hlsl_check.model import Progress, State, Step, StepId
-from hlsl_check.report.summary import is_complete, is_not_started
+from hlsl_check.report.summary import is_complete, is_not_started, wrong_steps
 
 
 class Status(StrEnum):
     COMPLETE = "complete"
     IN_REVIEW = "in-review"
+    WRONG = "wrong"
     PARTIAL = "partial"
     NOT_STARTED = "not-started"
     UNKNOWN = "unknown"
@@ -42,6 +43,8 @@ def _status_of(progress: Progress, in_review: Collection[StepId]) -> Status:
         return Status.COMPLETE
     if any(step.id in in_review for step in progress.steps):
         return Status.IN_REVIEW
+    if wrong_steps(progress):
+        return Status.WRONG
     if progress.is_started:
         return Status.PARTIAL
     return Status.NOT_STARTED if is_not_started(progress) else Status.UNKNOWN
@@ -60,7 +63,11 @@ def steps_added(present: Progress | None, proposed: Progress) -> list[Step]:
 
     def is_gain(step: Step) -> bool:
         old = before.get(step.id, State.MISSING)
-        is_further = step.state in (State.DONE, State.PARTIAL) and step.state is not old
-        return step.in_change and is_further and not old.is_settled
+        if not step.in_change or old.is_settled:
+            return False
+        if step.state is State.WRONG:
+            # A faulty first attempt is work in review. A fault in what was there is no gain.
+            return not old.is_begun
+        return step.state.is_begun and step.state is not old
 
     return list(filter(is_gain, proposed.steps))

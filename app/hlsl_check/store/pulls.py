@@ -97,12 +97,15 @@ class Pulls:
         row = _RECORD.dump_python(pull, mode="json")
         row["saved_at"] = self.database.now()
         subject = {"repository_id": pull.repository_id, "number": pull.number}
-        names = [progress.name for progress in pull.review.intrinsics] if pull.review else []
+        names: set[str] = set()
+        if pull.review:
+            names.update(progress.name for progress in pull.review.intrinsics)
+            names.update(pull.review.removed)
         with self.database.write() as connection:
             self.database.upsert(connection, PullRow, [row])
             connection.execute(delete(PullFunctionRow).filter_by(**subject))
             if names:
-                functions = [subject | {"function": name} for name in names]
+                functions = [subject | {"function": name} for name in sorted(names)]
                 connection.execute(insert(PullFunctionRow), functions)
 
     def outcomes(self, repository_id: int, number: int) -> list[FindingOutcome]:

@@ -60,9 +60,11 @@ class Scans:
         }
         with self.database.write() as connection:
             row["revision"] = _next_revision(connection, repository_id)
+            query = select(ScanRow.release).filter_by(repository_id=repository_id)
+            is_rescan = connection.scalar(query) not in (None, release)
             self.database.upsert(connection, ScanRow, [row])
             earlier = _history(connection, repository_id)
-            new = list(entries_for([(commit, states_in(snapshot.review))], earlier))
+            new = entries_for([(commit, states_in(snapshot.review))], earlier, is_rescan=is_rescan)
             _append(connection, repository_id, new, len(earlier))
 
     def back_fill(self, repository_id: int, filled: Sequence[Entry], last_covered: Entry) -> None:
@@ -86,11 +88,11 @@ def _next_revision(connection: Connection, repository_id: int) -> int:
 
 
 def _history(connection: Connection, repository_id: int) -> list[Entry]:
-    query = select(
-        HistoryRow.commit_sha, HistoryRow.committed_at, HistoryRow.subject, HistoryRow.changes
-    ).filter_by(repository_id=repository_id)
-    rows = connection.execute(query.order_by(HistoryRow.position)).all()
-    return [Entry(Commit(sha, at, subject), changes) for sha, at, subject, changes in rows]
+    query = select(HistoryRow).filter_by(repository_id=repository_id)
+    return [
+        Entry(Commit(row.commit_sha, row.committed_at, row.subject), row.changes, row.is_rescan)
+        for row in connection.execute(query.order_by(HistoryRow.position))
+    ]
 
 
 def _append(
@@ -104,6 +106,7 @@ def _append(
             "committed_at": entry.commit.at,
             "subject": entry.commit.subject,
             "changes": entry.changes,
+            "is_rescan": entry.is_rescan,
         }
         for position, entry in enumerate(entries, start)
     ]

@@ -15,6 +15,7 @@ from sqlalchemy import (
     MetaData,
     Text,
     TypeDecorator,
+    false,
 )
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
@@ -191,6 +192,7 @@ class HistoryRow(Base):
     committed_at: Mapped[datetime]
     subject: Mapped[str]
     changes: Mapped[dict[str, Any]]
+    is_rescan: Mapped[bool] = mapped_column(server_default=false())
 
 
 class IssueLinkRow(Base):

@@ -23,7 +23,7 @@ const filters = {
   needs: (row, place) =>
     [...row.querySelectorAll(".cell")].some((cell, index) => {
       const { step, area } = stepColumns[index].dataset;
-      return (place === step || place === area) && cell.matches(".missing, .partial");
+      return (place === step || place === area) && cell.matches(".missing, .partial, .wrong");
     }),
 };
 

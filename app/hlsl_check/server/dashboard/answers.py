@@ -16,7 +16,7 @@ from hlsl_check.model import Finding, Progress, Severity, Step, StepId
 
 class Function(BaseModel):
     name: str
-    status: Status
+    status: Status = Field(description="Never `complete` while a step is `wrong`.")
     settled: int = Field(description="How many of the twelve steps need no more work.")
     steps: tuple[Step, ...] = Field(description="As in `hlsl-check status`. Empty before a scan.")
     category: str
@@ -79,9 +79,13 @@ class Summary(BaseModel):
 class Point(BaseModel):
     commit: Commit
     complete: int
+    wrong: int = Field(description="Functions with a step that has an error on it.")
     partial: int
     total: int
     changed: list[str] = Field(description="The functions whose steps changed.")
+    is_rescan: bool = Field(
+        description="Whether they changed because hlsl-check judges otherwise, not by the commit."
+    )
 
 
 class Pull(BaseModel):
@@ -93,6 +97,7 @@ class Pull(BaseModel):
     intrinsics: tuple[Progress, ...]
     adds: dict[str, list[StepId]] = Field(description="By function, the steps that it would add.")
     findings: tuple[Finding, ...]
+    removed: tuple[str, ...] = Field(description="The functions that it removes cleanly.")
 
     @classmethod
     def of(cls, pull: board.Pull, proposals: Iterable[board.Proposal]) -> Self:
@@ -105,6 +110,7 @@ class Pull(BaseModel):
             intrinsics=pull.review.intrinsics,
             adds={each.progress.name: [step.id for step in each.added] for each in proposals},
             findings=pull.review.findings,
+            removed=pull.review.removed,
         )
 
 

@@ -55,9 +55,11 @@ def functions(visit: Visitor) -> answers.Functions:
 def function(visit: Visitor, name: str) -> answers.FunctionDetails:
     """One function, with its pull requests, findings and guide."""
     row = visit.row(name)
+    open_pulls = [proposal.pull for proposal in row.proposals]
+    open_pulls += visit.board.pulls_removing(row.name)
     return answers.FunctionDetails(
         **dict(answers.Function.of(row)),
-        open_pulls=[proposal.pull.number for proposal in row.proposals],
+        open_pulls=[pull.number for pull in open_pulls],
         merged_pulls=[pull.number for pull in visit.view.merged_pulls(row.name)],
         findings=visit.board.findings_of(row.name),
         guide=visit.board.guides.get(row.name),
@@ -71,9 +73,11 @@ def history(visit: Visitor) -> list[answers.Point]:
         answers.Point(
             commit=point.commit,
             complete=point.complete,
+            wrong=point.wrong,
             partial=point.partial,
             total=point.total,
             changed=list(entry.changes),
+            is_rescan=point.is_rescan,
         )
         for point, entry in zip(visit.board.points, visit.board.history, strict=True)
     ]

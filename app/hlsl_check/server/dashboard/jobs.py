@@ -1,5 +1,6 @@
 """The jobs that keep the dashboard fresh."""
 
+import logging
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import datetime
@@ -11,18 +12,23 @@ from urllib.parse import quote
 from hlsl_check.checklist.issue import parse_issue
 from hlsl_check.config import CONFIG_PATH
 from hlsl_check.dashboard.snapshot import take_snapshot
+from hlsl_check.errors import InputError
 from hlsl_check.github.client import PAGE_SIZE, Client
-from hlsl_check.github.errors import Gone, RateLimited, Refused
+from hlsl_check.github.errors import GitHubError, Gone, RateLimited, Refused
 from hlsl_check.github.issues import LLVM
 from hlsl_check.github.tree import GitHubTree
 from hlsl_check.history.snapshot import Commit
 from hlsl_check.server.tasks import Kind, Task
+from hlsl_check.store import Store
 from hlsl_check.store.issue_links import IssueLink, IssueLinks
 from hlsl_check.store.queue import JobKey
+from hlsl_check.store.repositories import Repository
 
 RELEASE = version("hlsl-check")
 # Only people with triage rights can set it, so a stranger's issue never becomes a link.
 ISSUE_LABEL = "HLSL"
+
+_log = logging.getLogger(__name__)
 
 
 def scan_repository(task: Task) -> None:
@@ -34,12 +40,30 @@ def scan_repository(task: Task) -> None:
         tip = client.get(f"/repos/{repository.full_name}/branches/{branch}")["commit"]
         if latest and (latest.commit, latest.release) == (tip["sha"], RELEASE):
             return
-        tree = GitHubTree(client, repository.full_name, tip["sha"], store.objects)
-        config_text = tree.read([CONFIG_PATH]).get(CONFIG_PATH, "")
-        snapshot = take_snapshot(tree, _commit(tip, store.database.now()), config_text)
-    store.scans.save(repository.id, snapshot, RELEASE)
+        if latest and latest.release != RELEASE and latest.commit != tip["sha"]:
+            _rescan_latest(store, client, repository)
+        _scan(store, client, repository, _commit(tip, store.database.now()))
     if latest is None:
         store.queue.add(JobKey(Kind.DASHBOARD))
+
+
+def _rescan_latest(store: Store, client: Client, repository: Repository) -> None:
+    """Lets the history tell what this release changes from what the newer commits do."""
+    snapshot = store.scans.snapshot(repository.id)
+    try:
+        if snapshot and snapshot.commit:
+            _scan(store, client, repository, snapshot.commit)
+    except RateLimited:
+        raise
+    except (GitHubError, InputError) as error:
+        # A force-push may have taken it away. The scan of the tip then counts as the rescan.
+        _log.warning("could not scan the last commit again: %s", error)
+
+
+def _scan(store: Store, client: Client, repository: Repository, commit: Commit) -> None:
+    tree = GitHubTree(client, repository.full_name, commit.sha, store.objects)
+    config_text = tree.read([CONFIG_PATH]).get(CONFIG_PATH, "")
+    store.scans.save(repository.id, take_snapshot(tree, commit, config_text), RELEASE)
 
 
 def _commit(tip: Mapping[str, Any], now: datetime) -> Commit:

@@ -27,7 +27,10 @@ class LocalSource:
         self._root = root
         self._lock = Lock()
         self._stamp = _stamp(root)
-        self._board = checkout_board(root, history)
+        board = checkout_board(root, history)
+        # The history accounts for this commit, even if it changed no step and so has no entry.
+        self._history_tip = board.snapshot.commit if board.snapshot else None
+        self._board = self._with_its_commit(board)
 
     def frame(self, request: Request) -> Frame:
         name = self._board.origin.name if self._board.origin else ""
@@ -42,19 +45,23 @@ class LocalSource:
         with self._lock:
             stamp = _stamp(self._root)
             if stamp != self._stamp:
-                self._board = _with_its_commit(checkout_board(self._root, self._board.history))
+                board = checkout_board(self._root, self._board.history)
+                self._board = self._with_its_commit(board)
                 self._stamp = stamp
             return self._board
 
-
-def _with_its_commit(board: Board) -> Board:
-    """Takes a history on to the commit that is checked out. Uncommitted work is no history."""
-    snapshot, origin = board.snapshot, board.origin
-    is_committed = origin and not origin.has_uncommitted_changes
-    if not (board.history and is_committed and snapshot and snapshot.commit):
-        return board
-    new = entries_for([(snapshot.commit, states_in(snapshot.review))], board.history)
-    return replace(board, history=[*board.history, *new])
+    def _with_its_commit(self, board: Board) -> Board:
+        """Takes a history on to the commit that is checked out. Uncommitted work is no history."""
+        snapshot, origin = board.snapshot, board.origin
+        is_committed = origin and not origin.has_uncommitted_changes
+        if not (board.history and is_committed and snapshot and snapshot.commit):
+            return board
+        # The same commit is judged otherwise once the config turns a rule off.
+        is_rescan = snapshot.commit == self._history_tip
+        self._history_tip = snapshot.commit
+        revision = (snapshot.commit, states_in(snapshot.review))
+        new = entries_for([revision], board.history, is_rescan=is_rescan)
+        return replace(board, history=[*board.history, *new])
 
 
 def _stamp(root: Path) -> list[object]:
