@@ -10,7 +10,7 @@ from hlsl_check.report.annotations import as_annotations
 from hlsl_check.report.json import as_json
 from hlsl_check.report.sarif import as_sarif
 from hlsl_check.rules import all_rules
-from tests.support.reviews import DXIL, FIX, finding, progress
+from tests.support.reviews import DXIL, FIX, finding, progress, regression
 
 REVIEW = Review(
     (progress(in_change=[StepId.BUILTIN]),),
@@ -21,6 +21,7 @@ REVIEW = Review(
     ),
     ("A note.",),
 )
+REMOVALS = Review((), (regression(line=1, is_file_deleted=True), finding()), removed=("cos",))
 
 
 def test_json_keeps_its_contract():
@@ -53,7 +54,9 @@ def test_sarif_has_levels_places_and_fixes():
     assert place["artifactLocation"]["uri"] == "a%20b/gr%C3%B6%C3%9Fe.ll"
 
 
-@pytest.mark.parametrize("review", [REVIEW, Review()], ids=["findings", "empty"])
+@pytest.mark.parametrize(
+    "review", [REVIEW, REMOVALS, Review()], ids=["findings", "removals", "empty"]
+)
 def test_sarif_is_valid_against_its_schema(review):
     schema = os.environ.get("HLSL_CHECK_TEST_SARIF_SCHEMA")
     if not schema:
@@ -71,3 +74,19 @@ def test_annotations_cannot_start_another_command():
         "::notice file=a%2Cb%3A%3Ac\\n,line=2,title=dxil-op-class::100%25\\n::error::x",
         "hlsl-check: 1 error, 1 nit",
     ]
+
+
+def test_json_has_removed_lines_and_functions():
+    data = json.loads(as_json(REMOVALS))
+    assert data["removed"] == ["cos"]
+    assert [item["removed_lines"] for item in data["findings"]] == [
+        {"start_line": 7, "end_line": 9, "text": "def Sin {\n}"},
+        None,
+    ]
+    assert json.loads(as_json(REVIEW))["removed"] == []
+
+
+def test_an_annotation_on_removed_lines_is_on_a_line_of_the_head():
+    first, _, last = as_annotations(REMOVALS).split("\n")
+    assert first == f"::error file={DXIL},line=1,title=regression::It breaks `sin`."
+    assert last == "hlsl-check: 2 errors; cos: removed"

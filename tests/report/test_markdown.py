@@ -3,7 +3,7 @@ import pytest
 from hlsl_check.model import Directives, Review, Severity, State, StepId, Suggestion, Waiver
 from hlsl_check.report.inline import MAX_COMMENT_BYTES, inline_comment, links_below
 from hlsl_check.report.markdown import progress_comment
-from tests.support.reviews import DXIL, FIX, finding, progress
+from tests.support.reviews import DXIL, FIX, finding, progress, regression
 
 LINK = links_below("https://example.invalid/blob/abc")
 
@@ -94,3 +94,39 @@ def test_the_limit_holds_in_bytes_and_errors_come_first(max_bytes):
 def test_a_suggestion_to_delete_is_no_empty_block():
     comment = progress_comment(Review((), (finding(suggestion=Suggestion(2, 3, "")),)))
     assert comment.endswith("Suggested for lines 2 to 3: delete.")
+
+
+@pytest.mark.parametrize("count", [1, 40])
+def test_the_first_line_counts_errors_wherever_they_are_said(count):
+    error, warning = finding(), finding("dxil-op-name", Severity.WARNING)
+    review = Review((progress(),) * count, (warning, error))
+    for inline in ([], [error], [error, warning]):
+        assert progress_comment(review, inline=inline).startswith("### 1 error, 1 warning\n")
+
+
+def test_warnings_follow_the_steps():
+    comment = progress_comment(Review((progress("f"),), (finding(severity=Severity.WARNING),)))
+    assert comment.startswith("### `f`: 12 of 12 steps\n")
+
+
+def test_a_wrong_step_is_bold_and_remains():
+    wrong = progress("f", {StepId.SEMA: State.WRONG, StepId.SPV_TEST: State.MISSING})
+    comment = progress_comment(Review((wrong,)))
+    assert comment.startswith("### `f`: 10 of 12 steps (wrong: sema)\n")
+    assert f"| Sema checks | **wrong** | Why `sema` is so. `{DXIL}:3` |" in comment
+    assert comment.endswith("Remaining: Sema checks (**wrong**), SPIR-V test.")
+    overview = progress_comment(Review((wrong,) * 5))
+    assert "- `f`: 10 of 12; remaining: Sema checks (**wrong**), SPIR-V test" in overview
+
+
+def test_a_removal_is_stated():
+    assert progress_comment(Review(removed=("<b>",))) == "### `<b>`: removed"
+    many = progress_comment(Review(removed=tuple("abcde")))
+    assert many.startswith("### 5 functions removed\n\n- `a`\n")
+
+
+def test_a_deleted_file_gets_no_link():
+    deleted = regression(is_file_deleted=True, path="a/sin.ll", line=1)
+    comment = progress_comment(Review((), (deleted, regression())), link=LINK)
+    assert "- `a/sin.ll` (deleted) **Error:**" in comment
+    assert f"- [`DXIL.td:2`](https://example.invalid/blob/abc/{DXIL}#L2) **Error:**" in comment

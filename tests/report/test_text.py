@@ -1,9 +1,13 @@
 import re
 
-from hlsl_check.model import Review, State, StepId
+import pytest
+
+from hlsl_check.guide.model import Guide, Task
+from hlsl_check.model import Review, Severity, State, StepId
 from hlsl_check.report.colour import ansi_colour
+from hlsl_check.report.guide import guide_markdown, guide_text
 from hlsl_check.report.text import as_text
-from tests.support.reviews import DXIL, FIX, finding, progress
+from tests.support.reviews import DXIL, FIX, finding, progress, regression
 
 SOURCES = {DXIL: "\ndef FBH : DXILOp<33, unary> {\n  let result = Int32Ty;\n}\n"}
 
@@ -51,3 +55,62 @@ def test_many_functions_make_a_grid():
     assert lines[11].index("spv-test") == row.index("X")
     assert "Not started: pack" in lines
     assert lines[-1] == "5 functions (4 in progress, 1 not started)"
+
+
+def test_removed_lines_are_quoted_in_place_of_the_line_that_follows_them():
+    findings = (regression(), regression(20, 20, "x\x1b", subject="other"))
+    assert as_text(Review((), findings), SOURCES).split("\n") == [
+        f"{DXIL}:2: error: It breaks `sin`. [regression]",
+        "      7 - def Sin {",
+        "      8 - }",
+        "          and 1 more line",
+        "",
+        f"{DXIL}:2: error: It breaks `sin`. [regression]",
+        "     20 - x\\x1b",
+        "",
+        "2 errors",
+    ]
+
+
+def test_a_wrong_step_has_its_own_mark_and_keeps_its_reason():
+    wrong = progress("sin", {StepId.DXIL_OP: State.WRONG}, in_change=StepId)
+    lines = as_text(Review((wrong,)), {}).split("\n")
+    assert lines[0] == lines[-1] == "sin: 11 of 12 steps (wrong: dxil-op)"
+    assert lines[8].split(None, 2) == ["wrong", "dxil-op", "Why `dxil-op` is so."]
+    assert lines[9].strip() == f"{DXIL}:8 sin"
+    many = Review((wrong, *[progress("cos")] * 4))
+    grid = as_text(many, {})
+    assert "sin  +  +  +  +  +  +  +  !  +  +  +  +  11 of 12" in grid
+    assert "! wrong" in grid
+    assert grid.endswith("5 functions (1 wrong, 4 complete)")
+    assert "\x1b[1;31m!" in as_text(many, {}, ansi_colour)
+
+
+@pytest.mark.parametrize(
+    ("review", "last_line"),
+    [
+        (Review(), "Nothing here concerns an HLSL function."),
+        (Review((progress("f"),), (finding(),)), "1 error; f: 12 of 12 steps"),
+        (
+            Review((progress("f"),), (finding(severity=Severity.WARNING),)),
+            "f: 12 of 12 steps; 1 warning",
+        ),
+        (Review(removed=("g",)), "g: removed"),
+        (Review((progress("f"),), removed=("g",)), "g: removed; f: 12 of 12 steps"),
+        (Review((), (regression(),), removed=tuple("abcde")), "1 error; 5 functions removed"),
+    ],
+)
+def test_the_last_line_starts_with_what_matters_most(review, last_line):
+    assert as_text(review, {}).split("\n")[-1] == last_line
+
+
+def test_a_guide_tells_a_wrong_step_from_one_to_add():
+    tasks = (Task(StepId.SEMA, State.MISSING, "Add it."), Task(StepId.DXIL_OP, State.WRONG, "Oh."))
+    assert guide_text(Guide("f", tasks=tasks)).split("\n") == [
+        "f: 2 steps left (wrong: dxil-op)",
+        "",
+        "Steps",
+        "  sema           Add it.",
+        "  dxil-op        (wrong) Oh.",
+    ]
+    assert "- [ ] **dxil-op**: (wrong) Oh." in guide_markdown(Guide("f", tasks=tasks))

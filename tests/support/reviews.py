@@ -4,6 +4,7 @@ from hlsl_check.model import (
     Evidence,
     Finding,
     Progress,
+    RemovedLines,
     Severity,
     State,
     Step,
@@ -20,11 +21,16 @@ def finding(rule="dxil-op-class", severity=Severity.ERROR, message="Use `unaryBi
     return Finding(rule, severity, message=message, **defaults | fields)
 
 
+def regression(first=7, last=9, text="def Sin {\n}", is_file_deleted=False, **fields):
+    removed = RemovedLines(first, last, text, is_file_deleted)
+    return finding("regression", message="It breaks `sin`.", removed_lines=removed, **fields)
+
+
 def progress(name="firstbithigh", states=None, in_change=(), **fields):
     """Steps are done unless `states` says otherwise."""
     steps = []
     for line, step in enumerate(StepId, 1):
         state = (states or {}).get(step, State.DONE)
-        evidence = (Evidence(DXIL, line, name),) if state is State.DONE else ()
+        evidence = (Evidence(DXIL, line, name),) if state.is_begun else ()
         steps.append(Step(step, state, f"Why `{step}` is so.", evidence, step in in_change))
     return Progress(name, tuple(steps), **fields)
