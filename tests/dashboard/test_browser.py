@@ -160,7 +160,7 @@ def test_a_title_full_of_html_stays_text(visit):
 def test_states_differ_in_shape(visit):
     script = "marks => marks.map(mark => getComputedStyle(mark, '::before').maskImage)"
     page = visit()
-    for selector, count in ((".counts .marked", 4), (".key .marked", 6)):
+    for selector, count in ((".counts .marked", 5), (".key .marked", 7)):
         assert len(set(page.eval_on_selector_all(selector, script))) == count
 
 

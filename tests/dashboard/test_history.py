@@ -3,8 +3,10 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from hlsl_check.dashboard.chart import draw_chart
-from hlsl_check.history.entries import entries_for, points_of, spliced, states_after
+from hlsl_check.dashboard.checkout import checkout_board
+from hlsl_check.history.entries import entries_for, points_of, spliced, states_after, states_in
 from hlsl_check.history.snapshot import Commit
+from hlsl_check.server.dashboard.local import LocalSource
 from tests.dashboard.reading import parse
 from tests.dashboard.world import FORK, UPSTREAM, flawed_llvm
 from tests.support.checkout import Checkout
@@ -13,6 +15,7 @@ from tests.support.server import environment_for
 
 START = datetime(2024, 1, 1, 12, tzinfo=UTC)
 NONE, HALF, ALL = "m" * 12, "d" * 6 + "m" * 6, "d" * 12
+FAULTY = "d" * 11 + "e"
 
 
 def entries(*revisions):
@@ -100,3 +103,44 @@ def test_a_chart_of_any_span_fills_its_box_and_has_labels(days):
     assert [dot.y for dot in chart.dots] == [100, 50]
     assert 2 <= len({tick.label for tick in chart.time_ticks}) == len(chart.time_ticks) <= 6
     assert all(0 <= tick.position <= 100 for tick in chart.time_ticks)
+
+
+def rescanned(history, day, states):
+    revision = (Commit(f"{day}", START + timedelta(day), ""), states)
+    return history + entries_for([revision], history, is_rescan=True)
+
+
+def test_a_wrong_step_takes_a_function_from_complete():
+    history = rescanned(entries((0, {"a": ALL, "b": HALF})), 0, {"a": FAULTY, "b": HALF})
+    points = [(p.complete, p.wrong, p.started, p.is_rescan) for p in points_of(history)]
+    assert points == [(1, 0, 2, False), (0, 1, 2, True)]
+
+
+@pytest.mark.parametrize(
+    ("filled", "covered", "expected"),
+    [
+        # All of it is judged anew, so the error is where it came in.
+        ([(0, NONE), (4, FAULTY)], 4, [("0", False), ("4", False)]),
+        # Commit 5 only happens to be the first that the new release judged.
+        ([(5, FAULTY)], 4, [("0", False), ("4", False), ("5", True)]),
+        # Commit 9 did not mend it: the old release judged that one.
+        ([(0, NONE), (4, FAULTY)], 2, [("0", False), ("4", False), ("9", True), ("9", True)]),
+    ],
+)
+def test_a_splice_blames_no_commit_for_a_change_of_release(filled, covered, expected):
+    stored = entries((0, {"a": NONE}), (4, {"a": ALL}), (9, {"a": HALF}))
+    stored = rescanned(stored, 9, {"a": FAULTY})
+    new = entries(*((day, {"a": letters}) for day, letters in filled))
+    merged = spliced(stored, new, covered)
+    assert [(entry.commit.sha, entry.is_rescan) for entry in merged] == expected
+    assert states_after(merged) == {"a": FAULTY}
+
+
+def test_a_served_checkout_does_not_blame_its_commit_for_another_judgement(checkout):
+    snapshot = checkout_board(checkout.root).snapshot
+    states = {**states_in(snapshot.review), "sin": FAULTY}
+    source = LocalSource(checkout.root, entries((0, states)))
+    checkout.commit({"llvm/test/CodeGen/DirectX/any.ll": None})
+    history = source.view(None, None).board.history
+    added = [(list(entry.changes), entry.is_rescan) for entry in history[1:]]
+    assert added == [(["sin"], True), (["any"], False)]

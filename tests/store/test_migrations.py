@@ -4,7 +4,6 @@ import os
 import subprocess
 import sys
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -14,10 +13,8 @@ from sqlalchemy import MetaData, Pool, event, func, select
 from hlsl_check.errors import InputError
 from hlsl_check.store import Store
 from hlsl_check.store.database import open_engine
-from hlsl_check.store.migrate import migrate
 from hlsl_check.store.tables import Base
-
-RELEASED = sorted((Path(__file__).parent / "released").glob("*.sql"))
+from tests.support.database import RELEASED, restore_released
 
 
 def row_counts(engine):
@@ -35,13 +32,10 @@ def test_the_migrations_build_the_schema_of_the_models(store):
         assert compare_metadata(MigrationContext.configure(connection), Base.metadata) == []
 
 
-@pytest.mark.parametrize("rows", RELEASED, ids=lambda path: path.stem)
+@pytest.mark.parametrize("rows", sorted(RELEASED.glob("*.sql")), ids=lambda path: path.stem)
 def test_a_released_database_opens_whole(database_url, rows, clock):
+    restore_released(database_url, rows.stem)
     engine = open_engine(database_url)
-    migrate(engine, rows.stem)
-    with engine.begin() as connection:
-        for statement in rows.read_text(encoding="utf-8").split(";\n")[:-1]:
-            connection.exec_driver_sql(statement)
     before = row_counts(engine)
     engine.dispose()
     assert all(before.values()), "every table needs a row"

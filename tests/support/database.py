@@ -2,14 +2,28 @@
 
 import os
 from contextlib import contextmanager
+from pathlib import Path
 from uuid import uuid4
 
 import pytest
 from sqlalchemy import make_url
 
 from hlsl_check.store.database import open_engine
+from hlsl_check.store.migrate import migrate
 
 POSTGRES_VARIABLE = "HLSL_CHECK_TEST_POSTGRES_URL"
+RELEASED = Path(__file__).parents[1] / "store" / "released"
+
+
+def restore_released(database_url, revision):
+    """Gives an empty database that revision's schema, and the rows that its release wrote."""
+    engine = open_engine(database_url)
+    migrate(engine, revision)
+    rows = (RELEASED / f"{revision}.sql").read_text(encoding="utf-8")
+    with engine.begin() as connection:
+        for statement in rows.split(";\n")[:-1]:
+            connection.exec_driver_sql(statement)
+    engine.dispose()
 
 
 @contextmanager
