@@ -104,7 +104,7 @@ def test_a_summary_is_appended_beside_the_annotations(run, checkout, tmp_path):
     summary.write_text("Earlier.\n")
     result = run("review", "--repo", checkout.root, "--format", "github", "--summary", summary)
     assert result.out.startswith(f"::error file={DXIL},line=")
-    assert summary.read_text().startswith("Earlier.\n### `firstbitlow`: 12 of 12 steps")
+    assert summary.read_text().startswith("Earlier.\n### 2 errors, 1 warning\n")
 
 
 @pytest.mark.parametrize(

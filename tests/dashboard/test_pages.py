@@ -37,6 +37,7 @@ def test_the_totals_add_up_to_the_grid(shown):
     assert [each.text for each in page.one(kind="counts").all("li")] == [
         f"{counts['complete']} complete",
         "1 in review",
+        "0 wrong",
         "1 partial",
         f"{counts['not-started']} not started",
     ]

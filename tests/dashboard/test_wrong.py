@@ -58,7 +58,7 @@ def test_the_overview_and_the_function_page_show_a_wrong_step(faulty):
     function = faulty.page("/functions/sin")
     assert function.one(id="status").text == "wrong 11 of 12 steps"
     assert function.one(kind="node", data_step=OP).text.endswith("wrong sin DXIL.td:8")
-    assert "wrong Use unary." in function.one(kind="guide").text
+    assert "Wrong: Use unary." in function.one(kind="guide").text
     assert "DXIL op or expansion: wrong." in function.one(aria_labelledby="history").text
 
 

@@ -139,7 +139,7 @@ class Contribution:
             then = {
                 finding_key(one): one for one in self.right_review(thread.review.commit_id).findings
             }
-            assert all(then[key].line in thread.original_lines for key in keys)
+            assert all(_is_on(then[key], thread) for key in keys)
         assert len(raised) == len(set(raised)), "a finding was raised twice"
         assert raised == [] if self.pull.draft else standing <= set(raised)
 
@@ -156,6 +156,12 @@ class Contribution:
         repo = self.project.repo
         link = links_below(f"{repo.hub.url}/{repo.full_name}/blob/{self.pull.head}")
         return progress_comment(right, link=link, directives=self.directives).strip()
+
+
+def _is_on(finding, thread):
+    if removed := finding.removed_lines:
+        return thread.side == "LEFT" and removed.start_line in thread.original_lines
+    return thread.side == "RIGHT" and finding.line in thread.original_lines
 
 
 def _difference(old, new):
