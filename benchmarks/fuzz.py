@@ -19,6 +19,7 @@ import atheris
 
 with atheris.instrument_imports(include=["hlsl_check"]):
     from hlsl_check.change.diff import parse_diff
+    from hlsl_check.change.overlay import tree_of_diff
     from hlsl_check.change.references import issue_references
     from hlsl_check.checklist.issue import parse_issue
     from hlsl_check.config import parse_config
@@ -27,12 +28,12 @@ with atheris.instrument_imports(include=["hlsl_check"]):
     from hlsl_check.rules import all_rules
     from hlsl_check.server.commands import command_lines
     from hlsl_check.server.instructions import parse_command
-    from hlsl_check.source.cpp import CppFile, reachable_code
-    from hlsl_check.source.file import UnreadableError
+    from hlsl_check.source.cpp import CppFile
+    from hlsl_check.source.execution import reachable_code
     from hlsl_check.source.filecheck import check_lines, prefixes_in_use
     from hlsl_check.source.header import read_header
+    from hlsl_check.source.limits import UnreadableError
     from hlsl_check.source.lit import LitTest
-    from hlsl_check.source.overlay import DiffTree
     from hlsl_check.source.tablegen.reader import TableGen
     from hlsl_check.source.target import Target
     from hlsl_check.source.tree import decode
@@ -65,7 +66,7 @@ def read_tablegen(content):
 
 def read_cpp(content):
     for cases in CppFile("a.cpp", decode(content)).cases_by_value.values():
-        reachable_code(cases[0], {})
+        list(reachable_code(cases[0]))
 
 
 def read_declarations(content):
@@ -82,7 +83,7 @@ def read_lit(content):
 
 def review_diff(content):
     change = parse_diff(content)
-    review(change, DiffTree(change))
+    review(change, tree_of_diff(change))
 
 
 def sources(*suffixes):

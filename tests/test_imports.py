@@ -9,6 +9,12 @@ import pytest
 import hlsl_check
 
 ROOT = Path(hlsl_check.__file__).parent
+ORDER = [
+    *("__init__", "errors", "data", "encoding", "prose", "model", "git"),
+    *("reference", "source", "expected", "trace", "checklist", "analysis"),
+    *("change", "comparison", "rules", "config", "review", "guide", "report", "history"),
+    *("github", "store", "dashboard", "server", "cli", "__main__"),
+]
 OUTER_PARTS = {"cli", "dashboard", "github", "server", "store"}
 PURE_LIBRARIES = {"unidiff"}
 NETWORK_AND_DATABASE = {"http", "socket", "sqlite3", "ssl"}
@@ -45,15 +51,10 @@ def test_the_review_imports_nothing_from_outside(part):
     assert not libraries & NETWORK_AND_DATABASE
 
 
-@pytest.mark.parametrize(
-    ("part", "forbidden"),
-    [
-        ("source", {"checklist", "report", "review", "rules", "trace"}),
-        ("trace", {"change", "checklist", "report", "review", "rules"}),
-        ("github", {"cli", "server", "store"}),
-        ("store", {"cli", "github", "server"}),
-        ("server", {"cli"}),
-    ],
-)
-def test_a_part_does_not_import_what_is_built_on_it(part, forbidden):
-    assert not PARTS[part][0] & forbidden
+def test_every_part_has_its_place_in_the_order():
+    assert sorted(ORDER) == sorted(PARTS)
+
+
+@pytest.mark.parametrize("part", ORDER)
+def test_a_part_imports_only_those_before_it(part):
+    assert PARTS[part][0] <= set(ORDER[: ORDER.index(part) + 1])

@@ -2,10 +2,11 @@
 
 import pytest
 
-from hlsl_check.checklist.model import Checklist, DxilRow, Item
+from hlsl_check.change.overlay import tree_of_diff
+from hlsl_check.change.relevance import may_concern_hlsl
+from hlsl_check.checklist.model import Checklist, Item
 from hlsl_check.model import Directives, State, StepId, Waiver
-from hlsl_check.review import may_concern_hlsl, review
-from hlsl_check.source.overlay import DiffTree
+from hlsl_check.review import review
 from hlsl_check.source.tree import MemoryTree
 from tests.support.llvm import change_between, edited, small_llvm, without_function
 from tests.support.llvm_tests import FRONT_END, UNPACKS
@@ -66,7 +67,7 @@ def test_one_function_over_two_changes():
 def test_a_diff_alone_shows_what_it_can_and_nothing_is_missing():
     base = without_function(LLVM, "firstbitlow")
     change = change_between(base, only(LLVM, base, "clang/"))
-    (progress,) = review(change, DiffTree(change)).intrinsics
+    (progress,) = review(change, tree_of_diff(change)).intrinsics
     assert [step.state for step in progress.steps] == [State.DONE] * 6 + [State.UNKNOWN] * 6
 
 
@@ -77,7 +78,7 @@ def test_a_diff_alone_does_not_join_a_label_to_another_hunks_body():
     head = edited(base, SELECTOR, listed, f"{listed}  case Intrinsic::spv_firstbitlow:\n")
     change = change_between(base, edited(head, SELECTOR, "OpIsNan", "OpIsNaN"))
     told = Directives(("firstbitlow",))
-    (progress,) = review(change, DiffTree(change), directives=told).intrinsics
+    (progress,) = review(change, tree_of_diff(change), directives=told).intrinsics
     assert progress.steps[10].state is State.UNKNOWN
 
 
@@ -143,7 +144,7 @@ def test_an_issue_cannot_excuse_an_intrinsic_that_nothing_lowers():
 
 def test_manual_steps_and_a_wrong_opcode_are_shown():
     items = (Item("Ask the runtime team", ()), Item("Dropped", (), is_struck_out=True))
-    linked = Checklist("firstbitlow", items, (DxilRow(160, "CreateHandleForLib", "6.3", ()),))
+    linked = Checklist("firstbitlow", items, (160,))
     (progress,) = reviewed(without_function(LLVM, "firstbitlow"), checklists=[linked]).intrinsics
     assert progress.manual_steps == ("Ask the runtime team",)
     assert progress.notes == (

@@ -3,9 +3,9 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from hlsl_check.change.overlay import tree_of_diff
 from hlsl_check.model import StepId
 from hlsl_check.review import review
-from hlsl_check.source.overlay import DiffTree
 from hlsl_check.source.tree import MemoryTree
 from tests.support.llvm import change_between, small_llvm, without_function
 
@@ -41,7 +41,7 @@ def damaged_trees(draw):
 @given(damaged_trees(), st.booleans())
 def test_damage_never_crashes_and_evidence_stays_true(head, has_checkout):
     change = change_between(BASE, head)
-    result = review(change, MemoryTree(head) if has_checkout else DiffTree(change))
+    result = review(change, MemoryTree(head) if has_checkout else tree_of_diff(change))
     assert result.intrinsics
     for progress in result.intrinsics:
         assert [step.id for step in progress.steps] == list(StepId)

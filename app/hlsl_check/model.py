@@ -1,7 +1,8 @@
 """What a review says. Every output format is a view of these types."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import NamedTuple
 
 
 class StepId(StrEnum):
@@ -19,6 +20,10 @@ class StepId(StrEnum):
     SPV_INTRINSIC = "spv-intrinsic"
     SPV_LOWERING = "spv-lowering"
     SPV_TEST = "spv-test"
+
+    @property
+    def is_test(self) -> bool:
+        return self.endswith("-test")
 
 
 class State(StrEnum):
@@ -88,9 +93,21 @@ class Progress:
         return any(step.state.is_begun for step in self.steps)
 
 
+class Edit(NamedTuple):
+    """Replaces the characters between two offsets of a file's text.
+
+    A file that does not exist reads as empty, so an edit at offset 0 creates it.
+    """
+
+    path: str
+    start: int
+    end: int
+    text: str
+
+
 @dataclass(frozen=True, slots=True)
 class Suggestion:
-    """Replaces whole lines. `text` has no final newline."""
+    """Edits, shown as the whole lines that they replace. `text` has no final newline."""
 
     start_line: int
     end_line: int
@@ -127,6 +144,9 @@ class Finding:
     functions: tuple[str, ...] = ()
     # Set if it is about lines that are gone. `line` is then the line that took their place.
     removed_lines: RemovedLines | None = None
+    # The fix, in this file and in others. `suggestion` shows it, if it stays within this file.
+    # Offsets mean nothing without the text, so it is neither stored nor served.
+    edits: tuple[Edit, ...] = field(default=(), compare=False, metadata={"exclude": True})
 
     @property
     def identity(self) -> str:

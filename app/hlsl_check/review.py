@@ -1,23 +1,21 @@
-"""The review: a change, a tree and issues in, progress and findings out. Its only I/O is `Tree`."""
+"""The views of an analysis: the review of a change, and the status and the audit of a tree."""
 
-import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
+from hlsl_check.analysis import Analysis
 from hlsl_check.change.model import Change
-from hlsl_check.change.subjects import find_subjects
-from hlsl_check.checklist.judge import Judge
 from hlsl_check.checklist.model import Checklist
+from hlsl_check.checklist.progress import Remarks, progress_of
+from hlsl_check.comparison.damage import Damage
+from hlsl_check.comparison.sides import Sides
+from hlsl_check.comparison.subjects import find_subjects
 from hlsl_check.config import Config
-from hlsl_check.model import Directives, Progress, Review
-from hlsl_check.rules.context import Context
-from hlsl_check.rules.run import find_problems
-from hlsl_check.source.layout import layout
-from hlsl_check.source.llvm import LlvmSource
+from hlsl_check.model import Directives, Progress, Review, StepId, Waiver
+from hlsl_check.rules.context import ChangeContext, Context, LinksContext
+from hlsl_check.rules.run import Errors, Found, Severities, findings_of, run_rules
 from hlsl_check.source.tree import Tree
-from hlsl_check.trace.tests import TestFinder
-from hlsl_check.trace.tracer import Tracer
-
-_HLSL_SIGN = re.compile(r"hlsl|directx|dxil|spv[_.]|__builtin_spirv|\bGL::", re.IGNORECASE)
+from hlsl_check.trace.subject import Subject
+from hlsl_check.trace.wording import listed
 
 
 def review(
@@ -27,83 +25,81 @@ def review(
     config: Config | None = None,
     directives: Directives | None = None,
 ) -> Review:
-    """`tree` is the head. With no intrinsics and no findings, the change is not ours."""
-    return review_when_ready(lambda: change, tree, checklists, config, directives)
-
-
-def review_when_ready(
-    get_change: Callable[[], Change],
-    tree: Tree,
-    checklists: Sequence[Checklist] = (),
-    config: Config | None = None,
-    directives: Directives | None = None,
-) -> Review:
-    """Traces the tree first, so that the change can be on its way meanwhile."""
+    """`tree` is the head. The base is that with the change taken back."""
     directives = directives or Directives()
-    by_function = _by_function(checklists)
-    tracer = Tracer(LlvmSource(tree), [*by_function, *directives.functions])
-    all_chains, tests = tracer.chains, TestFinder(tracer)
-    change = get_change()
-    names = directives.functions or find_subjects(change, tracer, tests, checklists)
-    chains = [all_chains[name] for name in dict.fromkeys(names)]
-    context = Context(tracer.source, tracer, tests, chains, by_function, change)
-    ignored = {waiver.target for waiver in directives.ignored_rules}
+    head = Analysis(tree, checklists, directives.functions)
+    sides = Sides(head, change)
+    damage = Damage(sides)
+    named = [Subject(name) for name in directives.functions if Subject(name) not in damage.removed]
+    about = named if directives.functions else find_subjects(sides, damage, checklists)
+    if not directives.functions:
+        about.sort(key=Subject.sort_key)
+    ignored = dict.fromkeys(waiver.target for waiver in directives.ignored_rules)
+    severities = {**(config or Config()).rules, **ignored}
+    context = ChangeContext(sides, damage, list(dict.fromkeys(about)))
+    found = run_rules(context, severities)
+    # A step is wrong whether the error on it is this change's or an older one.
+    shown = list(dict.fromkeys([*about, *damage.broken, *damage.obscured]))
+    errors = [*found, *_errors_on_links(head, shown, severities)]
     return Review(
-        _progress(context, Judge(tracer, tests, change, directives.skipped_steps)),
-        tuple(find_problems(context, config or Config(), ignored)),
+        _progress(context, shown, errors, directives.skipped_steps),
+        tuple(findings_of(context, found)),
+        notes=tuple(_notes(damage)),
+        removed=tuple(map(str, damage.removed)),
     )
 
 
-def status(tree: Tree, names: Sequence[str] = (), checklists: Sequence[Checklist] = ()) -> Review:
+def status(analysis: Analysis, names: Sequence[str] = (), config: Config | None = None) -> Review:
     """The progress of those functions, or of all. Raises InputError for an unknown name."""
-    context = survey(tree, names, checklists)
-    return Review(_progress(context, Judge(context.tracer, context.tests)))
+    named = list(dict.fromkeys(map(analysis.tracer.resolve, names)))
+    subjects = named or [chain.subject for chain in analysis.tracer.all_chains()]
+    errors = _errors_on_links(analysis, subjects, (config or Config()).rules)
+    return Review(_progress(Context(analysis, subjects), subjects, errors))
 
 
-def audit(tree: Tree, config: Config | None = None) -> Review:
+def audit(analysis: Analysis, config: Config | None = None) -> Review:
     """Every function's progress, and every rule over the whole tree."""
-    context = survey(tree)
-    return Review(
-        _progress(context, Judge(context.tracer, context.tests)),
-        tuple(find_problems(context, config or Config(), ())),
-    )
+    subjects = [chain.subject for chain in analysis.tracer.all_chains()]
+    context = Context(analysis, subjects)
+    found = run_rules(context, (config or Config()).rules)
+    return Review(_progress(context, subjects, found), tuple(findings_of(context, found)))
 
 
-def survey(tree: Tree, names: Sequence[str] = (), checklists: Sequence[Checklist] = ()) -> Context:
-    """The chains of those functions, or of all, in a tree with no change."""
-    by_function = _by_function(checklists)
-    tracer = Tracer(LlvmSource(tree), by_function)
-    wanted = dict.fromkeys(map(tracer.resolve, names)) or tracer.names
-    chains = [tracer.chains[name] for name in wanted]
-    return Context(tracer.source, tracer, TestFinder(tracer), chains, by_function, None)
+def _errors_on_links(
+    analysis: Analysis, subjects: Sequence[Subject], severities: Severities
+) -> list[Found]:
+    if not subjects:
+        return []
+    return run_rules(LinksContext(analysis, subjects), severities, errors_only=True)
 
 
-def relevant_paths() -> tuple[str, ...]:
-    """The files and folders that a review could read."""
-    return (*layout().files, *layout().folders)
+def _progress(
+    context: Context,
+    subjects: Sequence[Subject],
+    found: Sequence[Found],
+    waivers: Sequence[Waiver] = (),
+) -> tuple[Progress, ...]:
+    analysis, sides = context.analysis, context.sides
+    errors = Errors(found)
+    progress = []
+    for subject in subjects:
+        chain = analysis.chain(subject)
+        remarks = Remarks(
+            analysis.checklists.get(chain.name),
+            errors.by_step(analysis.links(subject)),
+            waivers,
+            is_new=sides.introduces if sides else lambda _: False,
+        )
+        verdicts = {step: analysis.verdict(subject, step) for step in StepId}
+        progress.append(progress_of(chain, verdicts, remarks))
+    return tuple(progress)
 
 
-def is_relevant_path(path: str) -> bool:
-    return f"{path}/".startswith(tuple(f"{each}/" for each in relevant_paths()))
-
-
-def may_concern_hlsl(change: Change) -> bool:
-    """From the diff alone. False means that there is nothing to say, so no tree is needed."""
-    files = [file for file in change.files.values() if is_relevant_path(file.path)]
-    texts = (
-        text
-        for file in files
-        for text in (change.title, file.path, file.added_text, file.removed_text)
-    )
-    return any(map(_HLSL_SIGN.search, texts))
-
-
-def _by_function(checklists: Sequence[Checklist]) -> Mapping[str, Checklist]:
-    """The first checklist of each function counts."""
-    return {checklist.function: checklist for checklist in reversed(checklists)}
-
-
-def _progress(context: Context, judge: Judge) -> tuple[Progress, ...]:
-    return tuple(
-        judge.progress(chain, context.checklists.get(chain.name)) for chain in context.chains
-    )
+def _notes(damage: Damage) -> Iterator[str]:
+    if damage.removed:
+        yield f"This change removes {listed(map(str, damage.removed))}."
+    if damage.unread_homes:
+        yield (
+            f"This change moves links to {listed(damage.unread_homes)}, which we do not read. "
+            "Steps that are shown as open may be done there."
+        )

@@ -1,8 +1,8 @@
 import pytest
 
 from hlsl_check.change.diff import MAX_DIFF_BYTES, MAX_DIFF_LINES, parse_diff
+from hlsl_check.change.overlay import lay_over, tree_of_diff
 from hlsl_check.errors import InputError
-from hlsl_check.source.overlay import DiffTree, lay_over
 from hlsl_check.source.tree import MemoryTree
 from tests.support.checkout import Checkout, numbered, with_lines
 
@@ -83,7 +83,7 @@ def test_a_cut_is_refused_wherever_it_leaves_a_trace(checkout):
 def test_without_a_checkout_a_short_hunk_counts_as_cut_off(checkout):
     diff = checkout.git("diff", "main", "HEAD~2").removesuffix(b" line 23\n")
     with pytest.raises(InputError, match=r"cut off in llvm/b\.td"):
-        DiffTree(parse_diff(diff))
+        tree_of_diff(parse_diff(diff))
 
 
 def test_a_patch_cut_between_files(checkout):

@@ -6,9 +6,9 @@ import subprocess
 import pytest
 
 from hlsl_check.change.diff import parse_diff
+from hlsl_check.change.overlay import lay_over, tree_of_diff
 from hlsl_check.source.checkout import CheckoutTree
-from hlsl_check.source.overlay import DiffTree, lay_over
-from hlsl_check.source.tree import MemoryTree, decode
+from hlsl_check.source.tree import MemoryTree, Sight, decode
 from tests.support.checkout import Checkout, numbered, with_lines
 
 LONG = with_lines(numbered(40), {9: "\n", 12: "form\ffeed and lone\rreturn\n", 29: "blank  \n"})
@@ -173,8 +173,8 @@ def test_messages_stand_in_for_title_and_body(checkout, form):
 
 
 def test_a_diff_alone_shows_lines_at_their_numbers(checkout):
-    tree = DiffTree(parse_diff(checkout.git("diff", "-U0", "main")))
-    assert not tree.is_complete
+    tree = tree_of_diff(parse_diff(checkout.git("diff", "-U0", "main")))
+    assert not Sight(tree).can_see("llvm/unchanged.td")
     assert "llvm/gone.td" not in tree.files_under(["llvm"])
     assert tree.read(["llvm/new name.td", "llvm/new.td", "llvm/unseen.td"]) == {
         "llvm/new name.td": "\n\nedited\n",

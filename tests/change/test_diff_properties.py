@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from hlsl_check.change.diff import parse_diff
 from hlsl_check.change.hunks import file_change_between, file_change_from_patch
 from hlsl_check.change.model import Change
+from hlsl_check.change.overlay import lay_over, tree_of_diff
 from hlsl_check.errors import InputError
-from hlsl_check.source.overlay import DiffTree, lay_over
 from hlsl_check.source.tree import MemoryTree
 
 seeded = settings(derandomize=True, deadline=None, max_examples=200, database=None)
@@ -121,5 +121,5 @@ def test_a_damaged_diff_is_read_or_refused(edits):
     with suppress(InputError):
         change = parse_diff("\n".join(lines).encode())
         kept = {path for path, file in change.files.items() if not file.is_deleted}
-        assert DiffTree(change).read(kept).keys() == kept
+        assert tree_of_diff(change).read(kept).keys() == kept
         assert lay_over(change, base)[1].read(["unchanged"]) == {}

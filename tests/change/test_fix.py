@@ -1,7 +1,7 @@
 import pytest
 
-from hlsl_check.change.fix import apply_suggestions, with_suggestions
-from hlsl_check.model import Finding, Severity, Suggestion
+from hlsl_check.change.fix import with_suggestions, write_edits
+from hlsl_check.model import Edit, Suggestion
 from hlsl_check.source.checkout import CheckoutTree
 
 
@@ -25,15 +25,15 @@ def test_only_the_suggested_text_changes(before, suggestions, after):
     assert with_suggestions(before, [Suggestion(*fields) for fields in suggestions]) == after
 
 
-def finding_in(path):
-    return Finding("rule", Severity.ERROR, path, 1, "Wrong.", "subject", Suggestion(1, 1, "right"))
+def edit_of(path):
+    return Edit(path, 0, len("wrong"), "right")
 
 
 def test_a_fixed_file_keeps_its_mode(tmp_path):
     file = tmp_path / "run"
     file.write_text("wrong\n")
     file.chmod(0o755)
-    edits = apply_suggestions(CheckoutTree(tmp_path), [finding_in("run")])
+    edits = write_edits(CheckoutTree(tmp_path), [edit_of("run")])
     assert (file.read_text(), file.stat().st_mode & 0o777) == ("right\n", 0o755)
     assert edits["run"].added_lines == {1}
     assert list(tmp_path.iterdir()) == [file]
@@ -44,6 +44,21 @@ def test_nothing_outside_the_checkout_is_written(tmp_path):
     outside.write_text("wrong\n")
     root.mkdir()
     (root / "link").symlink_to(outside)
-    findings = [finding_in(path) for path in ("link", "../outside", str(outside))]
-    assert apply_suggestions(CheckoutTree(root), findings) == {}
+    edits = [edit_of(path) for path in ("link", "../outside", str(outside), "up/new")]
+    (root / "up").symlink_to(tmp_path)
+    assert write_edits(CheckoutTree(root), edits) == {}
     assert outside.read_text() == "wrong\n"
+    assert not (tmp_path / "new").exists()
+
+
+def test_one_fix_may_span_files_and_create_one(tmp_path):
+    (tmp_path / "a").write_bytes(b"\xef\xbb\xbfwrong\r\nkept\r\n")
+    (tmp_path / "b").write_bytes(b"first\r\n")
+    edits = [edit_of("a"), Edit("b", 6, 6, "last\n"), Edit("new/c", 0, 0, "made\n")]
+    changes = write_edits(CheckoutTree(tmp_path), edits)
+    assert [(tmp_path / path).read_bytes() for path in changes] == [
+        b"\xef\xbb\xbfright\r\nkept\r\n",
+        b"first\r\nlast\r\n",
+        b"made\n",
+    ]
+    assert changes["new/c"].old_path is None

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hlsl_check.checklist.issue import MAX_ISSUE_LENGTH, parse_issue
-from hlsl_check.checklist.model import Checklist, DxilRow
+from hlsl_check.checklist.model import Checklist
 from hlsl_check.errors import InputError
 from hlsl_check.model import StepId
 
@@ -15,7 +15,6 @@ MARKDOWN = (FIXTURES / "twelve-steps.md").read_text(encoding="utf-8")
 RENDERED = (FIXTURES / "rendered.txt").read_text(encoding="utf-8")
 BODY = MARKDOWN.partition("\n")[2]
 TITLE = "Implement the `lit` HLSL Function"
-ROW = DxilRow(222, "QuadVote", "6.7", ("compute", "pixel"))
 
 
 def steps_of(checklist):
@@ -55,9 +54,9 @@ FORMS = {
 def test_every_form_gives_the_same_checklist(form):
     checklist = parse_issue(FORMS[form], url="address")
     assert steps_of(checklist) == list(StepId)
-    assert not any(item.is_conditional or item.is_struck_out for item in checklist.items)
+    assert not any(item.is_struck_out for item in checklist.items)
     assert checklist._replace(items=()) == Checklist(
-        "QuadAny", (), (ROW,), "OpGroupNonUniformQuadAnyKHR", False, "address"
+        "QuadAny", (), (222,), "OpGroupNonUniformQuadAnyKHR", "address"
     )
 
 
@@ -66,7 +65,7 @@ def test_every_form_gives_the_same_checklist(form):
 def test_letter_case_is_free(text, change_case):
     checklist = parse_issue(change_case(text))
     assert (checklist.function, steps_of(checklist)) == ("QuadAny", list(StepId))
-    assert checklist.dxil_rows == (ROW._replace(op_name=change_case(ROW.op_name)),)
+    assert checklist.opcodes == (222,)
 
 
 @pytest.mark.parametrize(
@@ -143,25 +142,25 @@ def test_which_lines_are_items(body, steps):
 
 
 @pytest.mark.parametrize(
-    ("line", "text", "is_conditional", "is_struck_out"),
+    ("line", "text", "is_struck_out"),
     [
-        ("- [ ]  Ask  about `lit`", "Ask about `lit`", False, False),
-        ("- [ ] If it helps, ask", "If it helps, ask", True, False),
-        ("- [ ] (optional) Ask", "(optional) Ask", True, False),
-        ("- [ ] Ask, if needed", "Ask, if needed", True, False),
-        ("- [ ] Ask if it is signed", "Ask if it is signed", False, False),
-        ("~~- [ ] Ask~~", "Ask", False, True),
-        ("- [ ] ~~Add sema checks~~ not for a template", "Add sema checks", False, True),
-        ("- [ ] <del>Ask</del>", "Ask", False, True),
-        ("- [ ] ~Ask~", "Ask", False, True),
-        ("- [ ] Edit ~~old.cpp~~ new.cpp", "Edit new.cpp", False, False),
-        ("- [ ] ~~Write~~ Edit new.cpp", "Edit new.cpp", False, False),
+        ("- [ ]  Ask  about `lit`", "Ask about `lit`", False),
+        ("- [ ] If it helps, ask", "If it helps, ask", False),
+        ("- [ ] (optional) Ask", "(optional) Ask", False),
+        ("- [ ] Ask, if needed", "Ask, if needed", False),
+        ("- [ ] Ask if it is signed", "Ask if it is signed", False),
+        ("~~- [ ] Ask~~", "Ask", True),
+        ("- [ ] ~~Add sema checks~~ not for a template", "Add sema checks", True),
+        ("- [ ] <del>Ask</del>", "Ask", True),
+        ("- [ ] ~Ask~", "Ask", True),
+        ("- [ ] Edit ~~old.cpp~~ new.cpp", "Edit new.cpp", False),
+        ("- [ ] ~~Write~~ Edit new.cpp", "Edit new.cpp", False),
     ],
 )
-def test_conditional_and_struck_out_items(line, text, is_conditional, is_struck_out):
+def test_struck_out_items(line, text, is_struck_out):
     [item] = parse_issue(line, TITLE).items
     assert item.text == text
-    assert (item.is_conditional, item.is_struck_out) == (is_conditional, is_struck_out)
+    assert item.is_struck_out == is_struck_out
 
 
 @pytest.mark.parametrize(
@@ -169,39 +168,39 @@ def test_conditional_and_struck_out_items(line, text, is_conditional, is_struck_
     [
         (
             "Opcode | OpName | Shader Model | Stages | Notes\n--|--\n6 | FAbs | 6.0 | () | all (x)",
-            [DxilRow(6, "FAbs", "6.0", ())],
+            [6],
         ),
         (
             "|Op name|Notes|Opcode|\n|-|-|-|\n|`IMax`||37|\n|UMax|unsigned|**39**|",
-            [DxilRow(37, "IMax", "", ()), DxilRow(39, "UMax", "", ())],
+            [37, 39],
         ),
         (
             "Opcode\tName\tShader Model\tStages\n82\tDiscard\tSM 6.0\t(\u2018pixel\u2019,)",
-            [DxilRow(82, "Discard", "6.0", ("pixel",))],
+            [82],
         ),
         ("No opcodes were found.\n3 ops make it up.", []),
     ],
 )
 def test_dxil_tables(section, rows):
-    assert list(parse_issue(f"## DXIL\n{section}", TITLE).dxil_rows) == rows
+    assert list(parse_issue(f"## DXIL\n{section}", TITLE).opcodes) == rows
 
 
 @pytest.mark.parametrize(
-    ("section", "name", "is_unsupported"),
+    ("section", "name"),
     [
-        ("There is no support for it.\n\n# lit", None, True),
-        ("No SPIR-V opcodes were found.", None, False),
-        ("No extended opcodes were found.\n\n# OpFMul:", "OpFMul", False),
-        ("LaunchIdKHR\n\nOther stages are not supported.", "LaunchIdKHR", False),
-        ("As in OpenCL, use `OpBitcast`.", "OpBitcast", False),
-        ("The next one does not need to be used.\n### OpTranspose:", None, False),
-        ("## Description:\n\n## Test Case(s)\nOpFoo", None, False),
-        ("TBD", None, False),
+        ("There is no support for it.\n\n# lit", None),
+        ("No SPIR-V opcodes were found.", None),
+        ("No extended opcodes were found.\n\n# OpFMul:", "OpFMul"),
+        ("LaunchIdKHR\n\nOther stages are not supported.", "LaunchIdKHR"),
+        ("As in OpenCL, use `OpBitcast`.", "OpBitcast"),
+        ("The next one does not need to be used.\n### OpTranspose:", None),
+        ("## Description:\n\n## Test Case(s)\nOpFoo", None),
+        ("TBD", None),
     ],
 )
-def test_spirv_sections(section, name, is_unsupported):
+def test_spirv_sections(section, name):
     checklist = parse_issue(f"## SPIRV\n{section}", TITLE)
-    assert (checklist.spirv_name, checklist.spirv_unsupported) == (name, is_unsupported)
+    assert checklist.spirv_name == name
 
 
 def test_an_issue_past_the_limit_is_refused():
@@ -239,5 +238,5 @@ def test_real_issues(saved_issues, function, count, opcode, spirv_name):
     checklist = parse_issue((saved_issues / f"{function}.txt").read_text(encoding="utf-8"))
     assert checklist.function == function
     assert steps_of(checklist) == list(StepId)[:count]
-    assert [row.opcode for row in checklist.dxil_rows] == [opcode]
-    assert (checklist.spirv_name, checklist.spirv_unsupported) == (spirv_name, spirv_name is None)
+    assert checklist.opcodes == (opcode,)
+    assert checklist.spirv_name == spirv_name

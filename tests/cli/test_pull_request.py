@@ -54,7 +54,7 @@ def test_the_action_annotates_by_the_config_of_the_base(tmp_path, url, fail_on_e
     assert result.returncode == status
     assert f"::error file={DXIL}" in result.stdout
     assert "title=dxil-op-class" in result.stdout
-    assert "12 of 12 steps" in (tmp_path / "summary.md").read_text()
+    assert "11 of 12 steps (wrong: dxil-op)" in (tmp_path / "summary.md").read_text()
 
 
 def test_the_action_fails_when_it_cannot_review(tmp_path, url):

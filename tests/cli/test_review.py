@@ -31,7 +31,7 @@ def test_every_way_to_give_a_change_has_one_result(run, checkout, diff, monkeypa
     expected = run("review", "--format", "json")
     assert (expected.status, serious_rules(expected), expected.err) == (1, RULES, "")
     (function,) = json.loads(expected.out)["intrinsics"]
-    assert (function["name"], function["settled"]) == ("firstbitlow", 12)
+    assert (function["name"], function["settled"]) == ("firstbitlow", 11)
 
     assert run("review", "--base", "main", "--format", "json") == expected
     assert run("review", "--format", "json", diff) == expected
@@ -50,7 +50,7 @@ def test_without_a_checkout_the_rest_is_unknown(run, checkout, diff):
     states = {step["id"]: step["state"] for step in data["intrinsics"][0]["steps"]}
     assert (result.status, serious_rules(result)) == (1, RULES)
     assert (states["dxil-op"], states["builtin"], states["spv-test"]) == (
-        "done",
+        "wrong",
         "unknown",
         "unknown",
     )

@@ -37,13 +37,13 @@ def test_the_totals_add_up_to_the_grid(shown):
     assert [each.text for each in page.one(kind="counts").all("li")] == [
         f"{counts['complete']} complete",
         "1 in review",
-        "0 wrong",
+        "1 wrong",
         "1 partial",
         f"{counts['not-started']} not started",
     ]
-    # `rcp` lacks only a test of the front end.
+    # `rcp` lacks only a test of the front end, and `isnan` is wrong only for DirectX.
     areas = [int(cell.text.split()[0]) for cell in page.one(kind="areas").all("td", "number")]
-    assert areas == [counts["complete"], counts["complete"] + 1, counts["complete"] + 1]
+    assert areas == [counts["complete"] + 1, counts["complete"] + 1, counts["complete"] + 2]
     for table, key in zip(page.all(kind="breakdown"), ("data-sm", "data-category"), strict=True):
         stated = {row.one("th").text: row.all("td")[-1].text for row in table.all("tr")[1:]}
         assert stated.keys() == {row[key] for row in rows} - {""}
@@ -57,9 +57,11 @@ def test_next_functions_are_ranked_and_have_no_open_pull_request(shown, run, che
     ranked = [guide["name"] for guide in ranked]
     ranked.remove("firstbitlow")
     assert shown.json("summary")["next"][: len(ranked)] == ranked
-    to_finish, to_start = ([a.text for a in ol.all("a")] for ol in shown.page().all("ol", "next"))
-    assert to_finish == ["rcp"]
-    assert to_start == [name for name in ranked if name != "rcp"][:4]
+    to_mend, to_finish, to_start = (
+        [a.text for a in ol.all("a")] for ol in shown.page().all("ol", "next")
+    )
+    assert (to_mend, to_finish) == (["isnan"], ["rcp"])
+    assert to_start == [name for name in ranked if name not in ("isnan", "rcp")][:4]
 
 
 def test_a_function_has_its_facts_and_its_merged_pull_request(shown):
@@ -123,7 +125,7 @@ def test_the_audit_is_on_its_page_the_rule_s_and_the_function_s(shown):
 def test_open_pull_requests_have_progress_and_findings(shown, past):
     card = shown.page("/pulls").one(kind="pull")
     assert card.one("bdi").text == HTML_TITLE
-    assert card.one(kind="proposal").text == "firstbitlow 12 of 12 Adds 12 steps."
+    assert card.one(kind="proposal").text == "firstbitlow 11 of 12 Adds 12 steps."
     assert "unaryBits, not unary" in card.one(kind="findings").text
     assert f"/blob/{past.pull.head}/" in card.all("a", "source")[0]["href"]
 

@@ -5,6 +5,7 @@ from urllib.parse import unquote
 
 import pytest
 
+from hlsl_check.analysis import Analysis
 from hlsl_check.review import status
 from hlsl_check.source.tree import MemoryTree
 from tests.support.bot import Bot, progress_of, reactions_to, replies_on, serving
@@ -52,7 +53,7 @@ def test_a_finished_function_gets_twelve_of_twelve_with_true_links(llvm, settled
     links = re.findall(rf"team/llvm-project/blob/{pull.head}/([^#]+)#L(\d+)", table)
     lines = [files[unquote(path)].split("\n")[int(number) - 1] for path, number in links]
     assert len(lines) >= 12
-    (function,) = status(MemoryTree(files), [name]).intrinsics
+    (function,) = status(Analysis(MemoryTree(files)), [name]).intrinsics
     symbols = {(one.path, one.line): one.symbol for step in function.steps for one in step.evidence}
     for (path, number), line in zip(links, lines, strict=True):
         assert symbols[unquote(path), int(number)] in line

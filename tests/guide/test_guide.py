@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from hlsl_check.analysis import Analysis
 from hlsl_check.checklist.model import Checklist
 from hlsl_check.guide.ranking import next_functions
 from hlsl_check.review import status
@@ -47,7 +48,7 @@ def test_the_record_holds_the_facts_of_dxc():
 def test_what_is_pasted_passes_the_rules_and_does_its_steps(name):
     head = pasted(SMALL, GUIDES[name].snippets)
     assert findings(SMALL, head, "dxil-*", "intrinsic-*") == []
-    (progress,) = status(MemoryTree(head), [name]).intrinsics
+    (progress,) = status(Analysis(MemoryTree(head)), [name]).intrinsics
     states = {step.id: step.state for step in progress.steps}
     assert (states["dx-intrinsic"], states["dxil-op"]) == ("done", "done")
     assert guides_of(head)[name].snippets == ()
@@ -120,6 +121,11 @@ def test_a_record_for_work_under_way_uses_the_intrinsic_that_is_there():
     guide = guides_of(with_text(SMALL, record_in(SMALL, "Discard"), ""))["clip"]
     assert [snippet.path for snippet in guide.snippets] == [DXIL]
     assert "IntrinSelect<int_dx_discard>" in text_of(guide)
+
+
+def test_a_record_that_is_wrong_is_to_be_mended_and_not_written_again():
+    guide = guides_of(with_text(SMALL, "<32, unaryBits>", "<32, unary>"))["firstbitlow"]
+    assert ([task.state for task in guide.tasks], guide.snippets) == (["wrong"], ())
 
 
 def test_a_half_written_file_gets_no_snippet():

@@ -26,7 +26,7 @@ def owing(root):
         guide
         for name, guide in guides_of(files).items()
         if name in functions() and functions()[name].opcodes
-        if any(task.step == "dxil-op" for task in guide.tasks)
+        if any(task.step == "dxil-op" and task.state != "wrong" for task in guide.tasks)
     ]
     assert len(guides) > 50
     return {path: text for path, text in files.items() if "/test/" not in path}, guides

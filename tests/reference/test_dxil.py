@@ -8,7 +8,6 @@ import pytest
 from hlsl_check.reference.dxil import (
     dxc_commit,
     dxil_ops,
-    highest_opcode,
     is_newer_than_tables,
     reserved_opcodes,
 )
@@ -23,10 +22,9 @@ def op_named(name):
 def test_every_opcode_is_an_op_or_reserved():
     assert len(dxil_ops()) == 314
     assert not reserved_opcodes() & dxil_ops().keys()
-    assert reserved_opcodes() | dxil_ops().keys() == {
-        *range(highest_opcode() + 1),
-        *range(EXPERIMENTAL, highest_opcode(0x8000) + 1),
-    }
+    known = reserved_opcodes() | dxil_ops().keys()
+    last_core = max(opcode for opcode in known if opcode < EXPERIMENTAL)
+    assert known == {*range(last_core + 1), *range(EXPERIMENTAL, max(known) + 1)}
     assert re.fullmatch(r"[0-9a-f]{40}", dxc_commit())
 
 
@@ -35,7 +33,6 @@ def test_an_op_has_its_facts():
     assert (op.name, op.op_class, op.result) == ("WaveActiveOp", "waveActiveOp", "$o")
     assert op.arguments == ("$o", "i8", "i8")
     assert op.argument_names == ("value", "op", "sop")
-    assert op.constant_arguments == ("op", "sop")
     assert (op.attribute, op.flags) == (None, ("wave",))
 
 

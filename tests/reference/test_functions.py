@@ -8,7 +8,9 @@ from hlsl_check.reference.signatures import signatures_of
 
 
 def selectors_of(name):
-    return {each.argument: list(each.values.values()) for each in functions()[name].selectors}
+    return {
+        each.argument: list(each.values.values()) for each in functions()[name].constant_arguments
+    }
 
 
 def test_only_public_free_functions_are_listed():

@@ -1,15 +1,10 @@
 from hlsl_check.reference.spirv import spirv_grammar
 
 
-def test_an_instruction_has_its_number_capabilities_and_version():
+def test_an_instruction_has_its_number_and_capabilities():
     ballot = spirv_grammar().instructions["OpGroupNonUniformBallot"]
-    assert (ballot.number, ballot.version) == (339, (1, 3))
+    assert ballot.number == 339
     assert ballot.capabilities == ("GroupNonUniformBallot",)
-
-
-def test_what_only_an_extension_brings_has_no_version():
-    trace = spirv_grammar().instructions["OpTraceRayKHR"]
-    assert (trace.version, trace.extensions) == (None, ("SPV_KHR_ray_tracing",))
 
 
 def test_an_alias_finds_the_same_entry():

@@ -2,7 +2,8 @@ import re
 
 import pytest
 
-from hlsl_check.source.cpp import CppFile, reachable_code
+from hlsl_check.source.cpp import CppFile
+from hlsl_check.source.execution import reachable_code
 
 DXIL = {"Triple": "dxil"}
 
@@ -55,5 +56,38 @@ def test_a_label_in_a_comment_or_a_string_is_none():
 
 
 @pytest.mark.parametrize("body", ["{ f(;", "{ f(); case E::B: { g(); }", "if (x)", "f()", "{" * 99])
-def test_a_half_written_case_has_a_problem(body):
-    assert CppFile("x.cpp", f"switch (x) {{ case E::A: {body} }}").cases("A")[0].problem
+def test_a_half_written_case_is_unreadable(body):
+    assert CppFile("x.cpp", f"switch (x) {{ case E::A: {body} }}").cases("A")[0].why_unreadable
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("return T.isDXIL() ? m1() : m2();", [1]),
+        ("x = f(m1(), T.isSPIRV() ? m2(a, b) : m3(), m4());", [1, 3, 4]),
+        ("return T.isDXIL() ? (y ? m1() : m2()) : y ? m3() : m4();", [1, 2]),
+        ("return y ? m1() : Arch == llvm::Triple::spirv ? m2() : ns::m3();", [1, 3]),
+        ("if (T.isDXIL()) [[likely]] { m1(); } else [[unlikely]] m2();", [1]),
+        ("if (T.isDXIL()) [[likely]] return m1(); m2();", [1]),
+        ("if (LLVM_UNLIKELY(T.isSPIRV())) m1(); else m2();", [2]),
+        ("if (Triple::spirv == Arch) m1(); m2();", [2]),
+        ("if (T.isSPIRV ()) m1(); else if (Arch\n == llvm::Triple::\n dxil) m2(); else m3();", [2]),
+        ("assertValid(m1()); assert (m2()); static_assert(m3());", [1]),
+    ],
+)
+def test_only_the_arm_that_is_taken_runs(body, expected):
+    assert marks(f"case E::A: {body}") == expected
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        "static auto g(int x) -> llvm::Expected<Value *>",
+        "static int g(ArrayRef<int> x = {}, S y = S{1})",
+        "static int\ng (int x)\n",
+        "int C::g(int x) const noexcept",
+    ],
+)
+@pytest.mark.parametrize("call", ["g(1)", "g (1)", "this->g<int>(1)"])
+def test_a_helper_is_followed_however_it_is_written(head, call):
+    assert marks(f"case E::A: return {call};", helpers=f"{head} {{ m1(); }}") == [1]

@@ -1,7 +1,8 @@
 import pytest
 
+from hlsl_check.analysis import Analysis
 from hlsl_check.review import status
-from hlsl_check.source.conditions import MAX_CONDITION_LENGTH, decide
+from hlsl_check.source.conditions import MAX_CONDITION_LENGTH, Truth, decide
 from hlsl_check.source.file import SourceFile
 from hlsl_check.source.header import read_header
 from hlsl_check.source.lit import LitTest
@@ -21,7 +22,7 @@ from tests.support.llvm import edited, small_llvm
 )
 def test_a_file_past_a_limit_makes_its_step_unknown(file, before, filler, step, limit):
     files = edited(small_llvm(), file, before, filler + before)
-    (progress,) = status(MemoryTree(files), ["firstbitlow"]).intrinsics
+    (progress,) = status(Analysis(MemoryTree(files)), ["firstbitlow"]).intrinsics
     (found,) = (each for each in progress.steps if each.id == step)
     assert found.state == "unknown"
     assert limit in found.reason
@@ -59,13 +60,13 @@ def test_many_fields_in_many_records_use_up_the_steps():
     text = f"class C {{ {fields} }}\nforeach i = 1...5000 in def R#i : C;"
     tablegen = TableGen([SourceFile("a.td", text)])
     tablegen.read_each(lambda record: record.get("F0"), tablegen.records)
-    assert "too many steps" in tablegen.problems["a.td"]
+    assert "too many steps" in tablegen.why_unreadable["a.td"]
 
 
 def test_a_case_that_leads_to_too_many_statements_leaves_its_back_ends_unknown():
     label = "case Builtin::BI__builtin_hlsl_elementwise_rcp: {"
     files = edited(small_llvm(), "CGHLSLBuiltins.cpp", label, label + ";" * 5001)
-    (progress,) = status(MemoryTree(files), ["rcp"]).intrinsics
+    (progress,) = status(Analysis(MemoryTree(files)), ["rcp"]).intrinsics
     steps = {each.id: each for each in progress.steps}
     for step in ("dxil-op", "spv-lowering"):
         assert steps[step].state == "unknown"
@@ -74,8 +75,8 @@ def test_a_case_that_leads_to_too_many_statements_leaves_its_back_ends_unknown()
 
 def test_a_condition_past_the_limit_could_be_either():
     longest = "a" * MAX_CONDITION_LENGTH
-    assert decide(longest, lambda _: True) is True
-    assert decide(longest + "a", lambda _: True) is None
+    assert decide(longest, lambda _: Truth.YES) is Truth.YES
+    assert decide(longest + "a", lambda _: Truth.YES) is Truth.EITHER
 
 
 def test_an_expected_error_belongs_to_the_first_line_with_its_whole_marker():

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hlsl_check.source.llvm import LlvmSource
+from hlsl_check.analysis import Analysis
 from hlsl_check.source.overloads import read_overloads
 from hlsl_check.source.tree import MemoryTree
 from tests.support.front_end import HEADER, TABLE, declaring, record
@@ -14,7 +14,7 @@ from tests.support.llvm import files_of
 
 
 def read(files):
-    source = LlvmSource(MemoryTree(files))
+    source = Analysis(MemoryTree(files)).source
     return [read_overloads(source, each) for each in source.declarations.get("f", ())]
 
 
@@ -128,7 +128,7 @@ def test_any_head_is_read_or_refused(before, parameters):
 
 @pytest.mark.skipif(not shutil.which("clang-22"), reason="clang-22 is not installed")
 def test_clang_agrees_on_every_overload_of_llvm_22(llvm_22, tmp_path):
-    source = LlvmSource(MemoryTree(files_of(llvm_22)))
+    source = Analysis(MemoryTree(files_of(llvm_22))).source
     lines = []
     for name in sorted(source.declared_functions):
         for declaration in source.declarations[name]:

@@ -1,6 +1,7 @@
 import pytest
 
-from hlsl_check.source.file import SourceFile, UnreadableError
+from hlsl_check.source.file import SourceFile
+from hlsl_check.source.limits import UnreadableError
 from hlsl_check.source.tablegen.reader import TableGen
 
 
@@ -84,7 +85,7 @@ def test_arguments_of_a_class_that_is_not_seen():
 def test_a_broken_statement_spares_its_neighbours(broken):
     tablegen = read(f"def Before;\n{broken}def After;")
     assert [record.name for record in tablegen.records] == ["Before", "After"]
-    assert "x.td" in tablegen.problems
+    assert "x.td" in tablegen.why_unreadable
 
 
 @pytest.mark.parametrize(
@@ -106,4 +107,4 @@ def test_what_cannot_be_evaluated_is_refused(text):
 
 def test_an_endless_loop_is_cut_short():
     tablegen = read("foreach a = 1...9999 in foreach b = 1...9999 in def R#a#b;")
-    assert "too many steps" in tablegen.problems["x.td"]
+    assert "too many steps" in tablegen.why_unreadable["x.td"]

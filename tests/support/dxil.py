@@ -3,13 +3,9 @@
 import re
 
 from hlsl_check.config import Config
+from hlsl_check.review import review
 from hlsl_check.rules import all_rules
-from hlsl_check.rules.context import Context
-from hlsl_check.rules.run import find_problems
-from hlsl_check.source.llvm import LlvmSource
 from hlsl_check.source.tree import MemoryTree
-from hlsl_check.trace.tests import TestFinder
-from hlsl_check.trace.tracer import Tracer
 from tests.support.llvm import change_between
 
 DXIL = "llvm/lib/Target/DirectX/DXIL.td"
@@ -38,10 +34,8 @@ def added_with(files, name, old="", new=""):
 
 
 def dxil_findings(base, head):
-    """Quicker than a whole review: no other rule, no steps, and only the changed tests."""
+    """Quicker than a whole review: no other rule, and only the changed tests."""
     others = {rule.id: None for rule in all_rules().values() if rule.group != "dxil"}
     change = change_between(base, head)
     seen = {p: text for p, text in head.items() if "/test/" not in p or p in change.files}
-    tracer = Tracer(LlvmSource(MemoryTree(seen)), ())
-    context = Context(tracer.source, tracer, TestFinder(tracer), (), {}, change)
-    return find_problems(context, Config(rules=others), ())
+    return list(review(change, MemoryTree(seen), config=Config(rules=others)).findings)

@@ -1,13 +1,14 @@
 """Makes guides, and follows them as a person would."""
 
+from hlsl_check.analysis import Analysis
 from hlsl_check.guide.plan import guides
-from hlsl_check.review import status, survey
+from hlsl_check.review import status
 from hlsl_check.source.tree import MemoryTree
 
 
 def guides_of(files, checklists=()):
-    tree = MemoryTree(files)
-    return guides(survey(tree, (), checklists), status(tree, (), checklists).intrinsics)
+    analysis = Analysis(MemoryTree(files), checklists)
+    return guides(analysis, status(analysis).intrinsics)
 
 
 def pasted(files, snippets):

@@ -3,13 +3,16 @@
 from functools import cache
 from pathlib import Path
 
+from hlsl_check.analysis import Analysis
 from hlsl_check.change.hunks import file_change_between
 from hlsl_check.change.model import Change
-from hlsl_check.change.subjects import own_sites
-from hlsl_check.review import relevant_paths, survey
+from hlsl_check.change.relevance import relevant_paths
+from hlsl_check.model import StepId
 from hlsl_check.source.layout import layout
 from hlsl_check.source.target import Target, is_target_intrinsic
 from hlsl_check.source.tree import MemoryTree, decode
+from hlsl_check.trace.links import own_sites
+from hlsl_check.trace.subject import Subject
 from tests.support.llvm_tests import lit_tests
 from tests.support.surgery import without_sites
 
@@ -35,15 +38,15 @@ def files_of(root):
 
 def without_function(files, *names):
     """The base of a PR that adds those functions. What other functions need stays."""
-    context = survey(MemoryTree(files))
-    chains = [context.tracer.chains[name] for name in names]
-    others = [chain for chain in context.chains if chain.name not in names]
+    analysis = Analysis(MemoryTree(files))
+    chains = [analysis.chain(Subject(name)) for name in names]
+    others = [chain for chain in analysis.tracer.all_chains() if chain.name not in names]
     kept = {site for chain in others if chain.front_end.declarations for site in own_sites(chain)}
     generic = [*layout().places["sema-generic"].paths, *layout().places["codegen-generic"].paths]
     sites = [
         site
         for chain in chains
-        for site in (*own_sites(chain), *_getters(chain), *_list_entries(context.source, chain))
+        for site in (*own_sites(chain), *_getters(chain), *_list_entries(analysis.source, chain))
         if site not in kept
         and not site.symbol.startswith("G_")
         and not (
@@ -51,8 +54,8 @@ def without_function(files, *names):
             and (site.path in generic or site.path.endswith(".td"))
         )
     ]
-    tests = context.tests.functions_named_by(files)
-    gone = {path for name in names for path in tests.get(name, ())}
+    tests = analysis.tests.functions_named_by(files, chains)
+    gone = {path for paths in tests.values() for path in paths}
     return {path: text for path, text in without_sites(files, sites).items() if path not in gone}
 
 
@@ -70,6 +73,17 @@ def _list_entries(source, chain):
             for use in route.own:
                 if is_target_intrinsic(use.name):
                     yield from (case.site for case in source.place(place).cases(use.name))
+
+
+def knocked_out(files, analysis, name, step):
+    """Without the files or definitions that the step cites."""
+    cited = {(each.path, each.line) for each in step.evidence}
+    if step.id.is_test:
+        return {path: text for path, text in files.items() if path not in dict(cited)}
+    chain = analysis.chain(Subject(name))
+    if step.id is StepId.HEADER:
+        return without_sites(files, [each.site for each in chain.front_end.declarations])
+    return without_sites(files, [s for s in own_sites(chain) if (s.path, s.line) in cited])
 
 
 def change_between(base, head, title="", body=""):

@@ -96,7 +96,8 @@ def codegen_test(name, types):
         for triple in ("dxil-pc-shadermodel6.6-library", "spirv-unknown-vulkan-library")
     )
     calls = (
-        f"\n// CHECK-LABEL: with_{type_}\nvoid with_{type_}({type_} p) {{ {name}(p); }}\n"
+        f"\n// CHECK-LABEL: with_{type_}\n// CHECK: call\n"
+        f"void with_{type_}({type_} p) {{ {name}(p); }}\n"
         for type_ in types
     )
     return "".join([*runs, *calls])

@@ -6,10 +6,10 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
+from hlsl_check.analysis import Analysis
 from hlsl_check.change.fix import with_suggestions
+from hlsl_check.change.overlay import tree_of_diff
 from hlsl_check.review import review
-from hlsl_check.source.llvm import LlvmSource
-from hlsl_check.source.overlay import DiffTree
 from hlsl_check.source.tree import MemoryTree
 from tests.support.llvm import change_between, files_of, without_function
 
@@ -17,7 +17,7 @@ from tests.support.llvm import change_between, files_of, without_function
 def findings(base, head, *rules, title="", diff_only=False, checklists=()):
     """What a review of the change finds, of those rules or of all. `dxil-*` names several."""
     change = change_between(base, head, title)
-    tree = DiffTree(change) if diff_only else MemoryTree(head)
+    tree = tree_of_diff(change) if diff_only else MemoryTree(head)
     wanted = re.compile("|".join(rules).replace("*", ".*") or ".*")
     return [f for f in review(change, tree, checklists).findings if wanted.fullmatch(f.rule)]
 
@@ -26,7 +26,7 @@ def findings(base, head, *rules, title="", diff_only=False, checklists=()):
 def replay(checkout):
     """By function, what a pull request that adds it to the checkout draws."""
     files = files_of(checkout)
-    names = sorted(LlvmSource(MemoryTree(files)).declared_functions)
+    names = sorted(Analysis(MemoryTree(files)).source.declared_functions)
     return {name: findings(without_function(files, name), files) for name in names}
 
 

@@ -7,14 +7,12 @@ import subprocess
 
 import pytest
 
-from hlsl_check.change.subjects import own_sites
-from hlsl_check.model import State, StepId
-from hlsl_check.review import review, status, survey
+from hlsl_check.analysis import Analysis
+from hlsl_check.model import State
+from hlsl_check.review import review, status
 from hlsl_check.source.checkout import CheckoutTree
-from hlsl_check.source.llvm import LlvmSource
 from hlsl_check.source.tree import MemoryTree
-from tests.support.llvm import change_between, files_of, without_function
-from tests.support.surgery import without_sites
+from tests.support.llvm import change_between, files_of, knocked_out, without_function
 
 TRIPLES = {"dx": "dxil-pc-shadermodel6.8-library", "spv": "spirv-unknown-vulkan1.3-library"}
 
@@ -37,7 +35,7 @@ def steps_of(progress):
 
 
 def test_we_call_declared_what_clang_knows(llvm_22):
-    progress = status(CheckoutTree(llvm_22)).intrinsics
+    progress = status(Analysis(CheckoutTree(llvm_22))).intrinsics
     uses = "".join(f"void use_{each.name}() {{ {each.name}(); }}\n" for each in progress)
     errors = clang(llvm_22, TRIPLES["dx"], uses, "-fsyntax-only").stderr
     unknown = set(re.findall(r"undeclared identifier '(\w+)'", errors))
@@ -61,9 +59,9 @@ def calls_of(name):
 @pytest.mark.parametrize("prefix", TRIPLES)
 def test_every_intrinsic_that_clang_emits_is_in_our_evidence(llvm_22, prefix):
     tree = CheckoutTree(llvm_22)
-    source = LlvmSource(tree)
+    source = Analysis(tree).source
     emitted_in_all = 0
-    for progress in status(tree, sorted(source.declared_functions)).intrinsics:
+    for progress in status(Analysis(tree), sorted(source.declared_functions)).intrinsics:
         calls = calls_of(progress.name)
         errors = clang(llvm_22, TRIPLES[prefix], "\n".join(calls), "-fsyntax-only").stderr
         rejected = {
@@ -104,7 +102,7 @@ def test_our_reading_of_the_ops_equals_tblgens(real_llvm):
         )
         return select["intrinsic"]["def"], tuple(kinds)
 
-    ours = {op.name: op for op in LlvmSource(CheckoutTree(real_llvm)).ops}
+    ours = {op.name: op for op in Analysis(CheckoutTree(real_llvm)).source.ops.all}
     instances = dump["!instanceof"]
     assert set(ours) == set(instances.get("DXILOp") or instances["DXILOpMapping"])
     for name, op in ours.items():
@@ -125,32 +123,23 @@ def test_our_reading_of_the_ops_equals_tblgens(real_llvm):
 
 def test_every_piece_of_evidence_is_on_its_line(real_llvm):
     files = files_of(real_llvm)
-    steps = [step for each in status(MemoryTree(files)).intrinsics for step in each.steps]
+    steps = [step for each in status(Analysis(MemoryTree(files))).intrinsics for step in each.steps]
     assert all(step.evidence for step in steps if step.state is State.DONE)
     for evidence in {evidence for step in steps for evidence in step.evidence}:
         assert evidence.symbol in files[evidence.path].split("\n")[evidence.line - 1], evidence
 
 
-def knocked_out(files, context, name, step):
-    """Without the files or definitions that the step cites."""
-    cited = {(each.path, each.line) for each in step.evidence}
-    if step.id.endswith("test"):
-        return {path: text for path, text in files.items() if path not in dict(cited)}
-    chain = context.tracer.chains[name]
-    if step.id is StepId.HEADER:
-        return without_sites(files, [each.site for each in chain.front_end.declarations])
-    return without_sites(files, [s for s in own_sites(chain) if (s.path, s.line) in cited])
-
-
 def test_a_step_is_not_settled_without_its_evidence(real_llvm):
     files = files_of(real_llvm)
-    context = survey(MemoryTree(files))
+    analysis = Analysis(MemoryTree(files))
     tried, survivors = 0, []
-    for progress in status(MemoryTree(files), sorted(context.source.declared_functions)).intrinsics:
+    for progress in status(
+        Analysis(MemoryTree(files)), sorted(analysis.source.declared_functions)
+    ).intrinsics:
         for step in progress.steps:
             if step.state is State.DONE:
-                tree = MemoryTree(knocked_out(files, context, progress.name, step))
-                after = steps_of(status(tree, [progress.name]).intrinsics[0])[step.id]
+                tree = MemoryTree(knocked_out(files, analysis, progress.name, step))
+                after = steps_of(status(Analysis(tree), [progress.name]).intrinsics[0])[step.id]
                 tried += 1
                 if after.state.is_settled:
                     survivors.append((progress.name, step.id.value, after.reason))
@@ -160,7 +149,7 @@ def test_a_step_is_not_settled_without_its_evidence(real_llvm):
 
 def test_a_change_that_adds_a_function_is_about_that_function_alone(real_llvm):
     head = files_of(real_llvm)
-    for name in sorted(LlvmSource(MemoryTree(head)).declared_functions):
+    for name in sorted(Analysis(MemoryTree(head)).source.declared_functions):
         change = change_between(without_function(head, name), head)
         (progress,) = review(change, MemoryTree(head)).intrinsics
         assert progress.name == name
@@ -170,12 +159,13 @@ def test_a_change_that_adds_a_function_is_about_that_function_alone(real_llvm):
 def test_what_is_unfinished_in_llvm_22(llvm_22):
     unfinished = {
         each.name: [step.id for step in each.steps if not step.state.is_settled]
-        for each in status(CheckoutTree(llvm_22)).intrinsics
+        for each in status(Analysis(CheckoutTree(llvm_22))).intrinsics
         if each.is_started and each.settled_count < 12
     }
     assert unfinished == {
         **{name: ["sema-test"] for name in ("abs", "dst", "lit", "WaveIsFirstLane")},
         "CheckAccessFullyMapped": ["codegen-test", "sema-test"],
         "NonUniformResourceIndex": ["sema-test"],
+        "WaveActiveBallot": ["dxil-op", "dx-test"],
         "WaveGetLaneCount": ["sema-test", "dxil-op", "dx-test", "spv-lowering", "spv-test"],
     }

@@ -2,19 +2,29 @@
 
 import pytest
 
+from hlsl_check.analysis import Analysis
 from hlsl_check.errors import InputError
 from hlsl_check.model import StepId
 from hlsl_check.review import status
 from hlsl_check.source.tree import MemoryTree
 from tests.support.llvm import edited, small_llvm, without_function
 
-MARKS = {"done": "+", "partial": "~", "missing": "x", "not-needed": "-", "unknown": "?"}
+MARKS = {
+    "done": "+",
+    "partial": "~",
+    "missing": "x",
+    "not-needed": "-",
+    "unknown": "?",
+    "wrong": "!",
+}
 LLVM = small_llvm()
 TESTS = "llvm/test/CodeGen"
 
 
 def steps(files, name):
-    return {step.id: step for step in status(MemoryTree(files), [name]).intrinsics[0].steps}
+    return {
+        step.id: step for step in status(Analysis(MemoryTree(files)), [name]).intrinsics[0].steps
+    }
 
 
 def row(files, name):
@@ -223,6 +233,8 @@ def test_a_missing_step_names_this_trees_file():
 
 
 def test_names_are_matched_in_any_case_and_typos_get_a_hint():
-    assert status(MemoryTree(LLVM), ["waveactivesum"]).intrinsics[0].name == "WaveActiveSum"
+    assert (
+        status(Analysis(MemoryTree(LLVM)), ["waveactivesum"]).intrinsics[0].name == "WaveActiveSum"
+    )
     with pytest.raises(InputError, match="Did you mean firstbitlow"):
-        status(MemoryTree(LLVM), ["firstbitlo"])
+        status(Analysis(MemoryTree(LLVM)), ["firstbitlo"])

@@ -8,15 +8,10 @@ from hlsl_check.change.commits import describe, split_commits
 from hlsl_check.change.compose import compose
 from hlsl_check.change.hunks import CONTEXT_LINES, file_change_from_patch
 from hlsl_check.change.model import Change, FileChange
-from hlsl_check.change.paths import (
-    NO_FILE,
-    is_inside_tree,
-    path_in_file_headers,
-    path_in_git_header,
-    unquote,
-)
+from hlsl_check.change.paths import NO_FILE, path_in_file_headers, path_in_git_header, unquote
 from hlsl_check.encoding import decode_saved
 from hlsl_check.errors import InputError
+from hlsl_check.source.tree import is_inside_tree
 
 # GitHub serves a diff of up to 1 MB and 20,000 lines.
 MAX_DIFF_BYTES = 32 * 2**20
@@ -30,9 +25,13 @@ _PLAIN_FILE = re.compile(r"^(?=--- .*\n\+\+\+ .*\n@@ )", re.MULTILINE)
 _MERGE_FILE = re.compile(r"^diff --(?:cc|combined) ", re.MULTILINE)
 _HTML = re.compile(r"\s*<(?:!doctype|!--|\?xml|html|head|body)", re.IGNORECASE)
 _FIELD = re.compile(
-    r"^(diff --git|---|\+\+\+|(?:rename|copy) (?:from|to)|(?:new|deleted) file mode|new mode|index"
-    r"|similarity index|Binary files|GIT binary) (.*)",
-    re.MULTILINE,
+    r"""
+    ^( diff[ ]--git | --- | \+\+\+ | (?:rename|copy)[ ](?:from|to)
+     | (?:new|deleted)[ ]file[ ]mode | new[ ]mode | index | similarity[ ]index
+     | Binary[ ]files | GIT[ ]binary )
+    [ ] (.*)
+    """,
+    re.MULTILINE | re.VERBOSE,
 )
 # Their hunks hold a link's target or a commit, not the lines of a file.
 _LINK_OR_SUBMODULE = re.compile(r"^(?:index \S+|\w+ file mode) 1[26]0000\b", re.MULTILINE)

@@ -17,7 +17,7 @@ class Fit(NamedTuple):
     # With its hunks where they were found.
     file: FileChange
     # Why it does not fit, if it does not.
-    problem: str = ""
+    misfit: str = ""
     # How many lines matched where the diff says, and how many after a shift.
     lines_in_place: int = 0
     lines_elsewhere: int = 0
@@ -72,7 +72,7 @@ def fit_unapplied(file: FileChange, texts: Texts, vacated: Collection[str]) -> F
         fit = Fit(file)
     else:
         fit = _fit(file, file.old_path, texts, is_applied=False)
-    if fit.problem:
+    if fit.misfit:
         return fit
     return fit._replace(
         head_text=_apply(fit.file, texts.get(file.old_path or "", SearchableText("")))

@@ -1,4 +1,4 @@
-"""Applies suggestions to the files of a checkout."""
+"""Writes edits into the files of a checkout."""
 
 import codecs
 import io
@@ -10,37 +10,51 @@ from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
+from hlsl_check.change.edits import Fix, suggestions_for
 from hlsl_check.change.hunks import file_change_between
 from hlsl_check.change.model import FileChange
-from hlsl_check.model import Finding, Suggestion
+from hlsl_check.model import Edit, Suggestion
 from hlsl_check.source.checkout import CheckoutTree
+from hlsl_check.source.file import SourceFile
 from hlsl_check.source.tree import decode
 
 _UNDECODED = re.compile("[\ufffd\udc80-\udcff]+")
 
 
-def apply_suggestions(checkout: CheckoutTree, findings: Iterable[Finding]) -> dict[str, FileChange]:
-    """Returns what changed. Of suggestions that overlap, only one is applied."""
-    by_path: defaultdict[str, list[Suggestion]] = defaultdict(list)
-    for finding in findings:
-        if finding.path and finding.suggestion:
-            by_path[finding.path].append(finding.suggestion)
-    changes = {}
-    for path, suggestions in by_path.items():
-        location, old = checkout.locate(path), checkout.read_bytes(path)
-        if location is None or old is None:
-            continue
-        new = with_suggestions(old, suggestions)
-        if new != old:
-            _replace_file(location, new)
-            changes[path] = file_change_between(path, decode(old), decode(new))
+def write_edits(checkout: CheckoutTree, edits: Iterable[Edit]) -> dict[str, FileChange]:
+    """Returns what changed. No file is written before the new content of all is known."""
+    by_path: dict[str, list[Edit]] = defaultdict(list)
+    for edit in dict.fromkeys(edits):
+        by_path[edit.path].append(edit)
+    contents, changes = {}, {}
+    for path, in_file in by_path.items():
+        old = checkout.read_bytes(path)
+        location = checkout.locate_new(path) if old is None else checkout.locate(path)
+        new = _edited(path, old, in_file)
+        if location and new != old:
+            contents[location] = new
+            changes[path] = file_change_between(
+                path, None if old is None else decode(old), decode(new)
+            )
+    for location, content in contents.items():
+        _replace_file(location, content)
     return changes
+
+
+def _edited(path: str, content: bytes | None, edits: list[Edit]) -> bytes:
+    if not content:
+        return "".join(edit.text for edit in edits).encode()
+    file = SourceFile(path, decode(content))
+    suggestions = suggestions_for([Fix(path, [edit]) for edit in edits], lambda _: file)
+    return with_suggestions(content, set(filter(None, suggestions)))
 
 
 def with_suggestions(content: bytes, suggestions: Iterable[Suggestion]) -> bytes:
     """Keeps the byte order mark, the line endings and any bytes that are not UTF-8."""
     mark = codecs.BOM_UTF8 if content.startswith(codecs.BOM_UTF8) else b""
     lines = io.BytesIO(content[len(mark) :]).readlines()
+    # An edit at the very end of a file lies on a line that has no text yet.
+    lines += [b""] if content.endswith(b"\n") else []
     untouched = len(lines)
     for suggestion in sorted(suggestions, key=lambda item: item.start_line, reverse=True):
         if suggestion.end_line <= untouched:
@@ -71,8 +85,10 @@ def _replacement(old: list[bytes], text: str, ending: bytes) -> list[bytes]:
 
 def _replace_file(location: str, content: bytes) -> None:
     """A full disk or a Ctrl-C leaves the old file whole."""
+    os.makedirs(os.path.dirname(location), exist_ok=True)
     with tempfile.TemporaryDirectory(dir=os.path.dirname(location)) as folder:
         draft = Path(folder, "draft")
         draft.write_bytes(content)
-        shutil.copymode(location, draft)
+        if os.path.exists(location):
+            shutil.copymode(location, draft)
         draft.replace(location)

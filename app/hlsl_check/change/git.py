@@ -1,6 +1,5 @@
 """The work in a checkout, as a change."""
 
-import subprocess
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -10,6 +9,7 @@ from hlsl_check.change.diff import parse_diff
 from hlsl_check.change.hunks import file_change_between
 from hlsl_check.change.model import Change
 from hlsl_check.errors import InputError
+from hlsl_check.git import run_git
 from hlsl_check.source.checkout import CheckoutTree
 
 _MAIN_BRANCHES = (
@@ -20,23 +20,9 @@ _MAIN_BRANCHES = (
 )
 # Unlike `git diff`, this heeds none of the user's settings for prefixes, colour and diff tools.
 _DIFF = ("diff-index", "--patch", "--find-renames", "--relative")
-# A CRLF working tree is no change, even if it was checked out under other settings.
-_SETTINGS = ("-c", "core.autocrlf=input", "-c", "core.safecrlf=false")
 _UNTRACKED = ("ls-files", "-z", "--others", "--exclude-standard")
 _MESSAGES = ("log", "-z", "--reverse", "--no-merges", "--no-show-signature", "--encoding=UTF-8")
 MAX_MESSAGES = 250
-
-
-def run_git(root: Path, *arguments: str, stdin: bytes | None = None) -> bytes:
-    command: list[str | Path] = ["git", "-C", root, *_SETTINGS, *arguments]
-    try:
-        result = subprocess.run(command, input=stdin, capture_output=True)
-    except FileNotFoundError:
-        raise InputError("git is not on the PATH") from None
-    if result.returncode:
-        reason = result.stderr.decode(errors="replace").strip().partition("\n")[0]
-        raise InputError(f"git {arguments[0]} failed in {root}: {reason or 'it found nothing'}")
-    return result.stdout
 
 
 def working_change(checkout: CheckoutTree, base: str | None, paths: Sequence[str]) -> Change:

@@ -14,6 +14,14 @@ class Hunk:
     lines: tuple[str, ...]
 
     @property
+    def old_range(self) -> range:
+        return range(self.old_start, self.old_start + len(self.old_lines))
+
+    @property
+    def new_range(self) -> range:
+        return range(self.new_start, self.new_start + len(self.new_lines))
+
+    @property
     def old_lines(self) -> list[str]:
         return [line[1:] for line in self.lines if line[0] != "+"]
 
@@ -44,6 +52,39 @@ class FileChange:
     def added_lines(self) -> frozenset[int]:
         """Line numbers at the head."""
         return self._numbers_of("+")
+
+    @cached_property
+    def removed_lines(self) -> frozenset[int]:
+        """Line numbers at the base."""
+        numbers = set()
+        for hunk in self.hunks:
+            old_lines = [line for line in hunk.lines if line[0] != "+"]
+            numbered = enumerate(old_lines, hunk.old_start)
+            numbers |= {number for number, line in numbered if line[0] == "-"}
+        return frozenset(numbers)
+
+    def removed_run(self, old_line: int) -> range:
+        """A removed line, with the removed lines right above and below it."""
+        first = last = old_line
+        while first - 1 in self.removed_lines:
+            first -= 1
+        while last + 1 in self.removed_lines:
+            last += 1
+        return range(first, last + 1)
+
+    def line_after(self, old_line: int) -> int:
+        """Where a line of the base is at the head, or what has taken its place."""
+        old = new = 1
+        for hunk in self.hunks:
+            if old_line < hunk.old_start:
+                break
+            old, new = hunk.old_start, hunk.new_start
+            for line in hunk.lines:
+                if line[0] != "+" and old == old_line:
+                    return new
+                old += line[0] != "+"
+                new += line[0] != "-"
+        return new + old_line - old
 
     @cached_property
     def removal_points(self) -> frozenset[int]:

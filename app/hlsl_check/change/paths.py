@@ -1,22 +1,12 @@
 """Paths as diffs spell them."""
 
 import codecs
-import os
 import re
 
 _QUOTED = r'"(?:[^"\\]|\\[abtnvfr"\\]|\\[0-3][0-7]{2})*"'
 _QUOTED_PATH = re.compile(_QUOTED)
 _QUOTED_PAIR = re.compile(f"({_QUOTED}) ({_QUOTED})")
-# On Windows, `\` separates folders and `:` names a drive or a stream.
-_WAY_OUT = re.compile(
-    r"(?:^|/)\.{0,2}(?:/|\Z)|\0" + (r"|[\\:]" if os.name == "nt" else ""),
-)
 NO_FILE = "/dev/null"
-
-
-def is_inside_tree(path: str) -> bool:
-    """Whether the path is relative, in normal form, and cannot climb out of a folder."""
-    return not _WAY_OUT.search(path)
 
 
 def unquote(name: str) -> str:

@@ -26,13 +26,15 @@ class IssueReference(NamedTuple):
 _REPOSITORY = r"[a-z0-9][a-z0-9-]{0,38}/(?!\.\.?[/#])[\w.-]{1,100}"
 _REST_OF_URL = r"[^\s<>()\[\],]*+"
 # Any other address is matched too, so that nothing inside it counts.
-_REFERENCE = (
-    r"(?ai)(?<![\w/.&@-])(?:"
-    rf"(?:(?:https?://)?(?:www\.)?github\.com/(?P<in_url>{_REPOSITORY})/issues/"
-    rf"|(?P<short>{_REPOSITORY})?#|gh-)"
-    rf"(?P<number>[1-9][0-9]{{0,8}})(?![a-z0-9])(?(in_url)(?:[/?#]{_REST_OF_URL})?)"
-    rf"|https?://{_REST_OF_URL})"
-)
+_REFERENCE = rf"""(?aix)
+    (?<![\w/.&@-])
+    (?: (?: (?:https?://)? (?:www\.)? github\.com/ (?P<in_url>{_REPOSITORY}) /issues/
+          | (?P<short>{_REPOSITORY})? \#
+          | gh- )
+        (?P<number> [1-9][0-9]{{0,8}} ) (?![a-z0-9])
+        (?(in_url) (?: [/?#] {_REST_OF_URL} )? )
+      | https?:// {_REST_OF_URL} )
+"""
 
 # These match the words before a reference, in lower case.
 _CONTEXT_LENGTH = 120

@@ -7,7 +7,7 @@ from hlsl_check.checklist.items import read_items
 from hlsl_check.checklist.model import Checklist
 from hlsl_check.checklist.naming import function_name
 from hlsl_check.checklist.outline import Line, outline
-from hlsl_check.checklist.targets import dxil_rows, is_spirv_unsupported, spirv_name
+from hlsl_check.checklist.targets import dxil_opcodes, spirv_name
 from hlsl_check.errors import InputError
 
 # Four times GitHub's limit for a body, as a saved page has the comments too.
@@ -31,9 +31,8 @@ def parse_issue(text: str, title: str | None = None, url: str | None = None) -> 
     return Checklist(
         function=function,
         items=items,
-        dxil_rows=tuple(dxil_rows(lines)),
+        opcodes=tuple(dxil_opcodes(lines)),
         spirv_name=spirv_name(lines),
-        spirv_unsupported=is_spirv_unsupported(lines),
         url=url,
     )
 

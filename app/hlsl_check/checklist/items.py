@@ -10,11 +10,6 @@ from hlsl_check.checklist.outline import Line, Section
 from hlsl_check.checklist.steps import steps_named_in
 from hlsl_check.prose import without_markup
 
-_CONDITION = re.compile(
-    r"^\(?(?:if|when|optional(?:ly)?)\b|\(optional\)"
-    r"|\b(?:if|as|when|where) (?:needed|necessary|required|applicable)\b",
-    re.I,
-)
 _INSTRUCTION = re.compile(r"(?:implement|link|add|create|define|if|in) ", re.I)
 _STRUCK = re.compile(r"~~([^~]*+)(?:~~|$)")
 
@@ -96,4 +91,4 @@ def _read_item(text: str) -> Item:
     is_struck_out = struck is not None and (not kept.strip() or len(struck[1].split()) > 2)
     text = " ".join((struck[1] if struck and is_struck_out else kept).split())
     words = without_markup(text)
-    return Item(text, steps_named_in(words), bool(_CONDITION.search(words)), is_struck_out)
+    return Item(text, steps_named_in(words), is_struck_out)

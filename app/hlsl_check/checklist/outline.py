@@ -21,11 +21,16 @@ class Section(Enum):
 
 _HEADING = re.compile("|".join(f"(?P<{part.name}>{part.value})" for part in Section), re.I)
 _LINE = re.compile(
-    r"(?P<indent>\s*+)"
-    r"(?:(?P<hashes>#{1,6})(?:\s|$)|(?P<strike>~~)?"
-    r"(?P<bullet>(?:[-*+\u2013\u2014]|\d{1,3}[.)])(?=[\s\[]|$)|[•◦▪●○‣·])?\s*+"
-    r"(?P<box>\[[ xX]?\](?!\()|[☐☑☒✅])?)"
-    r"(?P<text>.*)"
+    r"""
+    (?P<indent> \s*+ )
+    (?: (?P<hashes> \#{1,6} ) (?:\s|$)    # a heading
+      | (?P<strike> ~~ )?
+        (?P<bullet> (?: [-*+\u2013\u2014] | \d{1,3}[.)] ) (?=[\s\[]|$) | [•◦▪●○‣·] )? \s*+
+        (?P<box> \[ [ xX]? \] (?!\() | [☐☑☒✅] )?    # a task's box, not a link
+    )
+    (?P<text> .* )
+    """,
+    re.VERBOSE,
 )
 # The line above a post. HLSL's attributes look the same where code has lost its fences.
 _AUTHOR = re.compile(

@@ -3,18 +3,17 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from hlsl_check.checklist.model import DxilRow
 from hlsl_check.checklist.outline import Line, Section
 from hlsl_check.prose import without_markup
 
 # A word of each column's heading, in the usual order.
-_COLUMNS = ("opcode", "name", "model", "stage")
+_COLUMNS = ("opcode", "name")
 _NO_SUPPORT = re.compile(r"\b(?:no (?:spir.?v )?support|not supported|unsupported)\b", re.I)
 _NOT_TO_BE_USED = re.compile(r"\b(?:informational|not (?:need to )?be used)\b", re.I)
 _NAME_ALONE = re.compile(r"(?!(?:none|notes?|tbd|todo)\b)([a-z]\w+) ?:?", re.I | re.A)
 
 
-def dxil_rows(lines: Sequence[Line]) -> Iterator[DxilRow]:
+def dxil_opcodes(lines: Sequence[Line]) -> Iterator[int]:
     columns: Sequence[str] = _COLUMNS
     in_table = False
     for line in lines:
@@ -24,9 +23,7 @@ def dxil_rows(lines: Sequence[Line]) -> Iterator[DxilRow]:
         row = dict(zip(columns, cells, strict=False))
         if re.fullmatch(r"[0-9]{1,9}", row.get("opcode", "")):
             if in_table and row.get("name"):
-                model = re.search(r"\d\.\d+", row.get("model", ""))
-                stages = _stages(row.get("stage", ""))
-                yield DxilRow(int(row["opcode"]), row["name"], model[0] if model else "", stages)
+                yield int(row["opcode"])
         elif "opcode" in line.words.lower() and "name" in line.words.lower():
             in_table = True
             named = [next((key for key in _COLUMNS if key in cell.lower()), "") for cell in cells]
@@ -40,13 +37,8 @@ def _is_delimited(row: str) -> bool:
 def _cells(row: str) -> list[str]:
     if not _is_delimited(row):
         # An editor has turned the tabs into spaces.
-        return without_markup(row).split(maxsplit=len(_COLUMNS) - 1)
+        return without_markup(row).split()
     return [without_markup(cell) for cell in row.strip("|").split("|" if "|" in row else "\t")]
-
-
-def _stages(cell: str) -> tuple[str, ...]:
-    stages = tuple(re.findall(r"[a-z]+", cell.partition(")")[0].lower()))
-    return () if "all" in stages else stages
 
 
 def spirv_name(lines: Sequence[Line]) -> str | None:
@@ -59,11 +51,6 @@ def spirv_name(lines: Sequence[Line]) -> str | None:
         return heading[1]
     instruction = re.search(r"\bOp[A-Z]\w+", text)
     return instruction[0] if instruction else None
-
-
-def is_spirv_unsupported(lines: Sequence[Line]) -> bool:
-    """Having no opcode is different: `and` has none, and compiles to SPIR-V."""
-    return any(map(_NO_SUPPORT.search, _spirv_introduction(lines)))
 
 
 def _spirv_introduction(lines: Sequence[Line]) -> Iterator[str]:

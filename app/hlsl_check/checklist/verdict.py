@@ -1,47 +1,62 @@
-"""Joins the verdicts on a step's links into one."""
+"""A verdict says how far one step is, and why. A step's verdict joins those on its links."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from hlsl_check.model import State
 from hlsl_check.source.file import Site
-from hlsl_check.trace.chain import Link
 
 _MAX_REASONS = 3
 
 
 class Verdict(NamedTuple):
-    link: Link
-    # Whether the tree is broken without it, so that no checklist can excuse it.
+    state: State
+    reason: str
+    # The function's own work on the step.
+    sites: tuple[Site, ...] = ()
+    # What that leads on to, and what belongs to other functions.
+    reached: tuple[Site, ...] = ()
+    # Whether the tree is broken without the step, so that no checklist can excuse it.
     is_required: bool = False
 
 
-def absent(task: str, doubt: str | None, sites: Iterable[Site] = ()) -> Link:
+class Borrowed(NamedTuple):
+    """The verdict on a link of another function, on which this one relies."""
+
+    function: str
+    verdict: Verdict
+
+
+def absent(task: str, doubt: str | None) -> Verdict:
     """Missing, unless there is a reason to doubt that we would have seen it."""
-    return Link(State.UNKNOWN if doubt else State.MISSING, doubt or task, tuple(sites))
+    return Verdict(State.UNKNOWN, doubt) if doubt else Verdict(State.MISSING, task)
 
 
-def combine(own: Sequence[Link], borrowed: Sequence[tuple[str, Link]], otherwise: Link) -> Link:
-    """`borrowed` pairs other functions with their links. `otherwise` stands in for no `own`."""
-    own = own or [otherwise]
-    sites = tuple(site for link in own for site in link.sites)
-    reached = tuple(site for link in own for site in link.reached)
-    reached += tuple(site for _, link in borrowed for site in (*link.sites, *link.reached))
-    reasons = [link.reason for link in own if not link.state.is_settled]
-    reasons += [
-        f"It relies on `{via}`. {link.reason}"
-        for via, link in borrowed
-        if not link.state.is_settled
-    ]
-    states = {link.state for link in own}
-    unsettled = {state for state in states if not state.is_settled}
-    unsettled |= {link.state for _, link in borrowed if not link.state.is_settled}
+def unfinished(lack: str, doubt: str | None, sites: Sequence[Site]) -> Verdict:
+    """Partial, unless there is a reason to doubt that we would have seen the rest."""
+    return Verdict(State.UNKNOWN if doubt else State.PARTIAL, doubt or lack, tuple(sites))
+
+
+def combine(own: Sequence[Verdict], borrowed: Sequence[Borrowed]) -> Verdict:
+    sites = [site for verdict in own for site in verdict.sites]
+    reached = [site for verdict in own for site in verdict.reached]
+    unsettled = [verdict for verdict in own if not verdict.state.is_settled]
+    for function, verdict in borrowed:
+        reached += [*verdict.sites, *verdict.reached]
+        if not verdict.state.is_settled:
+            unsettled.append(
+                verdict._replace(reason=f"It relies on `{function}`. {verdict.reason}")
+            )
+    state = _joined_state({each.state for each in own}, {each.state for each in unsettled})
+    telling = unsettled or [verdict for verdict in own if verdict.state is state]
+    reasons = list(dict.fromkeys(verdict.reason for verdict in telling))
+    return Verdict(state, " ".join(reasons[:_MAX_REASONS]), tuple(sites), tuple(reached))
+
+
+def _joined_state(own: set[State], unsettled: set[State]) -> State:
     if not unsettled:
-        state = State.DONE if State.DONE in states else State.NOT_NEEDED
-        reasons = [link.reason for link in own if link.state is state]
-    elif unsettled == {State.UNKNOWN}:
-        state = State.UNKNOWN
-    else:
-        is_begun = State.DONE in states or State.PARTIAL in unsettled
-        state = State.PARTIAL if is_begun else State.MISSING
-    return Link(state, " ".join(list(dict.fromkeys(reasons))[:_MAX_REASONS]), sites, reached)
+        return State.DONE if State.DONE in own else State.NOT_NEEDED
+    if unsettled == {State.UNKNOWN}:
+        return State.UNKNOWN
+    is_begun = State.DONE in own or State.PARTIAL in unsettled
+    return State.PARTIAL if is_begun else State.MISSING

@@ -7,6 +7,7 @@ examples:
 
 import argparse
 
+from hlsl_check.analysis import Analysis
 from hlsl_check.cli import options
 from hlsl_check.cli.output import FINDING_FORMATS, add_format_option, render
 from hlsl_check.cli.terminal import working
@@ -22,6 +23,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     checkout = options.require_checkout(arguments.repo)
     with working("Auditing"):
-        result = audit(checkout, options.load_config(checkout, arguments.config))
+        result = audit(Analysis(checkout), options.load_config(checkout, arguments.config))
     print(render(result, arguments.format, checkout))
     return int(result.has_errors)

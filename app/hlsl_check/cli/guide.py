@@ -10,7 +10,7 @@ import argparse
 import json
 from dataclasses import asdict
 
-from hlsl_check.checklist.judge import Judge
+from hlsl_check.analysis import Analysis
 from hlsl_check.cli import options
 from hlsl_check.cli.output import PROGRESS_FORMATS, add_format_option
 from hlsl_check.cli.terminal import wants_colour, working
@@ -19,7 +19,7 @@ from hlsl_check.guide.plan import guides
 from hlsl_check.guide.ranking import next_functions
 from hlsl_check.report.colour import ansi_colour, no_colour
 from hlsl_check.report.guide import guide_markdown, guide_text, ranking_markdown, ranking_text
-from hlsl_check.review import survey
+from hlsl_check.review import status
 
 MAX_SUGGESTED = 15
 
@@ -34,11 +34,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     checkout = options.require_checkout(arguments.repo)
     with working("Following the functions"):
-        context = survey(checkout, checklists=options.load_checklists(arguments.issue))
-        name = None if arguments.name is None else context.tracer.resolve(arguments.name)
-        judge = Judge(context.tracer, context.tests)
-        progress = [judge.progress(c, context.checklists.get(c.name)) for c in context.chains]
-        plans = guides(context, progress)
+        analysis = Analysis(checkout, options.load_checklists(arguments.issue))
+        name = None if arguments.name is None else str(analysis.tracer.resolve(arguments.name))
+        progress = status(analysis, config=options.config_for_progress(checkout)).intrinsics
+        plans = guides(analysis, progress)
     if name:
         print(_guide(plans[name], arguments.format))
     else:

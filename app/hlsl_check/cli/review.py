@@ -15,13 +15,15 @@ examples:
 import argparse
 import sys
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
-from hlsl_check.change.compose import compose
 from hlsl_check.change.diff import MAX_DIFF_BYTES, parse_diff
+from hlsl_check.change.git import working_change
 from hlsl_check.change.model import Change
+from hlsl_check.change.overlay import lay_over, tree_of_diff
 from hlsl_check.cli import options
 from hlsl_check.cli.output import FINDING_FORMATS, add_format_option, render
 from hlsl_check.cli.terminal import say, working
@@ -29,9 +31,8 @@ from hlsl_check.errors import InputError
 from hlsl_check.model import Review
 from hlsl_check.report.inline import Link, links_below
 from hlsl_check.report.summary import count_findings
-from hlsl_check.review import relevant_paths, review, review_when_ready
 from hlsl_check.source.checkout import CheckoutTree
-from hlsl_check.source.overlay import DiffTree, lay_over
+from hlsl_check.source.layout import layout
 from hlsl_check.source.tree import Tree
 
 DIFF_ALONE = "There is no llvm-project checkout here, so only what the diff shows was checked."
@@ -73,13 +74,16 @@ def _review_locally(arguments: argparse.Namespace) -> int:
     config = options.load_config(checkout, arguments.config)
     checklists = options.load_checklists(arguments.issue)
     diff = _read_diff(arguments.source) if arguments.source else b""
-    with working("Reviewing"):
-        get_change, tree = _change_and_head(arguments, diff, checkout)
-        result = review_when_ready(get_change, tree, checklists, config)
+    with working("Reviewing"), ThreadPoolExecutor() as pool:
+        # Git takes a while in LLVM, so it works while the review's modules load.
+        reading = pool.submit(_change_and_head, arguments, diff, checkout)
+        from hlsl_check.review import review
+
+        change, tree = reading.result()
+        result = review(change, tree, checklists, config)
     if arguments.fix:
         if not isinstance(tree, CheckoutTree):
             raise InputError("--fix needs a checkout that holds the change; apply the diff first")
-        change = get_change()
         result = _fix(tree, change, result, lambda fixed: review(fixed, tree, checklists, config))
     if checkout is None:
         result = replace(result, notes=(*result.notes, DIFF_ALONE))
@@ -96,41 +100,36 @@ def _read_diff(source: str) -> bytes:
 
 def _change_and_head(
     arguments: argparse.Namespace, diff: bytes, checkout: CheckoutTree | None
-) -> tuple[Callable[[], Change], Tree]:
+) -> tuple[Change, Tree]:
     if checkout and not arguments.source:
-        from concurrent.futures import ThreadPoolExecutor
-
-        from hlsl_check.change.git import working_change
-
-        pool = ThreadPoolExecutor()
-        pending = pool.submit(working_change, checkout, arguments.base, relevant_paths())
-        pool.shutdown(wait=False)
-        return pending.result, checkout
+        folders = [*layout().source_folders, *layout().folders]
+        return working_change(checkout, arguments.base, folders), checkout
     change = parse_diff(diff)
-    change, tree = lay_over(change, checkout) if checkout else (change, DiffTree(change))
-    return lambda: change, tree
+    return lay_over(change, checkout) if checkout else (change, tree_of_diff(change))
 
 
 def _fix(
     checkout: CheckoutTree, change: Change, result: Review, review_again: Callable[[Change], Review]
 ) -> Review:
     """Returns what is left afterwards."""
-    from hlsl_check.change.fix import apply_suggestions
+    from hlsl_check.change.compose import compose
+    from hlsl_check.change.fix import write_edits
 
     for _ in range(MAX_FIX_PASSES):
-        edits = apply_suggestions(checkout, result.findings)
-        if not edits:
+        written = write_edits(checkout, [edit for each in result.findings for edit in each.edits])
+        if not written:
             break
-        change = replace(change, files=compose(change.files, edits))
+        change = replace(change, files=compose(change.files, written))
         before, result = result, review_again(change)
         left = {finding.identity for finding in result.findings}
         fixed = [finding for finding in before.findings if finding.identity not in left]
-        say(f"Fixed {count_findings(fixed)} in {', '.join(edits)}")
+        say(f"Fixed {count_findings(fixed)} in {', '.join(written)}")
     return result
 
 
 def _review_pull_request(arguments: argparse.Namespace) -> int:
     from hlsl_check.github.public import open_pull_request
+    from hlsl_check.review import review
 
     if arguments.fix:
         raise InputError("--fix needs a checkout; check the pull request out and review that")

@@ -8,6 +8,7 @@ examples:
 
 import argparse
 
+from hlsl_check.analysis import Analysis
 from hlsl_check.cli import options
 from hlsl_check.cli.output import PROGRESS_FORMATS, add_format_option, render
 from hlsl_check.cli.terminal import working
@@ -24,6 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     checkout = options.require_checkout(arguments.repo)
     with working("Following the functions"):
-        result = status(checkout, arguments.names, options.load_checklists(arguments.issue))
+        analysis = Analysis(checkout, options.load_checklists(arguments.issue))
+        result = status(analysis, arguments.names, options.config_for_progress(checkout))
     print(render(result, arguments.format, checkout, detailed=bool(arguments.names)))
     return 0

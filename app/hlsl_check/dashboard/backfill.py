@@ -9,23 +9,24 @@ from multiprocessing import get_context
 from os import cpu_count
 from pathlib import Path
 
-from hlsl_check.change.git import run_git
+from hlsl_check.analysis import Analysis
+from hlsl_check.change.relevance import relevant_paths
+from hlsl_check.config import CONFIG_PATH, config_or_default
 from hlsl_check.dashboard.checkout import git_lines, read_commits
 from hlsl_check.errors import InputError
+from hlsl_check.git import run_git
 from hlsl_check.history.entries import Entry, States, entries_for, states_in
 from hlsl_check.history.snapshot import Commit
-from hlsl_check.review import relevant_paths, status
+from hlsl_check.review import status
 from hlsl_check.source.tree import decode
 
 _MAX_PROCESSES = 8
 
 
 class CommitTree:
-    is_complete = True
-
     def __init__(self, root: Path, commit: str) -> None:
         self._root = root
-        listing = git_lines(root, "ls-tree", "-z", "-r", commit, *relevant_paths())
+        listing = git_lines(root, "ls-tree", "-z", "-r", commit, CONFIG_PATH, *relevant_paths())
         entries = (entry.partition("\t") for entry in listing)
         self._blobs = {path: about.split()[2] for about, _, path in entries if about[:3] == "100"}
 
@@ -64,4 +65,6 @@ def fill_history(root: Path, commits: Sequence[Commit]) -> list[Entry]:
 
 
 def _states_at(root: Path, commit: Commit) -> States:
-    return states_in(status(CommitTree(root, commit.sha)))
+    tree = CommitTree(root, commit.sha)
+    config, _ = config_or_default(tree.read([CONFIG_PATH]).get(CONFIG_PATH, ""))
+    return states_in(status(Analysis(tree), config=config))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from hlsl_check.checklist.judge import UPSTREAM_ISSUES
+from hlsl_check.checklist.progress import UPSTREAM_ISSUES
 from hlsl_check.checklist.steps import Area
 from hlsl_check.dashboard.origin import Origin
 from hlsl_check.guide.model import Guide

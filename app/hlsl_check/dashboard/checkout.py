@@ -7,16 +7,16 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
-from hlsl_check.change.git import run_git
+from hlsl_check.change.relevance import relevant_paths
 from hlsl_check.config import CONFIG_PATH
 from hlsl_check.dashboard.board import Board
 from hlsl_check.dashboard.origin import Origin
 from hlsl_check.dashboard.snapshot import take_snapshot
 from hlsl_check.encoding import decode_saved
 from hlsl_check.errors import InputError
+from hlsl_check.git import run_git
 from hlsl_check.history.entries import Entry
 from hlsl_check.history.snapshot import Commit
-from hlsl_check.review import relevant_paths
 from hlsl_check.source.checkout import CheckoutTree
 
 # Only the name is kept: the address may hold a password.

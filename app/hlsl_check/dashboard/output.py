@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from hashlib import sha256
 from pathlib import Path
 
-from hlsl_check.change.paths import is_inside_tree
 from hlsl_check.errors import InputError
+from hlsl_check.source.tree import is_inside_tree
 
 # The digest and path of each file that a run wrote, which is all that the next may touch.
 MANIFEST = ".hlsl-check-files"

@@ -12,10 +12,10 @@ from typing import Any
 from hlsl_check.change.diff import MAX_DIFF_LINES
 from hlsl_check.change.hunks import file_change_between, file_change_from_patch
 from hlsl_check.change.model import FileChange, Hunk
+from hlsl_check.change.relevance import is_relevant_file
 from hlsl_check.errors import InputError
 from hlsl_check.github.client import Client
 from hlsl_check.github.errors import RetryLater
-from hlsl_check.review import is_relevant_path
 from hlsl_check.source.tree import Tree
 
 # GitHub lists no more.
@@ -107,7 +107,7 @@ def read_diff(client: Client, pull: PullRange, tree_at: Callable[[str], Tree]) -
     }
     shown = frozenset(path for path, file in files.items() if file.hunks)
     # A large change is listed with no patch, and as having no changed lines.
-    if hidden := [files[path] for path in files if path not in shown and is_relevant_path(path)]:
+    if hidden := [f for f in files.values() if f.path not in shown and is_relevant_file(f)]:
         files |= _compare_texts(client, pull, hidden, tree_at)
     return Diff(files, shown)
 

@@ -22,8 +22,6 @@ _LOCAL_VARIABLES = {"GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", 
 class GitTree:
     """`folder` is an empty one to fetch into."""
 
-    is_complete = True
-
     def __init__(self, clone_url: str, commit: str, folder: Path) -> None:
         self._clone_url = clone_url
         self._commit = commit

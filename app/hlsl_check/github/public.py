@@ -13,6 +13,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from hlsl_check.change.model import Change
+from hlsl_check.change.relevance import may_concern_hlsl
 from hlsl_check.checklist.issue import parse_issue
 from hlsl_check.checklist.model import Checklist
 from hlsl_check.config import CONFIG_PATH, Config, parse_config
@@ -24,7 +25,6 @@ from hlsl_check.github.errors import GitHubError, Gone, RateLimited
 from hlsl_check.github.git_tree import GitTree
 from hlsl_check.github.issues import Lineage, Linked, read_issue, read_linked, references_in
 from hlsl_check.github.tree import GitHubTree, MemoryCache
-from hlsl_check.review import may_concern_hlsl
 from hlsl_check.source.tree import Tree
 
 # Each may cost a request for the repository and for each that it is a fork of, out of 60 an hour.

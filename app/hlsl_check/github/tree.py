@@ -10,13 +10,12 @@ from itertools import groupby
 from posixpath import basename, dirname
 from typing import Protocol
 
-from hlsl_check.change.paths import is_inside_tree
 from hlsl_check.github.client import Client
 from hlsl_check.github.errors import RetryLater
 from hlsl_check.github.limits import Allowance, require_few_folders
 from hlsl_check.github.objects import Entry, Listing, RemoteObjects
 from hlsl_check.source.checkout import MAX_FILE_BYTES
-from hlsl_check.source.tree import decode
+from hlsl_check.source.tree import decode, is_inside_tree
 
 _ROOT = ""
 
@@ -42,8 +41,6 @@ class MemoryCache:
 
 class GitHubTree:
     """`changed_paths` are fetched along with the first read, which saves a request for each."""
-
-    is_complete = True
 
     def __init__(
         self,

@@ -4,42 +4,41 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from hlsl_check.guide.intrinsic import intrinsic_snippets
-from hlsl_check.guide.model import Snippet
+from hlsl_check.analysis import Analysis
+from hlsl_check.guide.intrinsic import intrinsic_additions
+from hlsl_check.guide.model import Addition
 from hlsl_check.guide.notes import op_notes
 from hlsl_check.guide.prerequisites import constant_definitions, lacking
 from hlsl_check.guide.record import added_selectors, has_signatures, new_record
-from hlsl_check.guide.variants import Variant
+from hlsl_check.guide.variants import OwedIntrinsic
 from hlsl_check.reference.dxil import dxil_ops
 from hlsl_check.reference.model import DxilOp, Function
 from hlsl_check.source.dxil import OpRecord
-from hlsl_check.trace.ops import OpIdentifier, opcode_of
-from hlsl_check.trace.tracer import Tracer
 from hlsl_check.trace.wording import listed, spelt
 
 
 @dataclass
 class DirectXPlan:
-    snippets: list[Snippet] = field(default_factory=list)
+    additions: list[Addition] = field(default_factory=list)
     obstacles: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
 
 class DirectXPlanner:
-    def __init__(self, tracer: Tracer) -> None:
-        self._source = tracer.source
-        identifier = OpIdentifier(tracer)
-        self._records = {op.opcode: r for r in self._source.ops if (op := identifier.op_of(r))}
+    def __init__(self, analysis: Analysis) -> None:
+        self._source = analysis.source
+        identifier = analysis.op_identifier
+        self._records = {op.opcode: r for r in self._source.ops.all if (op := identifier.op_of(r))}
 
-    def plan(self, function: Function, variants: Sequence[Variant]) -> DirectXPlan:
+    def plan(self, function: Function, intrinsics: Sequence[OwedIntrinsic]) -> DirectXPlan:
         source = self._source
         if doubt := source.place("dxil-ops").doubt:
             return DirectXPlan(obstacles=[doubt])
-        plan = DirectXPlan(intrinsic_snippets(source, function.name, variants))
-        plan.snippets += constant_definitions(source, variants)
-        for _, group in groupby(variants, key=lambda variant: variant.op.opcode):
+        plan = DirectXPlan(intrinsic_additions(source, function, intrinsics))
+        plan.additions += constant_definitions(source, intrinsics)
+        for _, group in groupby(intrinsics, key=lambda owed: owed.variant.op.opcode):
             of_op = list(group)
-            op = of_op[0].op
+            op = of_op[0].variant.op
             if record := self._records.get(op.opcode):
                 self._extend(plan, record, of_op)
             else:
@@ -49,10 +48,10 @@ class DirectXPlanner:
             self._compose(plan, function)
         return plan
 
-    def _extend(self, plan: DirectXPlan, record: OpRecord, variants: list[Variant]) -> None:
-        if snippet := added_selectors(self._source, record, variants):
-            plan.snippets.append(snippet)
-        constants = [tuple(value for _, value in each.constants.values()) for each in variants]
+    def _extend(self, plan: DirectXPlan, record: OpRecord, intrinsics: list[OwedIntrinsic]) -> None:
+        if addition := added_selectors(self._source, record, intrinsics):
+            plan.additions.append(addition)
+        constants = [each.variant.values for each in intrinsics]
         if same := [each.intrinsic for each in record.selectors if each.constants in constants]:
             plan.notes.append(
                 f"`{record.name}` is reached from {listed(map(spelt, same))} already, in the same "
@@ -60,19 +59,18 @@ class DirectXPlanner:
             )
 
     def _create(
-        self, plan: DirectXPlan, function: Function, op: DxilOp, variants: list[Variant]
+        self, plan: DirectXPlan, function: Function, op: DxilOp, intrinsics: list[OwedIntrinsic]
     ) -> None:
         for obstacle, definition in lacking(self._source, op):
             plan.obstacles.append(obstacle)
-            plan.snippets += [definition] if definition else []
+            plan.additions += [definition] if definition else []
         plan.obstacles += (
             f"`{each.name}` has the opcode {op.opcode} by mistake; give it DXC's number first."
-            for each in self._source.ops
-            if opcode_of(each) == op.opcode
+            for each in self._source.ops.numbered(op.opcode)
         )
         # A mapping of LLVM 19 cannot be written without an intrinsic.
-        if variants or has_signatures(self._source):
-            plan.snippets.append(new_record(self._source, function.name, op, variants))
+        if intrinsics or has_signatures(self._source):
+            plan.additions.append(new_record(self._source, function.name, op, intrinsics))
 
     def _compose(self, plan: DirectXPlan, function: Function) -> None:
         """For a function that is a formula over ops, or an access to a resource."""

@@ -1,8 +1,9 @@
 """A plan for one function in one tree. Prose has the form of `Step.reason`."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from hlsl_check.model import Evidence, State, StepId
+from hlsl_check.model import Edit, Evidence, State, StepId
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,11 +25,18 @@ class Name:
     symbol: str
 
 
-@dataclass(frozen=True, slots=True)
-class Snippet:
-    """TableGen to paste."""
+class Addition(NamedTuple):
+    """TableGen that a function needs, as an edit of whole lines."""
 
     # What it is and where it goes.
+    caption: str
+    edit: Edit
+
+
+@dataclass(frozen=True, slots=True)
+class Snippet:
+    """An addition, shown for pasting."""
+
     caption: str
     path: str
     # It goes before this line.

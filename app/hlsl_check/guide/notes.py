@@ -4,8 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from hlsl_check.guide.intrinsic import marks_scalarizable, scalar_operands, splits
-from hlsl_check.guide.variants import Variant, has_selectors
+from hlsl_check.expected.intrinsic import is_scalarizable, is_wave
+from hlsl_check.guide.intrinsic import marks_scalarizable, scalar_operands
+from hlsl_check.guide.variants import OwedIntrinsic, has_selectors
 from hlsl_check.reference.dxil_names import STAGES
 from hlsl_check.reference.model import Function
 from hlsl_check.reference.signatures import signatures_of
@@ -37,11 +38,13 @@ def type_notes(function: Function) -> Iterator[str]:
         yield f"For {listed(names)}, DXC takes {types}."
 
 
-def op_notes(source: LlvmSource, function: Function, variants: Sequence[Variant]) -> Iterator[str]:
+def op_notes(
+    source: LlvmSource, function: Function, intrinsics: Sequence[OwedIntrinsic]
+) -> Iterator[str]:
     """For the variants of one op."""
-    op = variants[0].op
+    op = intrinsics[0].variant.op
     if not has_selectors(source):
-        for argument, values in function.selectors:
+        for argument, values in function.constant_arguments:
             constants = " or ".join(f"{value} (`{name}`)" for name, value in values.items())
             yield f"Records here pass no constants, so codegen passes {constants} as `{argument}`."
     indices = [name for name in op.argument_names if _INDEX.search(name)]
@@ -52,16 +55,16 @@ def op_notes(source: LlvmSource, function: Function, variants: Sequence[Variant]
         )
 
     def listing(place_name: str, switch: str, purpose: str) -> Iterator[str]:
-        cases = listed(f"case Intrinsic::{each.intrinsic}:" for each in variants)
+        cases = listed(f"case Intrinsic::{each.name}:" for each in intrinsics)
         for file in source.place(place_name).files:
             if any(file.function_bodies(switch)):
                 yield f"Add {cases} to `{switch}` in `{file.path}`, {purpose}."
 
-    if splits(function.name, op) and not marks_scalarizable(source):
+    if is_scalarizable(function) and not marks_scalarizable(source):
         switch = "isTargetIntrinsicTriviallyScalarizable"
         yield from listing("dx-scalarizer", switch, "so that a call on a vector is split")
-    if splits(function.name, op) and (scalars := scalar_operands(variants[0])):
+    if is_scalarizable(function) and (scalars := scalar_operands(intrinsics[0])):
         purpose = f"so that the split leaves {listed(scalars)} alone"
         yield from listing("dx-scalarizer", "isTargetIntrinsicWithScalarOpAtArg", purpose)
-    if "wave" in op.flags:
+    if is_wave(function):
         yield from listing("dx-shader-flags", "checkWaveOps", "which sets the wave shader flag")

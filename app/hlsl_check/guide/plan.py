@@ -2,36 +2,37 @@
 
 from collections.abc import Iterator, Sequence
 
+from hlsl_check.analysis import Analysis
 from hlsl_check.guide.directx import DirectXPlan, DirectXPlanner
-from hlsl_check.guide.model import Guide, Name, Task
+from hlsl_check.guide.model import Addition, Guide, Name, Snippet, Task
 from hlsl_check.guide.notes import function_notes, type_notes
 from hlsl_check.guide.siblings import Siblings
-from hlsl_check.guide.variants import Variant, owed_variants
+from hlsl_check.guide.variants import OwedIntrinsic, owed_intrinsics
 from hlsl_check.model import Progress, State, Step, StepId
-from hlsl_check.rules.context import Context
 from hlsl_check.source.target import Target
 from hlsl_check.trace.chain import Chain
 from hlsl_check.trace.names import intrinsic_stem, snake_case
+from hlsl_check.trace.subject import Subject
 
 _TYPED_STEPS = {StepId.HEADER, StepId.SEMA}
 
 
-def guides(context: Context, progress: Sequence[Progress]) -> dict[str, Guide]:
+def guides(analysis: Analysis, progress: Sequence[Progress]) -> dict[str, Guide]:
     """For each function. Siblings are chosen from `progress`, so it should cover the whole tree."""
-    planner = _Planner(context, progress)
+    planner = _Planner(analysis, progress)
     return {each.name: planner.guide(each) for each in progress}
 
 
 class _Planner:
-    def __init__(self, context: Context, progress: Sequence[Progress]) -> None:
-        self._tracer = context.tracer
-        self._checklists = context.checklists
+    def __init__(self, analysis: Analysis, progress: Sequence[Progress]) -> None:
+        self._tracer = analysis.tracer
+        self._checklists = analysis.checklists
         self._steps = {each.name: {step.id: step for step in each.steps} for each in progress}
         self._siblings = Siblings(progress)
-        self._directx = DirectXPlanner(context.tracer)
+        self._directx = DirectXPlanner(analysis)
 
     def guide(self, progress: Progress) -> Guide:
-        chain = self._tracer.chains[progress.name]
+        chain = self._tracer.chain(Subject(progress.name))
         facts = chain.facts
         signatures = facts.signatures if facts else ()
         left = {step.id: step for step in progress.steps if not step.state.is_settled}
@@ -39,20 +40,28 @@ class _Planner:
             return Guide(chain.name, signatures, progress.issue_url)
         sibling = self._siblings.closest(chain.name, left)
         model = self._steps[sibling.name] if sibling else {}
-        variants = owed_variants(self._tracer.source, chain) if StepId.DXIL_OP in left else []
-        is_owed = StepId.DXIL_OP in left
-        directx = self._directx.plan(facts, variants) if facts and is_owed else DirectXPlan()
+        # A record that is wrong has to be mended, not written again.
+        is_owed = StepId.DXIL_OP in left and left[StepId.DXIL_OP].state is not State.WRONG
+        intrinsics = owed_intrinsics(self._tracer.source, chain) if is_owed else []
+        directx = self._directx.plan(facts, intrinsics) if facts and is_owed else DirectXPlan()
         return Guide(
             chain.name,
             signatures,
             progress.issue_url,
             tuple(_task(step, model.get(step.id)) for step in left.values()),
-            tuple(_names(chain, left, variants)),
-            tuple(dict.fromkeys(directx.snippets)),
+            tuple(_names(chain, left, intrinsics)),
+            tuple(map(self._snippet, dict.fromkeys(directx.additions))),
             tuple(dict.fromkeys(directx.obstacles)),
             tuple(dict.fromkeys([*progress.notes, *self._notes(chain, left), *directx.notes])),
             sibling,
         )
+
+    def _snippet(self, addition: Addition) -> Snippet:
+        path, start, end, text = addition.edit
+        file = self._tracer.source.file(path)
+        assert file, "an addition goes into a file that we have read"
+        replaced_lines = file.text.count("\n", start, end)
+        return Snippet(addition.caption, path, file.line_at(start), text[:-1], replaced_lines)
 
     def _notes(self, chain: Chain, left: dict[StepId, Step]) -> Iterator[str]:
         if chain.facts:
@@ -68,12 +77,14 @@ def _task(step: Step, model: Step | None) -> Task:
     return Task(step.id, step.state, step.reason, examples)
 
 
-def _names(chain: Chain, left: dict[StepId, Step], variants: Sequence[Variant]) -> Iterator[Name]:
+def _names(
+    chain: Chain, left: dict[StepId, Step], intrinsics: Sequence[OwedIntrinsic]
+) -> Iterator[Name]:
     """For the links that are not there at all. A test's name is in its task."""
     missing = {step.id for step in left.values() if step.state is State.MISSING}
     snake = snake_case(chain.name)
     camel = "".join(word.capitalize() for word in snake.split("_"))
-    stems = {each.intrinsic.removeprefix("dx_"): each.is_unsigned for each in variants}
+    stems = {each.name.removeprefix("dx_"): each.variant.is_unsigned for each in intrinsics}
     if StepId.BUILTIN in missing and not chain.front_end.own_builtins:
         yield Name("Builtin", f"__builtin_hlsl_{snake}")
         yield Name("Builtin's record", f"HLSL{camel}")

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from hlsl_check.guide.model import Snippet
+from hlsl_check.guide.model import Addition
 from hlsl_check.guide.record import has_signatures
-from hlsl_check.guide.variants import Variant
+from hlsl_check.guide.variants import OwedIntrinsic
 from hlsl_check.reference import dxil_names as names
 from hlsl_check.reference.model import DxilOp
 from hlsl_check.source.llvm import LlvmSource
-from hlsl_check.trace.ops import defvar_for, opcode_of
+from hlsl_check.trace.ops import defvar_for
 
 # Types that `OverloadTy` stands in for, though the back end cannot build them.
 _UNBUILT = {
@@ -18,13 +18,13 @@ _UNBUILT = {
 }
 
 
-def lacking(source: LlvmSource, op: DxilOp) -> Iterator[tuple[str, Snippet | None]]:
+def lacking(source: LlvmSource, op: DxilOp) -> Iterator[tuple[str, Addition | None]]:
     """Each obstacle, with the definition that removes it if one line can."""
     lacks = source.lacks_dxil_name
     if lacks(op.op_class):
         obstacle = f"This tree lacks the class `{op.op_class}`, which `{op.name}` needs."
         yield obstacle, _definition(source, op.op_class, "DXILOpClass", "class")
-    if op.opcode >= 2**31 and all(opcode_of(each) < 2**31 for each in source.ops):
+    if op.opcode >= 2**31 and all(each.opcode < 2**31 for each in source.ops.entries):
         obstacle = (
             f"`{op.name}` is the first of DXC's experimental ops here. TableGen prints its opcode "
             "as a negative number, which the unsigned `dxil::OpCode` cannot hold."
@@ -48,8 +48,8 @@ def lacking(source: LlvmSource, op: DxilOp) -> Iterator[tuple[str, Snippet | Non
         yield from _lacking_in_entries(source, op)
 
 
-def constant_definitions(source: LlvmSource, variants: Sequence[Variant]) -> list[Snippet]:
-    constants = dict(each for variant in variants for each in variant.constants.values())
+def constant_definitions(source: LlvmSource, intrinsics: Sequence[OwedIntrinsic]) -> list[Addition]:
+    constants = dict(each for owed in intrinsics for each in owed.variant.constants.values())
     lines = [
         f"defvar {names.constant_name(name)} = {value};"
         for name, value in constants.items()
@@ -62,10 +62,12 @@ def constant_definitions(source: LlvmSource, variants: Sequence[Variant]) -> lis
     ends = [each.expression.end for each in namespace.variables.values() if each.expression]
     select = namespace.classes["IntrinSelect"]
     line = file.line_at(max((end for end in ends if end < select.start), default=select.end)) + 1
-    return [Snippet("DXC's constants, with the others.", file.path, line, "\n".join(lines))]
+    return [
+        Addition("DXC's constants, with the others.", file.edit_lines(line, 0, "\n".join(lines)))
+    ]
 
 
-def _lacking_in_entries(source: LlvmSource, op: DxilOp) -> Iterator[tuple[str, Snippet | None]]:
+def _lacking_in_entries(source: LlvmSource, op: DxilOp) -> Iterator[tuple[str, Addition | None]]:
     place = source.place("dxil-ops")
     for model in dict.fromkeys([op.shader_model, *names.overload_history(op)]):
         name = names.version_name(model)
@@ -75,13 +77,15 @@ def _lacking_in_entries(source: LlvmSource, op: DxilOp) -> Iterator[tuple[str, S
             text = f"def {name} : Version<1, {model[1]}>;"
             yield (
                 f"This tree lacks `{name}`, the version of shader model 6.{model[1]}.",
-                Snippet("The version, after `class Version`.", place.home, line, text),
+                Addition(
+                    "The version, after `class Version`.", place.files[0].edit_lines(line, 0, text)
+                ),
             )
     if op.attribute and source.lacks_dxil_name(op.attribute):
         yield f"This tree lacks the attribute `{op.attribute}`, so the record leaves it out.", None
 
 
-def _definition(source: LlvmSource, name: str, parent: str, role: str) -> Snippet:
+def _definition(source: LlvmSource, name: str, parent: str, role: str) -> Addition:
     """A class goes among the others in alphabetical order, and a type after the others."""
     place = source.place("dxil-ops")
     peers = [each for each in place.tablegen.records if each.is_a(parent)]
@@ -90,6 +94,5 @@ def _definition(source: LlvmSource, name: str, parent: str, role: str) -> Snippe
     line = later[0].site().first_line if later else last_line + (role == "type")
     indent = "  " * (role == "class")
     where = f"before `{later[0].name}`" if later else "with the others"
-    return Snippet(
-        f"The {role}, {where}.", place.home, max(line, 1), f"{indent}def {name} : {parent};"
-    )
+    text = f"{indent}def {name} : {parent};"
+    return Addition(f"The {role}, {where}.", place.files[0].edit_lines(max(line, 1), 0, text))

@@ -3,46 +3,46 @@
 from collections.abc import Sequence
 from itertools import count
 
-from hlsl_check.guide.model import Snippet
-from hlsl_check.guide.variants import Variant, has_selectors
+from hlsl_check.guide.model import Addition
+from hlsl_check.guide.variants import OwedIntrinsic, has_selectors
 from hlsl_check.reference import dxil_names as names
 from hlsl_check.reference.model import DxilOp
 from hlsl_check.source.dxil import OpRecord
 from hlsl_check.source.dxil_text import entries_text, field_text, list_text, wrapped_list
 from hlsl_check.source.llvm import LlvmSource
-from hlsl_check.trace.ops import defvar_for, opcode_of
+from hlsl_check.trace.ops import defvar_for
 
 _SELECT = "    IntrinSelect<"
 
 
 def new_record(
-    source: LlvmSource, function: str, op: DxilOp, variants: Sequence[Variant]
-) -> Snippet:
-    """With no variants, it maps no intrinsic."""
+    source: LlvmSource, function: str, op: DxilOp, intrinsics: Sequence[OwedIntrinsic]
+) -> Addition:
+    """With no intrinsics, it maps no intrinsic."""
     place = source.place("dxil-ops")
-    doc = f'"{"Implements" if variants else "Serves"} the HLSL function {function}."'
+    doc = f'"{"Implements" if intrinsics else "Serves"} the HLSL function {function}."'
     if has_signatures(source):
-        mapping = [_mapping(source, variants)] if variants else []
+        mapping = [_mapping(source, intrinsics)] if intrinsics else []
         fields = [field_text("Doc", doc), *mapping, *_fields(source, op)]
         body = "".join(f"  {field}\n" for field in fields)
         text = f"def {op.name} : DXILOp<{op.opcode}, {op.op_class}> {{\n{body}}}"
     else:
-        arguments = f"{op.opcode}, {op.op_class}, int_{variants[0].intrinsic},\n    {doc}"
+        arguments = f"{op.opcode}, {op.op_class}, int_{intrinsics[0].name},\n    {doc}"
         text = f"def {op.name} : DXILOpMapping<{arguments}>;"
-    earlier = [each for each in source.ops if opcode_of(each) < op.opcode]
+    file, entries = place.files[0], source.ops.entries
+    earlier = [entry for entry in entries if entry.opcode < op.opcode]
     if not earlier:
-        line = source.ops[0].site.first_line if source.ops else len(place.files[0].lines)
-        return Snippet(
-            f"The record of `{op.name}`, before the others.", place.home, line, f"{text}\n"
-        )
-    last = max(earlier, key=opcode_of)
+        line = entries[0].site.first_line if entries else len(file.lines)
+        caption = f"The record of `{op.name}`, before the others."
+        return Addition(caption, file.edit_lines(line, 0, f"{text}\n"))
+    last = max(earlier, key=lambda entry: entry.opcode)
     caption = f"The record of `{op.name}`, after `{last.name}`: the file is sorted by opcode."
-    return Snippet(caption, place.home, last.site.last_line + 1, f"\n{text}")
+    return Addition(caption, file.edit_lines(last.site.last_line + 1, 0, f"\n{text}"))
 
 
 def added_selectors(
-    source: LlvmSource, op: OpRecord, variants: Sequence[Variant]
-) -> Snippet | None:
+    source: LlvmSource, op: OpRecord, intrinsics: Sequence[OwedIntrinsic]
+) -> Addition | None:
     """None if the record can take no more."""
     if op.selectors and not has_selectors(source):
         return None
@@ -52,15 +52,16 @@ def added_selectors(
     if field is None or field.expression is None:
         following = op.record.assignment("arguments") or op.record.assignment("result")
         line = file.line_at(following.start) if following else op.site.last_line
-        return Snippet(caption, file.path, line, f"  {_mapping(source, variants)}")
+        return Addition(caption, file.edit_lines(line, 0, f"  {_mapping(source, intrinsics)}"))
     first, last = file.line_at(field.start), file.line_at(field.end)
     items = field.expression.children
     if items and file.line_at(items[0].start) > file.line_at(field.expression.start):
-        return Snippet(caption, file.path, file.line_at(items[0].start), _items(source, variants))
+        line = file.line_at(items[0].start)
+        return Addition(caption, file.edit_lines(line, 0, _items(source, intrinsics)))
     old = "".join(f"    {file.text[item.start : item.end]},\n" for item in items)
-    text = f"  let intrinsics = [\n{old}{_items(source, variants)}\n  ];"
+    text = f"  let intrinsics = [\n{old}{_items(source, intrinsics)}\n  ];"
     caption = f"`{op.name}` has a record already. This replaces its `intrinsics`."
-    return Snippet(caption, file.path, first, text, last - first + 1)
+    return Addition(caption, file.edit_lines(first, last - first + 1, text))
 
 
 def has_signatures(source: LlvmSource) -> bool:
@@ -90,28 +91,28 @@ def _fields(source: LlvmSource, op: DxilOp) -> list[str]:
     ]
 
 
-def _mapping(source: LlvmSource, variants: Sequence[Variant]) -> str:
-    name = f"int_{variants[0].intrinsic}"
+def _mapping(source: LlvmSource, intrinsics: Sequence[OwedIntrinsic]) -> str:
+    name = f"int_{intrinsics[0].name}"
     if not has_selectors(source):
         return field_text("LLVMIntrinsic", name)
-    if not variants[0].constants:
+    if not intrinsics[0].variant.constants:
         return field_text("intrinsics", f"[IntrinSelect<{name}>]")
-    return f"let intrinsics = [\n{_items(source, variants)}\n  ];"
+    return f"let intrinsics = [\n{_items(source, intrinsics)}\n  ];"
 
 
-def _items(source: LlvmSource, variants: Sequence[Variant]) -> str:
-    return "\n".join(_item(source, variant) for variant in variants)
+def _items(source: LlvmSource, intrinsics: Sequence[OwedIntrinsic]) -> str:
+    return "\n".join(_item(source, owed) for owed in intrinsics)
 
 
-def _item(source: LlvmSource, variant: Variant) -> str:
-    if not variant.constants:
-        return f"{_SELECT}int_{variant.intrinsic}>,"
+def _item(source: LlvmSource, owed: OwedIntrinsic) -> str:
+    if not owed.variant.constants:
+        return f"{_SELECT}int_{owed.name}>,"
     operands, arguments = count(), []
-    for position, dxc_type in enumerate(variant.op.arguments):
-        if constant := variant.constants.get(position):
-            name = defvar_for(source, *constant) or names.constant_name(constant[0])
+    for position, dxc_type in enumerate(owed.variant.op.arguments):
+        if constant := owed.variant.constants.get(position):
+            name = defvar_for(source, *constant) or names.constant_name(constant.name)
             arguments.append(f"IntrinArg{names.argument_kind(dxc_type).upper()}<{name}>")
         else:
             arguments.append(f"IntrinArgIndex<{next(operands)}>")
     indent = " " * len(_SELECT)
-    return f"{_SELECT}int_{variant.intrinsic},\n{indent}{wrapped_list(arguments, len(indent))}>,"
+    return f"{_SELECT}int_{owed.name},\n{indent}{wrapped_list(arguments, len(indent))}>,"

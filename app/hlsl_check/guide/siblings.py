@@ -69,8 +69,8 @@ def _traits(name: str) -> frozenset[Trait]:
         Trait(1, (op.result, op.arguments), "an op with the same types"),
         Trait(
             2,
-            bool(function.selectors),
-            "constants that pick the operation" * bool(function.selectors),
+            bool(function.constant_arguments),
+            "constants that pick the operation" * bool(function.constant_arguments),
         ),
     }
     return frozenset(traits)

@@ -23,11 +23,6 @@ def reserved_opcodes() -> frozenset[int]:
     return frozenset(shipped_facts(OPS_FILE)["reserved"])
 
 
-def highest_opcode(table: int = 0) -> int:
-    """The last opcode, reserved or not, of the core table or of another that DXC has."""
-    return max(opcode for opcode in _known_opcodes() if opcode >> _TABLE_SHIFT == table)
-
-
 def is_newer_than_tables(opcode: int) -> bool:
     """Whether a later DXC may have given out this number: it continues one of DXC's tables."""
     known = _known_opcodes()
@@ -48,7 +43,6 @@ def op_from_row(row: Mapping[str, Any]) -> DxilOp:
         result=row["result"],
         arguments=tuple(row["arguments"].values()),
         argument_names=tuple(row["arguments"]),
-        constant_arguments=tuple(row.get("constants", ())),
         overloads=row["overloads"],
         shader_model=tuple(row["shader_model"]),
         stages=tuple(row.get("stages", ())),

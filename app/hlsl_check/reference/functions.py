@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cache
 
 from hlsl_check.reference.facts import shipped_facts
-from hlsl_check.reference.model import Function, Selector
+from hlsl_check.reference.model import ConstantArgument, Function
 
 FUNCTIONS_FILE = "functions.json"
 
@@ -21,7 +21,7 @@ def functions() -> Mapping[str, Function]:
             stages=tuple(row.get("stages", ())),
             opcodes=tuple(row["ops"].values()),
             own_opcodes=tuple(row["ops"][name] for name in row.get("own_ops", ())),
-            selectors=tuple(map(Selector._make, row.get("selectors", {}).items())),
+            constant_arguments=tuple(map(ConstantArgument._make, row.get("selectors", {}).items())),
             has_dxil=row["dxil"],
             has_spirv=row["spirv"],
             issue=row["issue"],

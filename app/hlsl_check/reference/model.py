@@ -19,8 +19,6 @@ class DxilOp(NamedTuple):
     # Without the leading opcode.
     arguments: tuple[str, ...]
     argument_names: tuple[str, ...]
-    # The names of the arguments that must be constants.
-    constant_arguments: tuple[str, ...]
     # hctdb.py's overload string: `wil`, or `v` for none. The element types of vector overloads
     # follow a `<`, and commas separate the dimensions of an op that has several.
     overloads: str
@@ -53,7 +51,7 @@ class DxilOp(NamedTuple):
         return max(scalar, VECTOR_SHADER_MODEL) if is_vector else scalar
 
 
-class Selector(NamedTuple):
+class ConstantArgument(NamedTuple):
     """A constant argument that tells a function from the others that share its op."""
 
     # One of the op's `argument_names`.
@@ -76,7 +74,7 @@ class Function(NamedTuple):
     # Those that are the function itself for some of its overloads (`FAbs` for `abs`), not parts
     # of a formula (`IMax` for `abs`) or of a resource access.
     own_opcodes: tuple[int, ...]
-    selectors: tuple[Selector, ...]
+    constant_arguments: tuple[ConstantArgument, ...]
     # Whether DXC can compile it to DXIL.
     has_dxil: bool
     # Whether DXC can compile it to SPIR-V.

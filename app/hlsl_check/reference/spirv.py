@@ -17,9 +17,6 @@ class Entry(NamedTuple):
     aliases: tuple[str, ...]
     # Any one of them enables it. For a capability, those that declaring it implies.
     capabilities: tuple[str, ...]
-    extensions: tuple[str, ...]
-    # The first SPIR-V version that has it without an extension; None if there is none.
-    version: tuple[int, int] | None
 
 
 class Grammar(NamedTuple):
@@ -33,7 +30,6 @@ class Grammar(NamedTuple):
     capabilities: Mapping[str, Entry]
     # `FindILsb`, of GLSL.std.450
     glsl_instructions: Mapping[str, Entry]
-    commit: str
 
     def implied_by(self, capability: str) -> frozenset[str]:
         """All that declaring a capability declares, itself included, by their main names."""
@@ -49,7 +45,6 @@ def spirv_grammar() -> Grammar:
         built_ins=_by_name(facts["built_ins"]),
         capabilities=_by_name(facts["capabilities"]),
         glsl_instructions=_by_name(facts["glsl_instructions"]),
-        commit=facts["commit"],
     )
 
 
@@ -60,8 +55,6 @@ def _by_name(rows: Iterable[Mapping[str, Any]]) -> dict[str, Entry]:
             number=row["number"],
             aliases=tuple(row.get("aliases", ())),
             capabilities=tuple(row.get("capabilities", ())),
-            extensions=tuple(row.get("extensions", ())),
-            version=tuple(row["version"]) if "version" in row else None,
         )
         for row in rows
     )

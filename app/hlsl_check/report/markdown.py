@@ -56,14 +56,17 @@ def progress_comment(
     commented = {finding.identity for finding in inline}
     listed = [finding for finding in review.findings if finding.identity not in commented]
     remarks = _remarks(review, directives or Directives())
+    bystanders = [each for each in review.intrinsics if _is_only_broken(each, review)]
+    subjects = [each for each in review.intrinsics if each not in bystanders]
     footer = f"To get this result locally: {code(command)}" if command else ""
 
     def assemble(with_tables: bool, list_bytes: int) -> str:
         functions = list(_removed(review.removed, list_bytes))
         if with_tables:
-            functions += [block for item in review.intrinsics for block in _function(item, link)]
+            functions += [block for item in subjects for block in _function(item, link)]
         else:
-            functions += _overview(review.intrinsics, list_bytes)
+            functions += _overview(subjects, list_bytes)
+        functions += _broken(bystanders, list_bytes)
         findings = list(_errors_and_warnings(listed, inline, link, list_bytes))
         # A mail's preview shows only the first line, and a score there would read as "all is well".
         blocks = findings + functions if review.has_errors else functions + findings
@@ -71,7 +74,7 @@ def progress_comment(
         blocks += fitting(remarks, list_bytes)
         return _paragraphs([_paragraphs(blocks) or NOTHING_TO_REVIEW, footer])
 
-    if detailed or len(review.intrinsics) <= MAX_DETAILED_FUNCTIONS:
+    if detailed or len(subjects) <= MAX_DETAILED_FUNCTIONS:
         text = assemble(with_tables=True, list_bytes=max_bytes)
         if size(text) <= max_bytes:
             return text
@@ -94,6 +97,19 @@ def _removed(names: Sequence[str], max_bytes: int) -> Iterator[str]:
     else:
         yield f"### {len(names)} functions removed"
         yield _function_list([f"- {code(name)}" for name in names], max_bytes)
+
+
+def _is_only_broken(progress: Progress, review: Review) -> bool:
+    """Such a function gets a line, as its other steps have nothing to do with the change."""
+    regressions = (finding for finding in review.findings if finding.rule == "regression")
+    is_broken = any(progress.name in finding.functions for finding in regressions)
+    return is_broken and not any(step.in_change for step in progress.steps)
+
+
+def _broken(functions: Sequence[Progress], max_bytes: int) -> Iterator[str]:
+    if functions:
+        yield f"### {plural(len(functions), 'function')} set back by this change"
+        yield _function_list([_overview_line(progress) for progress in functions], max_bytes)
 
 
 def _function(progress: Progress, link: Link | None) -> Iterator[str]:

@@ -3,15 +3,14 @@
 import re
 from collections.abc import Iterable
 
-from hlsl_check.change.subjects import introduces
 from hlsl_check.rules.context import Context
 from hlsl_check.source.file import Site
 
 
 def first_introduced(context: Context, sites: Iterable[Site]) -> Site | None:
     """The first symbol that the change brings in. In an audit, the first."""
-    change = context.change
-    return next((site for site in sites if change is None or introduces(change, site)), None)
+    sides = context.sides
+    return next((site for site in sites if sides is None or sides.introduces(site)), None)
 
 
 def first_losing(context: Context, sites: Iterable[Site], pattern: str) -> Site | None:

@@ -1,72 +1,123 @@
 """What a rule is given, and what it yields."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
-from hlsl_check.change.model import Change
-from hlsl_check.checklist.model import Checklist
-from hlsl_check.model import Severity
+from hlsl_check.analysis import Analysis
+from hlsl_check.comparison.damage import Damage
+from hlsl_check.comparison.sides import Sides
+from hlsl_check.model import Edit, RemovedLines, Severity, StepId
 from hlsl_check.source.file import Site
-from hlsl_check.source.llvm import LlvmSource
 from hlsl_check.trace.chain import Chain
-from hlsl_check.trace.tests import TestFinder
-from hlsl_check.trace.tracer import Tracer
+from hlsl_check.trace.links import Link
+from hlsl_check.trace.subject import Subject
 
 T = TypeVar("T")
 
 
-@dataclass(eq=False)
 class Context:
-    source: LlvmSource
-    tracer: Tracer
-    tests: TestFinder
-    # The functions that the change is about; in an audit, all.
-    chains: Sequence[Chain]
-    # By function, where an issue is linked.
-    checklists: Mapping[str, Checklist]
-    # None in an audit.
-    change: Change | None
-    _shared: dict[object, Any] = field(default_factory=dict, init=False)
+    """An audit, in which rules look at the whole tree. The two classes below look at less."""
+
+    # Both are None unless a change is under review.
+    sides: Sides | None = None
+    damage: Damage | None = None
+
+    def __init__(self, analysis: Analysis, subjects: Sequence[Subject]) -> None:
+        self.analysis = analysis
+        self.source = analysis.source
+        self.tracer = analysis.tracer
+        self.tests = analysis.tests
+        self.change = self.sides.change if self.sides else None
+        # The functions that the change is about; in an audit, all.
+        self.chains = [analysis.chain(subject) for subject in subjects]
+        self.shared_results: dict[object, Any] = {}
+
+    @property
+    def reached_chains(self) -> Sequence[Chain]:
+        """Every function that has a link on the lines that rules look at."""
+        return self.chains
 
     def is_edited(self, path: str) -> bool:
-        """Whether the change touches the file. An audit looks at everything."""
-        return self.change is None or path in self.change.files
+        """Whether rules look at any line of the file."""
+        return True
 
     def is_changed(self, site: Site) -> bool:
-        """Whether the change touches the lines around the site. An audit looks at everything."""
-        return self.change is None or self.change.touches(
-            site.path, site.first_line, site.last_line
-        )
+        """Whether rules look at the lines around the site."""
+        return True
+
+
+class ChangeContext(Context):
+    """A review, in which rules look at the lines that a change touches."""
+
+    def __init__(self, sides: Sides, damage: Damage, subjects: Sequence[Subject]) -> None:
+        self.sides, self.damage = sides, damage
+        super().__init__(sides.head, subjects)
+        self._change = sides.change
+        self._reached = dict.fromkeys([*subjects, *sides.reached])
+
+    @cached_property
+    def reached_chains(self) -> Sequence[Chain]:
+        return [self.analysis.chain(subject) for subject in self._reached]
+
+    def is_edited(self, path: str) -> bool:
+        return path in self._change.files
+
+    def is_changed(self, site: Site) -> bool:
+        return self._change.touches(site.path, site.first_line, site.last_line)
+
+
+class LinksContext(Context):
+    """An audit of the links of some functions, which finds their steps that are wrong."""
+
+    def __init__(self, analysis: Analysis, subjects: Sequence[Subject]) -> None:
+        super().__init__(analysis, subjects)
+        links = [link for subject in subjects for link in analysis.links(subject)]
+        self.instructions = {link.site.symbol for link in links if link.step is StepId.SPV_LOWERING}
+        self._lines: dict[str, set[int]] = {}
+        for site in {link.site for link in links}:
+            self._lines.setdefault(site.path, set()).update(site.lines)
+
+    @cached_property
+    def reached_chains(self) -> Sequence[Chain]:
+        declarations = (each for chain in self.chains for each in chain.front_end.borrowed)
+        lenders = {each.name for each in declarations} & self.source.declared_functions
+        subjects = [*(chain.subject for chain in self.chains), *map(Subject, sorted(lenders))]
+        return [self.analysis.chain(subject) for subject in dict.fromkeys(subjects)]
+
+    def is_edited(self, path: str) -> bool:
+        return path in self._lines
+
+    def is_changed(self, site: Site) -> bool:
+        return site.path in self._lines and not self._lines[site.path].isdisjoint(site.lines)
 
 
 def shared(work: Callable[[Context], T]) -> Callable[[Context], T]:
     """For what several rules need: it is worked out once in a review."""
 
     def once(context: Context) -> T:
-        if work not in context._shared:
-            context._shared[work] = work(context)
-        result: T = context._shared[work]
+        if work not in context.shared_results:
+            context.shared_results[work] = work(context)
+        result: T = context.shared_results[work]
         return result
 
     return once
 
 
-class Edit(NamedTuple):
-    """Replaces the text between two offsets of the problem's file."""
-
-    start: int
-    end: int
-    text: str
+class LinkName(NamedTuple):
+    step: StepId
+    symbol: str
 
 
 class Problem(NamedTuple):
+    """A mistake that a rule has found. It becomes a finding."""
+
     # The comment goes on its line. A review reports it if the change touches its lines.
     site: Site
     # What is wrong, what is right and how we know.
     message: str
     # Tells it from the rule's other problems in the file, without a line number.
-    subject: str
+    topic: str
     # Only where the fix is certain.
     edits: tuple[Edit, ...] = ()
     # Lower than the rule's, for a lesser form of the mistake.
@@ -74,3 +125,13 @@ class Problem(NamedTuple):
     related: tuple[Site, ...] = ()
     # More lines whose change brings the problem about.
     causes: tuple[Site, ...] = ()
+    # The link that it lies on, if that is not simply whatever surrounds its line.
+    link: LinkName | None = None
+    # Of a problem that comparing base and head has found: whom it concerns, and what is gone.
+    subjects: tuple[Subject, ...] = ()
+    removed_lines: RemovedLines | None = None
+
+    def lies_on(self, link: Link) -> bool:
+        if self.link:
+            return self.link == (link.step, link.site.symbol)
+        return self.site.path == link.site.path and self.site.line in link.site.lines

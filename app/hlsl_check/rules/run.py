@@ -1,124 +1,165 @@
 """Runs the rules and turns their problems into findings."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
-from hlsl_check.change.subjects import own_sites
-from hlsl_check.config import Config
-from hlsl_check.model import Finding, Severity, Suggestion
+from hlsl_check.change.edits import Fix, suggestions_for
+from hlsl_check.model import Finding, Severity, StepId
 from hlsl_check.rules import Rule, all_rules
-from hlsl_check.rules.context import Context, Edit, Problem
-from hlsl_check.source.file import Site, SourceFile, UnreadableError
+from hlsl_check.rules.context import Context, Problem
+from hlsl_check.source.limits import UnreadableError
 from hlsl_check.source.lit import TEST_SUFFIXES
+from hlsl_check.trace.links import Link, instruction_links, links_of
+
+# By rule id, where it is not the rule's own. None turns the rule off.
+Severities = Mapping[str, Severity | None]
 
 
-def find_problems(context: Context, config: Config, ignored: Collection[str]) -> list[Finding]:
-    found: dict[tuple[str, str, str], tuple[Rule, Problem]] = {}
+class Found(NamedTuple):
+    rule: Rule
+    severity: Severity
+    problem: Problem
+
+
+def run_rules(
+    context: Context, severities: Severities, *, errors_only: bool = False
+) -> list[Found]:
+    found: dict[tuple[str, str, str], Found] = {}
     for rule in all_rules().values():
-        if rule.id not in ignored and config.rules.get(rule.id, rule) is not None:
-            for problem in _problems_of(rule, context):
-                found.setdefault((rule.id, problem.site.path, problem.subject), (rule, problem))
+        if severities.get(rule.id, rule) is None:
+            continue
+        if context.change and not rule.may_judge(context.change.files):
+            continue
+        severity = severities.get(rule.id) or rule.severity
+        if errors_only and severity is not Severity.ERROR:
+            continue
+        for problem in _problems_of(rule, context):
+            each = Found(rule, _severity(rule, problem, severity), problem)
+            found.setdefault((rule.id, problem.site.path, problem.topic), each)
+    return _without_echoes(list(found.values()))
+
+
+def findings_of(context: Context, found: Sequence[Found]) -> list[Finding]:
     if not found:
         return []
-    problems = [problem for _, problem in found.values()]
+    fixes = [Fix(each.problem.site.path, each.problem.edits) for each in found]
     owners = _Owners(context)
     findings = [
         Finding(
             rule.id,
-            _severity(rule, problem, config),
+            severity,
             problem.site.path,
             problem.site.line,
             problem.message,
-            problem.subject,
+            problem.topic,
             suggestion,
             tuple(site.evidence for site in problem.related),
             owners.of(problem),
+            problem.removed_lines,
+            problem.edits if suggestion or _spans_files(problem) else (),
         )
-        for (rule, problem), suggestion in zip(
-            found.values(), _suggestions(context, problems), strict=True
+        for (rule, severity, problem), suggestion in zip(
+            found, suggestions_for(fixes, context.source.file), strict=True
         )
     ]
     return sorted(findings, key=lambda finding: (finding.path, finding.line, finding.rule))
 
 
+class Errors:
+    """The errors that make a step wrong, by the links that they lie on."""
+
+    def __init__(self, found: Sequence[Found]) -> None:
+        # A regression is about a link that is not there, so it makes no step wrong.
+        errors = {
+            (rule.id, problem.site.path, problem.topic): problem
+            for rule, severity, problem in found
+            if severity is Severity.ERROR and not problem.subjects
+        }
+        self._by_link: dict[tuple[StepId, str], list[str]] = defaultdict(list)
+        self._by_line: dict[str, dict[int, list[str]]] = defaultdict(lambda: defaultdict(list))
+        for error in errors.values():
+            if error.link:
+                self._by_link[error.link].append(error.message)
+            else:
+                self._by_line[error.site.path][error.site.line].append(error.message)
+
+    def by_step(self, links: Sequence[Link]) -> dict[StepId, list[str]]:
+        """The messages of those that lie on these links."""
+        by_step: dict[StepId, dict[str, None]] = defaultdict(dict)
+        for link in links:
+            for message in self._on(link):
+                by_step[link.step][message] = None
+        return {step: list(messages) for step, messages in by_step.items()}
+
+    def _on(self, link: Link) -> Iterator[str]:
+        yield from self._by_link.get((link.step, link.site.symbol), ())
+        if by_line := self._by_line.get(link.site.path):
+            for line in link.site.lines:
+                yield from by_line.get(line, ())
+
+
+def _spans_files(problem: Problem) -> bool:
+    return any(edit.path != problem.site.path for edit in problem.edits)
+
+
 def _problems_of(rule: Rule, context: Context) -> Iterator[Problem]:
-    if context.change and not rule.may_judge(context.change.files):
-        return
     try:
         for problem in rule.module.check(context):
-            if any(map(context.is_changed, (problem.site, *problem.causes))):
+            is_touched = any(map(context.is_changed, (problem.site, *problem.causes)))
+            if is_touched or problem.subjects or context.change is None:
                 yield problem
     except UnreadableError:
         # Half-written source is the compiler's to report.
         return
 
 
-def _severity(rule: Rule, problem: Problem, config: Config) -> Severity:
+def _severity(rule: Rule, problem: Problem, configured: Severity) -> Severity:
     """The config sets a rule's severity, but does not promote its lesser forms."""
-    severity = config.rules.get(rule.id) or rule.severity
-    if problem.severity in (None, rule.severity):
-        return severity
-    return max(severity, problem.severity or severity, key=list(Severity).index)
+    if problem.severity is None or problem.severity is rule.severity:
+        return configured
+    return max(configured, problem.severity, key=list(Severity).index)
 
 
-def _suggestions(context: Context, problems: Sequence[Problem]) -> list[Suggestion | None]:
-    """Problems whose edits share a line get one suggestion, which makes all of them."""
-    extents: dict[SourceFile, list[tuple[int, int, int]]] = defaultdict(list)
-    for index, problem in enumerate(problems):
-        if problem.edits and (file := context.source.file(problem.site.path)):
-            lines = [file.line_at(offset) for edit in problem.edits for offset in edit[:2]]
-            extents[file].append((min(lines), max(lines), index))
-    suggestions: list[Suggestion | None] = [None] * len(problems)
-    for file, in_file in extents.items():
-        for first, last, indices in _overlapping(in_file):
-            edits = {edit for index in indices for edit in problems[index].edits}
-            suggestion = _apply(file, first, last, sorted(edits))
-            for index in indices:
-                suggestions[index] = suggestion
-    return suggestions
+def _without_echoes(found: list[Found]) -> list[Found]:
+    """One cause gets one comment: a regression says it all, unless there is a second error."""
+    breaks = [each.problem.site for each in found if each.problem.subjects]
 
+    def is_echo(each: Found) -> bool:
+        site = each.problem.site
+        if each.problem.subjects or each.severity is Severity.ERROR:
+            return False
+        return any(site.path == other.path and site.line in other.lines for other in breaks)
 
-def _overlapping(extents: list[tuple[int, int, int]]) -> list[tuple[int, int, list[int]]]:
-    groups: list[tuple[int, int, list[int]]] = []
-    for first, last, index in sorted(extents):
-        if groups and first <= groups[-1][1]:
-            groups[-1] = (groups[-1][0], max(last, groups[-1][1]), [*groups[-1][2], index])
-        else:
-            groups.append((first, last, [index]))
-    return groups
-
-
-def _apply(file: SourceFile, first: int, last: int, edits: Sequence[Edit]) -> Suggestion | None:
-    """None if two edits contradict each other."""
-    offset, pieces = file.offset_of(first), []
-    for edit in edits:
-        if edit.start < offset:
-            return None
-        pieces += [file.text[offset : edit.start], edit.text]
-        offset = edit.end
-    return Suggestion(
-        first, last, "".join(pieces) + file.text[offset : file.offset_of(last + 1) - 1]
-    )
+    return [each for each in found if not is_echo(each)]
 
 
 class _Owners:
-    """Which functions' chains a place lies on."""
+    """Which functions have the place of a problem as a link of their own."""
 
     def __init__(self, context: Context) -> None:
         self._context = context
-        self._sites: dict[str, list[tuple[Site, str]]] = defaultdict(list)
-        for chain in context.chains:
-            for site in own_sites(chain):
-                self._sites[site.path].append((site, chain.name))
+        self._links: dict[str, list[tuple[Link, str]]] = defaultdict(list)
+        for chain in context.reached_chains:
+            for link in (*links_of(chain), *instruction_links(chain)):
+                if link.is_own:
+                    self._links[link.site.path].append((link, chain.name))
 
     def of(self, problem: Problem) -> tuple[str, ...]:
-        names: list[str] = []
-        for place in (problem.site, *problem.causes):
-            names += [
-                name
-                for site, name in self._sites.get(place.path, ())
-                if site.first_line <= place.line <= site.last_line
-            ]
-            if place.path.endswith(TEST_SUFFIXES):
-                names += self._context.tests.functions_named_by([place.path])
+        if problem.subjects:
+            return tuple(map(str, problem.subjects))
+        path = problem.site.path
+        paths = list(self._links) if problem.link else [path]
+        links = [each for place in paths for each in self._links.get(place, ())]
+        names = [name for link, name in links if problem.lies_on(link)]
+        for cause in problem.causes if problem.link is None else ():
+            near = self._links.get(cause.path, ())
+            names += [name for link, name in near if cause.line in link.site.lines]
+        if tests := [
+            each.path
+            for each in (problem.site, *problem.causes)
+            if each.path.endswith(TEST_SUFFIXES)
+        ]:
+            context = self._context
+            names += map(str, context.tests.functions_named_by(tests, context.reached_chains))
         return tuple(dict.fromkeys(names))

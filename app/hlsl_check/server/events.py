@@ -7,8 +7,8 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field
 
+from hlsl_check.change.relevance import is_relevant_path
 from hlsl_check.config import CONFIG_PATH
-from hlsl_check.review import is_relevant_path
 from hlsl_check.server.commands import mentions_command
 from hlsl_check.server.tasks import Kind
 from hlsl_check.store.deliveries import Delivery

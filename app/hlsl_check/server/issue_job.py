@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from functools import partial
 
+from hlsl_check.analysis import Analysis
 from hlsl_check.checklist.issue import parse_issue
-from hlsl_check.config import parse_config
+from hlsl_check.config import config_or_default, parse_config
 from hlsl_check.errors import InputError
 from hlsl_check.github.client import Client
 from hlsl_check.github.issues import read_linked
@@ -49,8 +50,9 @@ def _progress(
         raise InputError(f"{which} issue is not the checklist of an HLSL function, so name one.")
     names = list(dict.fromkeys(names))
     tree = GitHubTree(client, issue.repository, issue.branch_tip, cache)
+    config, _ = config_or_default(issue.config_text)
     text = progress_comment(
-        status(tree, names, [*linked, own] if own else linked),
+        status(Analysis(tree, [*linked, own] if own else linked), names, config),
         link=links_below(f"{issue.repository_url}/blob/{issue.branch_tip}"),
         command=f"hlsl-check status {' '.join(names)}",
     )

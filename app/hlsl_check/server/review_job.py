@@ -10,6 +10,7 @@ from dataclasses import replace
 from functools import cache, cached_property
 
 from hlsl_check.change.model import Change
+from hlsl_check.change.relevance import is_relevant_path, may_concern_hlsl
 from hlsl_check.config import Config, parse_config
 from hlsl_check.errors import InputError
 from hlsl_check.github.client import Client
@@ -23,7 +24,7 @@ from hlsl_check.github.tree import GitHubTree
 from hlsl_check.github.writer import Writer
 from hlsl_check.model import Directives, Review
 from hlsl_check.report.summary import NOTHING_TO_REVIEW, headline
-from hlsl_check.review import is_relevant_path, may_concern_hlsl, review
+from hlsl_check.review import review
 from hlsl_check.server.answers import CommandDesk
 from hlsl_check.server.commands import command_lines
 from hlsl_check.server.instructions import Command, Instructions, add_up

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from hlsl_check.source.file import Site, UnreadableError
+from hlsl_check.source.file import Site
+from hlsl_check.source.limits import UnreadableError
 from hlsl_check.source.tablegen.records import Record, Value
 
 
@@ -16,6 +17,11 @@ class Builtin(NamedTuple):
     @property
     def is_variadic(self) -> bool:
         return "..." in self.prototype
+
+    @property
+    def needs_sema_case(self) -> bool:
+        """Otherwise clang checks the arguments against its prototype."""
+        return self.is_variadic or "CustomTypeChecking" in self.attributes
 
 
 class Intrinsic(NamedTuple):

@@ -5,9 +5,8 @@ import stat
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from hlsl_check.change.paths import is_inside_tree
 from hlsl_check.errors import InputError
-from hlsl_check.source.tree import decode
+from hlsl_check.source.tree import decode, is_inside_tree
 
 # The largest file that a review reads is about 1 MB.
 MAX_FILE_BYTES = 16 * 2**20
@@ -18,8 +17,6 @@ _SIGNS_OF_LLVM = ("llvm/lib/Target", "clang/lib/Headers", "clang/include/clang/B
 
 class CheckoutTree:
     """A symbolic link that leads out of the checkout counts as absent."""
-
-    is_complete = True
 
     def __init__(self, root: Path) -> None:
         self.root = root.resolve()
@@ -52,6 +49,13 @@ class CheckoutTree:
             target = os.path.realpath(location)
             return target if target.startswith(self._prefix) and os.path.isfile(target) else None
         return location if stat.S_ISREG(mode) else None
+
+    def locate_new(self, path: str) -> str | None:
+        """Where a new file would be on disk, if the path is free and stays within the checkout."""
+        location = self._prefix + path
+        if not is_inside_tree(path) or os.path.lexists(location):
+            return None
+        return location if os.path.realpath(location).startswith(self._prefix) else None
 
     def files_under(self, folders: Collection[str]) -> list[str]:
         present = (name for name in folders if is_inside_tree(name) and self._holds_folder(name))

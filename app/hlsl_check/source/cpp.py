@@ -1,46 +1,45 @@
 """The cases and functions of a C++ file."""
 
 import re
+from bisect import bisect
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
-from hlsl_check.source.file import Site, SourceFile, UnreadableError
-from hlsl_check.source.statements import (
-    LABEL,
-    Facts,
-    Kind,
-    Statement,
-    live_statements,
-    read_case,
-    read_statement,
-)
+from hlsl_check.source.file import Site, SourceFile, Span
+from hlsl_check.source.limits import UnreadableError, end_of_brackets
+from hlsl_check.source.preprocessor import DIRECTIVE
+from hlsl_check.source.statements import LABEL, Kind, Statement, read_case, read_statement
+from hlsl_check.source.tree import Sight
 
-MAX_HELPERS = 200
 # In one file. `CGBuiltin.cpp`, before it was split, had about a tenth of that.
 MAX_STATEMENTS = 100_000
 
-# Lines that a diff does not show are empty; clang-format leaves no two empty lines in a row.
-_UNSEEN = "\n\n\n"
-_LABEL = re.compile(LABEL)
-_INSIDE_PARENS = r"[^(){};]++"
+# Words that a bracket follows, though they name no function.
+KEYWORDS = frozenset({"if", "for", "while", "switch", "constexpr", "return", "sizeof", "else"})
+
+_LABEL = re.compile(LABEL, re.VERBOSE)
 _DEFINITION = re.compile(
-    r"\n(?P<head>[^\n(){};=]*+)"
-    rf"\((?:{_INSIDE_PARENS}|\((?:{_INSIDE_PARENS}|\([^(){{}};]*+\))*+\))*+\)"
-    r"\s*+(?:const\s*+)?(?:override\s*+)?(?=\{)"
+    r"""
+    \n (?P<head> [^\n(){};=]*+ )                # the line up to the parameters, ending in the name
+    \( (?: [^(){};]++
+         | \{ [^(){};]*+ \}                     # a default such as `= {}`
+         | \( (?: [^(){};]++ | \([^(){};]*+\) )*+ \)
+       )*+ \)
+    (?: \s*+ (?: const | override | final | noexcept ) )*+
+    (?: \s*+ -> [\w\s:<>,*&]++ )?               # a trailing return type
+    \s*+ (?=\{)
+    """,
+    re.VERBOSE,
 )
 _SPACE = re.compile(r"\s*+")
 _WORD = re.compile(r"\w+")
-_KEYWORDS = frozenset({"if", "for", "while", "switch", "constexpr"})
-_CALL = re.compile(r"(?P<member>\.|->)?\b(?P<name>\w++)(?:<[^<>();]*+>)?\(")
-_STUB_BODY = re.compile(r"[\s{]*+(?:llvm_unreachable|report_?[fF]atal\w*)\(")
-_PREDICATE_BODY = re.compile(r"[\s{]*+return\s+(true|false)\s*;[\s}]*")
+_ONLY_RETURNS_A_BOOL = re.compile(r"[\s{]*+return\s+(true|false)\s*;[\s}]*")
 
 
 class Fragment(NamedTuple):
-    """One statement or condition."""
+    """One statement or condition, or the part of it that can run."""
 
     file: "CppFile"
     start: int
@@ -55,47 +54,52 @@ class Fragment(NamedTuple):
         return self.file.text[self.start : self.end]
 
 
-@dataclass(eq=False)
 class LabelGroup:
     """Labels that follow each other, and so share a body."""
 
-    file: "CppFile"
-    values: list[str]
-    last_offset: int
+    def __init__(self, file: "CppFile", start: int) -> None:
+        self.file = file
+        self.cases: list[Case] = []
+        # Of the labels alone.
+        self.start = self.last_label_offset = self.end = start
 
     @cached_property
-    def read(self) -> list[Statement] | str:
-        """The last label and what follows it, or why that cannot be read."""
-        try:
-            statements = read_case(self.file.bounded_code, self.last_offset)
-        except UnreadableError as error:
-            return str(error)
-        if self.file.has_unseen_lines(self.last_offset, statements[-1].end):
-            return "the diff does not show the whole case"
+    def statements(self) -> list[Statement]:
+        """The last label and what follows it. Raises UnreadableError if that is half written."""
+        statements = read_case(self.file.bounded_code, self.last_label_offset)
+        if not self.file.shows(self.last_label_offset, statements[-1].end):
+            raise UnreadableError("the diff does not show the whole case")
         return statements
 
+    @cached_property
+    def why_unreadable(self) -> str | None:
+        try:
+            _ = self.statements
+        except UnreadableError as error:
+            return str(error)
+        return None
 
-@dataclass(eq=False)
+
 class Case:
-    group: LabelGroup
-    enum: str
-    value: str
-    offset: int
+    """One label, such as `case Intrinsic::dx_frac:`, and the code that it leads to."""
+
+    def __init__(self, group: LabelGroup, enum: str, value: str, offset: int) -> None:
+        self.group = group
+        self.file = group.file
+        self.enum = enum
+        self.value = value
+        self.offset = offset
 
     @property
-    def file(self) -> "CppFile":
-        return self.group.file
-
-    @property
-    def problem(self) -> str | None:
-        """Why its statements cannot be read. All below but `site` then raise UnreadableError."""
-        return self.group.read if isinstance(self.group.read, str) else None
+    def why_unreadable(self) -> str | None:
+        """If there is a reason, all below but `symbol`, `site` and `siblings` raise it."""
+        return self.group.why_unreadable
 
     @property
     def statements(self) -> list[Statement]:
-        if isinstance(self.group.read, str):
-            raise UnreadableError(self.group.read)
-        return self.group.read
+        if self.why_unreadable:
+            raise UnreadableError(self.why_unreadable)
+        return self.group.statements
 
     @cached_property
     def body(self) -> Fragment:
@@ -104,38 +108,55 @@ class Case:
         starts = (each.start for each in self.statements if each.kind is not Kind.LABEL)
         return Fragment(self.file, next(starts, end), end)
 
+    @property
+    def symbol(self) -> str:
+        """Its value, with a builtin spelt as HLSL spells it."""
+        return self.value.removeprefix("BI") if self.value.startswith("BI__") else self.value
+
     @cached_property
     def site(self) -> Site:
-        symbol = self.value.removeprefix("BI") if self.value.startswith("BI__") else self.value
         offset = self.file.code.index(self.value, self.offset)
-        extent = None if self.problem else (self.offset, self.statements[-1].end)
-        return self.file.site(symbol, offset, extent)
+        extent = None if self.why_unreadable else (self.offset, self.statements[-1].end)
+        return self.file.site(self.symbol, offset, extent)
 
     @property
-    def answer(self) -> bool | None:
-        """What the case returns, if it only says whether the value is on a list."""
-        predicate = _PREDICATE_BODY.fullmatch(self.file.code, self.body.start, self.body.end)
-        return predicate[1] == "true" if predicate else None
+    def returned_bool(self) -> str | None:
+        """`true` or `false`, for a case that only says whether its value is on a list."""
+        found = _ONLY_RETURNS_A_BOOL.fullmatch(self.file.code, self.body.start, self.body.end)
+        return found[1] if found else None
 
     @property
-    def does_work(self) -> bool:
-        """False where it only lists the value, or shares the fate of unknown ones."""
-        is_default = any(each.kind is Kind.LABEL and each.value is None for each in self.statements)
-        is_stub = _STUB_BODY.match(self.file.code, self.body.start)
-        return self.answer is None and not (is_default or is_stub)
+    def is_with_default(self) -> bool:
+        """Whether it shares the fate of the values that the switch does not know."""
+        return any(statement.is_default for statement in self.statements)
 
     @property
     def siblings(self) -> list[str]:
         """The other values that lead to the same body."""
-        return [value for value in self.group.values if value != self.value]
+        return [case.value for case in self.group.cases if case.value != self.value]
+
+
+class Definition(NamedTuple):
+    """A function that the file defines."""
+
+    name: str
+    start: int
+    body_start: int
 
 
 class CppFile(SourceFile):
-    def __init__(self, path: str, text: str, is_whole: bool = True) -> None:
-        """A file is not whole if a diff is all that we have of it."""
+    def __init__(self, path: str, text: str, sight: Sight | None = None) -> None:
         super().__init__(path, text)
-        self.is_whole = is_whole
+        self._sight = sight if sight and not sight.can_see(path) else None
+        self._has_found_labels = False
+        self._ends: dict[Definition, int] = {}
         self._parsed_bodies: dict[str, list[Statement]] = {}
+
+    def shows(self, start: int, end: int) -> bool:
+        """Whether we have every line between these offsets."""
+        if self._sight is None:
+            return True
+        return self._sight.can_see(self.path, self.line_at(start), self.line_at(end))
 
     @property
     def bounded_code(self) -> str:
@@ -150,87 +171,101 @@ class CppFile(SourceFile):
 
     def cases(self, value: str) -> list[Case]:
         """By the last part of the label: `spv_frac`, `BI__builtin_hlsl_dot`."""
+        # One search is far less work than finding every label of a file that does not name it.
+        if not self._has_found_labels and value not in self.text:
+            return []
         return self.cases_by_value.get(value, [])
 
     @cached_property
     def cases_by_value(self) -> dict[str, list[Case]]:
         cases = defaultdict(list)
-        group, previous_end = None, 0
-        for label in _LABEL.finditer(self.code):
-            if group is None or not self._is_only_space(previous_end, label.start()):
-                group = LabelGroup(self, [], 0)
-            group.values.append(label["value"])
-            group.last_offset, previous_end = label.span()
-            if label["enum"]:
-                cases[label["value"]].append(
-                    Case(group, label["enum"], label["value"], label.start())
-                )
+        for group in self.label_groups:
+            for case in group.cases:
+                cases[case.value].append(case)
         return dict(cases)
 
-    def has_unseen_lines(self, start: int, end: int) -> bool:
-        return not self.is_whole and self.text.find(_UNSEEN, start, end) >= 0
+    @cached_property
+    def label_groups(self) -> list[LabelGroup]:
+        self._has_found_labels = True
+        groups: list[LabelGroup] = []
+        for label in self._labels_outside_macros():
+            if not groups or not self._is_only_space(groups[-1].end, label.start()):
+                groups.append(LabelGroup(self, label.start()))
+            group = groups[-1]
+            group.last_label_offset, group.end = label.span()
+            if label["enum"]:
+                group.cases.append(Case(group, label["enum"], label["value"], label.start()))
+        return groups
+
+    @cached_property
+    def macro_definitions(self) -> list[Span]:
+        """What follows each `#define`."""
+        directives = DIRECTIVE.finditer(self.code)
+        return [each.span("rest") for each in directives if each["word"] == "define"]
+
+    def _labels_outside_macros(self) -> Iterator[re.Match[str]]:
+        start = 0
+        for macro_start, macro_end in self.macro_definitions:
+            yield from _LABEL.finditer(self.code, start, macro_start)
+            start = macro_end
+        yield from _LABEL.finditer(self.code, start)
 
     def _is_only_space(self, start: int, end: int) -> bool:
-        is_blank = bool(_SPACE.fullmatch(self.code, start, end))
-        return is_blank and not self.has_unseen_lines(start, end)
+        return bool(_SPACE.fullmatch(self.code, start, end)) and self.shows(start, end)
+
+    def mentions(self, word: str) -> Iterator[int]:
+        """The offsets at which the code has this whole word."""
+        if word not in self.text:
+            return
+        code, offset = self.code, -1
+        while (offset := code.find(word, offset + 1)) >= 0:
+            end = offset + len(word)
+            if not _WORD.search(code[offset - 1 : offset] + code[end : end + 1]):
+                yield offset
+
+    def defines(self, function: str) -> bool:
+        return function in self._definitions_by_name
 
     def function_bodies(self, name: str) -> list[Statement]:
         if name not in self._parsed_bodies:
-            starts = self._bodies.get(name, ())
-            bodies = (read_statement(self.bounded_code, start) for start in starts)
+            definitions = self._definitions_by_name.get(name, ())
+            bodies = (read_statement(self.bounded_code, each.body_start) for each in definitions)
             self._parsed_bodies[name] = [body for body in bodies if body]
         return self._parsed_bodies[name]
 
+    def site_of_function(self, name: str) -> Site | None:
+        for definition in self._definitions_by_name.get(name, ()):
+            extent = definition.start, self.end_of(definition)
+            return self.site(name, self.code.index(name, definition.start), extent)
+        return None
+
+    def end_of(self, function: Definition) -> int:
+        """One that is never closed runs to the end of the file."""
+        if function not in self._ends:
+            try:
+                self._ends[function] = end_of_brackets(self.code, function.body_start)
+            except UnreadableError:
+                self._ends[function] = len(self.code)
+        return self._ends[function]
+
+    def definition_above(self, offset: int) -> Definition | None:
+        """The last function that starts at or before the offset."""
+        index = bisect(self._definitions, offset, key=lambda definition: definition.start)
+        return self._definitions[index - 1] if index else None
+
     @cached_property
-    def _bodies(self) -> dict[str, list[int]]:
-        bodies = defaultdict(list)
-        for definition in _DEFINITION.finditer(f"\n{self.code}"):
-            words = _WORD.findall(definition["head"])
-            if words and words[-1] not in _KEYWORDS:
-                bodies[words[-1]].append(definition.end() - 1)
-        return dict(bodies)
+    def _definitions(self) -> list[Definition]:
+        definitions = []
+        # The newline in front lets the first line match, and shifts each offset by one.
+        for found in _DEFINITION.finditer(f"\n{self.code}"):
+            words = _WORD.findall(found["head"])
+            if words and words[-1] not in KEYWORDS:
+                definitions.append(Definition(words[-1], found.start(), found.end() - 1))
+        return definitions
 
-
-def working_cases(cases: Sequence[Case]) -> list[Case]:
-    """Raises UnreadableError if none is found, but one that cannot be read may be."""
-    working = [case for case in cases if not case.problem and case.does_work]
-    return working or [case for case in cases if case.does_work]
-
-
-@lru_cache(maxsize=4096)
-def calls_in(code: str) -> tuple[tuple[str, bool], ...]:
-    """The name of each function called, and whether it is called as a member."""
-    return tuple((name, bool(member)) for member, name in _CALL.findall(code))
-
-
-def reachable_code(
-    case: Case,
-    facts: Facts,
-    helper_files: Callable[[str], Sequence[CppFile]] = lambda _: (),
-) -> list[Fragment]:
-    """What can run for this case, helpers included, but no assertion.
-
-    `helper_files` names the other files in which a called function may be defined.
-    """
-    facts = {**facts, case.enum: case.value}
-    fragments: list[Fragment] = []
-    pending: list[tuple[CppFile, Sequence[Statement]]] = [(case.file, case.statements)]
-    followed: set[tuple[str, bool]] = set()
-    for file, statements in pending:
-        for statement in live_statements(file.code, statements, facts, len(fragments)):
-            fragment = Fragment(file, statement.start, statement.end)
-            if file.code.startswith("assert", statement.start):
-                continue
-            fragments.append(fragment)
-            for call in calls_in(fragment.code):
-                if call in followed or len(pending) > MAX_HELPERS:
-                    continue
-                followed.add(call)
-                name, is_member = call
-                for home in [*([] if is_member else [file]), *helper_files(name)]:
-                    pending += [
-                        (home, [body])
-                        for body in home.function_bodies(name)
-                        if not (home is case.file and body.start < case.offset < body.end)
-                    ]
-    return fragments
+    @cached_property
+    def _definitions_by_name(self) -> dict[str, list[Definition]]:
+        by_name = defaultdict(list)
+        for definition in self._definitions:
+            by_name[definition.name].append(definition)
+        return dict(by_name)

@@ -3,7 +3,8 @@
 import re
 from typing import NamedTuple
 
-from hlsl_check.source.file import Site, UnreadableError
+from hlsl_check.source.file import Site
+from hlsl_check.source.limits import UnreadableError
 from hlsl_check.source.tablegen.records import Record, Value
 
 _VERSION = re.compile(r"DXIL(\d+)_(\d+)")

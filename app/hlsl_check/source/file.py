@@ -5,22 +5,22 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
-from hlsl_check.model import Evidence
+from hlsl_check.model import Edit, Evidence
+from hlsl_check.source.limits import UnreadableError
+from hlsl_check.source.preprocessor import Stretch, has_conditions, never_compiled
 
-MAX_NESTING = 50
+# From one offset up to another.
+Span = tuple[int, int]
+
 _BLOCK = 1024
 
 _COMMENT = r"//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)"
 _STRING = r'"(?:[^"\\\n]++|\\(?s:.))*+"?'
-_CPP_NOISE = re.compile(rf"{_COMMENT}|{_STRING}|'(?:[^'\\\n]|\\.)'")
-_TABLEGEN_NOISE = re.compile(rf"{_COMMENT}|{_STRING}|\[\{{(?s:.*?)(?:\}}\]|\Z)")
-_CONDITIONAL = re.compile(r"^[ \t]*#[ \t]*(if\w*|else|elif|endif)\b(.*)", re.MULTILINE)
-_DISABLING = re.compile(r"#[ \t]*+if[ \t]++0")
-_BRACKET = re.compile(r"[(){}]")
-
-
-class UnreadableError(Exception):
-    """Source that is half written, or beyond a limit. Steps that depend on it are unknown."""
+_CHARACTER = r"'(?:[^'\\\n]|\\.)'"
+_CODE_BLOCK = r"\[\{(?s:.*?)(?:\}\]|\Z)"
+_STRING_BREAK = re.compile(r'"[ \t]*+\n\s*+"')
+_CPP_NOISE = re.compile(f"{_COMMENT}|{_STRING}|{_CHARACTER}")
+_TABLEGEN_NOISE = re.compile(f"{_COMMENT}|{_STRING}|{_CODE_BLOCK}")
 
 
 class Site(NamedTuple):
@@ -37,6 +37,10 @@ class Site(NamedTuple):
     def evidence(self) -> Evidence:
         return Evidence(self.path, self.line, self.symbol)
 
+    @property
+    def lines(self) -> range:
+        return range(self.first_line, self.last_line + 1)
+
 
 class SourceFile:
     def __init__(self, path: str, text: str) -> None:
@@ -45,14 +49,30 @@ class SourceFile:
 
     @cached_property
     def code(self) -> str:
-        """The text, at the same offsets, with comments and the insides of strings blanked."""
-        noise = _TABLEGEN_NOISE if self.path.endswith(".td") else _CPP_NOISE
-        code = noise.sub(_blank_noise, self.text)
-        return _blank_disabled(code) if self.may_disable_code else code
+        """The text, at the same offsets, with blanks for all that the compiler does not read.
 
-    @property
-    def may_disable_code(self) -> bool:
-        return bool(_DISABLING.search(self.text))
+        That is comments, the insides of strings, and what a condition such as `#if 0` turns off.
+        """
+        code = self._without_noise
+        pieces, kept_from = [], 0
+        for start, end, _ in self.turned_off:
+            pieces += [code[kept_from:start], blank(code[start:end])]
+            kept_from = end
+        return "".join([*pieces, code[kept_from:]])
+
+    @cached_property
+    def turned_off(self) -> list[Stretch]:
+        """What no build compiles."""
+        code = self._without_noise
+        try:
+            return never_compiled(code, self.text) if has_conditions(code) else []
+        except UnreadableError:
+            return []
+
+    @cached_property
+    def _without_noise(self) -> str:
+        noise = _TABLEGEN_NOISE if self.path.endswith(".td") else _CPP_NOISE
+        return noise.sub(_blank_noise, self.text)
 
     @cached_property
     def is_balanced(self) -> bool:
@@ -81,7 +101,18 @@ class SourceFile:
     def offset_of(self, line: int) -> int:
         return self._line_starts[line - 1]
 
-    def site(self, symbol: str, offset: int, extent: tuple[int, int] | None = None) -> Site:
+    def code_on(self, line: int) -> str:
+        return self.code[self.offset_of(line) : self.offset_of(line + 1)].strip()
+
+    def edit(self, start: int, end: int, text: str) -> Edit:
+        return Edit(self.path, start, end, text)
+
+    def edit_lines(self, line: int, count: int, text: str) -> Edit:
+        """Puts whole lines before that line, in place of `count` others."""
+        start, end = (min(self.offset_of(each), len(self.text)) for each in (line, line + count))
+        return self.edit(start, end, f"{text}\n")
+
+    def site(self, symbol: str, offset: int, extent: Span | None = None) -> Site:
         line = self.line_at(offset)
         if extent is None:
             return Site(self.path, line, symbol, line, line)
@@ -96,16 +127,9 @@ class SourceFile:
         return None
 
 
-def end_of_brackets(code: str, opening: int) -> int:
-    """The offset after the bracket that closes the one at `opening`."""
-    depth = 0
-    for bracket in _BRACKET.finditer(code, opening):
-        depth += 1 if bracket[0] in "({" else -1
-        if depth == 0:
-            return bracket.end()
-        if depth > MAX_NESTING:
-            raise UnreadableError(f"brackets nest more than {MAX_NESTING} deep")
-    raise UnreadableError("a bracket is never closed")
+def join_strings(text: str) -> str:
+    """Undoes the break that a formatter makes in a long string."""
+    return _STRING_BREAK.sub("", text)
 
 
 def blank(text: str) -> str:
@@ -119,23 +143,3 @@ def _blank_noise(match: re.Match[str]) -> str:
     if text[0] == "/" or len(text) < 2:
         return blank(text)
     return f'"{blank(text[1:-1])}"'
-
-
-def _blank_disabled(code: str) -> str:
-    """Blanks what `#if 0` turns off."""
-    pieces, kept_from, disabled_from, depth = [], 0, 0, 0
-    for directive in _CONDITIONAL.finditer(code):
-        if depth == 0:
-            if directive[1] == "if" and directive[2].strip() == "0":
-                disabled_from, depth = directive.end(), 1
-        elif directive[1].startswith("if"):
-            depth += 1
-        elif directive[1] == "endif" or depth == 1:
-            depth -= 1
-            if depth == 0:
-                pieces += [
-                    code[kept_from:disabled_from],
-                    blank(code[disabled_from : directive.start()]),
-                ]
-                kept_from = directive.start()
-    return "".join(pieces) + code[kept_from:]

@@ -4,12 +4,19 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from hlsl_check.source.file import Site
+from hlsl_check.source.file import Site, Span
 from hlsl_check.source.lit import LitTest
 
 SUFFIXES = ("NEXT", "SAME", "DAG", "NOT", "LABEL", "EMPTY")
 
-_DIRECTIVE = re.compile(r"(?://|;)[ \t]*+(?P<word>[A-Za-z][\w-]*+)(?:\{LITERAL\})?:(?P<pattern>.*)")
+_DIRECTIVE = re.compile(
+    r"""
+    (?: // | ; ) [ \t]*+
+    (?P<word> [A-Za-z][\w-]*+ ) (?:\{LITERAL\})? :
+    (?P<pattern> .* )
+    """,
+    re.VERBOSE,
+)
 SUFFIX = re.compile(rf"-(?:{'|'.join(SUFFIXES)}|COUNT-\d++)$")
 _PREFIX_OPTION = re.compile(r"-check-prefix(?:es)?[= ]\s*+[\"']?([\w,-]++)")
 # Lit's own directives, remarks, and checks that were turned off by renaming them.
@@ -22,8 +29,15 @@ _LOOKS_LIKE_OUTPUT = re.compile(r"\[\[|\{\{|[%@][\w.]|^\s*+(?:Op[A-Z]|(?:ret|cal
 class CheckLine(NamedTuple):
     prefix: str
     pattern: str
-    site: Site
     is_in_use: bool
+    # `NEXT`, `NOT` and the like, if it has one.
+    suffix: str
+    test: LitTest
+    span: Span
+
+    @property
+    def site(self) -> Site:
+        return self.test.site(self.prefix, self.span[0])
 
 
 def check_lines(test: LitTest) -> Iterator[CheckLine]:
@@ -32,9 +46,25 @@ def check_lines(test: LitTest) -> Iterator[CheckLine]:
     for directive in _DIRECTIVE.finditer(test.text):
         word, pattern = directive["word"], directive["pattern"]
         prefix = word if word in in_use else SUFFIX.sub("", word)
-        is_evident = prefix != word or "CHECK" in word or _LOOKS_LIKE_OUTPUT.search(pattern)
-        if prefix in in_use or (is_evident and word.isupper() and not _NO_CHECK.search(word)):
-            yield CheckLine(prefix, pattern, test.site(prefix, directive.start()), prefix in in_use)
+        if prefix in in_use or _is_meant_as_check(word, pattern):
+            suffix = word.removeprefix(prefix).removeprefix("-")
+            yield CheckLine(prefix, pattern, prefix in in_use, suffix, test, directive.span())
+
+
+def checks_output(test: LitTest) -> bool:
+    """Whether a RUN line calls FileCheck, and a line with its prefix expects something."""
+    checking = [run for run in test.run_lines if "FileCheck" in run.command]
+    if all("||" in run.command.rpartition("FileCheck")[2] for run in checking):
+        return False
+    # A label only says where the other lines apply.
+    lines = (line for line in check_lines(test) if line.is_in_use)
+    return any(line.pattern.strip() and line.suffix not in ("NOT", "LABEL") for line in lines)
+
+
+def _is_meant_as_check(word: str, pattern: str) -> bool:
+    if not word.isupper() or _NO_CHECK.search(word):
+        return False
+    return bool(SUFFIX.search(word) or "CHECK" in word or _LOOKS_LIKE_OUTPUT.search(pattern))
 
 
 def prefixes_in_use(test: LitTest) -> set[str]:

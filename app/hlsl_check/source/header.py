@@ -1,32 +1,33 @@
 """The functions that HLSL's headers, `HLSLIntrinsics.td` and Sema declare."""
 
 import re
+import string
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 from hlsl_check.source.conditions import Truth, decide
-from hlsl_check.source.file import (
-    MAX_NESTING,
-    Site,
-    SourceFile,
-    UnreadableError,
-    blank,
-    end_of_brackets,
-)
+from hlsl_check.source.file import Site, SourceFile, blank, join_strings
+from hlsl_check.source.limits import MAX_NESTING, UnreadableError, end_of_brackets
+from hlsl_check.source.preprocessor import DIRECTIVE, stretches
 from hlsl_check.source.tablegen.records import Record
 from hlsl_check.source.target import Target
 
-_DIRECTIVE = re.compile(r"#[ \t]*(\w*)((?:[^\n\\]++|\\(?s:.))*+)")
 _BOUNDARY = re.compile(r"[;{}]")
 _NAMESPACE = re.compile(r"\bnamespace\b\s*+([\w:]*+)\s*+$")
-# Read backwards, a declaration starts with its parameters. A type, not `=`, follows its name.
-_NAME_BACKWARDS = re.compile(
-    r"\s*+\)(?:[^()]++|\)[^()]*+\()*+\(\s*+(?:>[^<>()]*+<\s*+)?(\w++)\s*+[\w>&*]"
+_WORD_CHARACTERS = f"{string.ascii_letters}{string.digits}_"
+_ENDS_OF_A_TYPE = tuple(f"{_WORD_CHARACTERS}>&*")
+# In `clang_builtin_alias(...)`, or in a macro for that.
+_ALIAS = re.compile(r"\(\s*+(__builtin_\w++)\s*+\)")
+_CALL = re.compile(
+    r"""
+    (?<![.\w]) (\w++) \s*+
+    (?: < (?: [^<>;(){}]++ | <[^<>;(){}]*+> )*+ > \s*+ )?    # template arguments
+    \(
+    """,
+    re.VERBOSE,
 )
-_ALIAS = re.compile(r"(?:_HLSL_BUILTIN_ALIAS|clang_builtin_alias)\s*\(\s*(\w+)")
-_CALL = re.compile(r"(?<![.\w])(\w++)\s*+(?:<(?:[^<>;(){}]++|<[^<>;(){}]*+>)*+>\s*+)?\(")
-_NAME_AND_BUILTIN = re.compile(r'"(\w+)",\s*"(__builtin_hlsl_\w+)"')
+_NAME_AND_BUILTIN = re.compile(r'"(\w+)"\s*,\s*"(__builtin_hlsl_\w+(?:"\s*"\w+)*)"')
 _TARGET_CONDITIONS = {
     Target.DIRECTX: re.compile(r"__DIRECTX__|__builtin_dx_"),
     Target.SPIRV: re.compile(r"__SPIRV__|__spirv__|__builtin_spirv_"),
@@ -51,21 +52,29 @@ class Declaration(NamedTuple):
     # Whether users can call it; a helper in `__detail` is not public.
     is_public: bool = True
 
+    @property
+    def all_callees(self) -> list[str]:
+        """The builtins and functions that it stands for on any target."""
+        return [self.builtin] if self.builtin else _CALL.findall(self.body or "")
+
     def callees(self, target: Target) -> list[str]:
         """The builtins and functions that it stands for on that target."""
-        if not _may_hold(self.conditions, target):
-            return []
         if self.body is None:
-            return [self.builtin] if self.builtin else []
-        pieces = _conditional_pieces(self.body)
-        live = (self.body[start:end] for start, end, held in pieces if _may_hold(held, target))
-        return [name for code in live for name in _CALL.findall(code)]
+            return [self.builtin] if self.builtin and _may_hold(self.conditions, target) else []
+        return _CALL.findall(self.code_for(target) or "")
+
+    def code_for(self, target: Target) -> str | None:
+        """What that target compiles of its body; None if it has no body there."""
+        if self.body is None or not _may_hold(self.conditions, target):
+            return None
+        live = (each for each in stretches(self.body) if _may_hold(each.conditions, target))
+        return "".join(self.body[each.start : each.end] for each in live)
 
 
 def read_header(file: SourceFile) -> Iterator[Declaration]:
     """Raises UnreadableError on reaching a body that is never closed."""
-    pieces = _conditional_pieces(file.code)
-    code = _DIRECTIVE.sub(lambda directive: blank(directive[0]), file.code)
+    pieces = stretches(file.code)
+    code = DIRECTIVE.sub(lambda directive: blank(directive[0]), file.code)
     namespaces: list[str] = []
     start = piece = 0
     while boundary := _BOUNDARY.search(code, start):
@@ -79,7 +88,7 @@ def read_header(file: SourceFile) -> Iterator[Declaration]:
             end = end_of_brackets(code, boundary.start()) if has_body else end
             if found := _declared_name(head):
                 name, offset = found[0], start + found[1]
-                while pieces[piece][1] < offset:
+                while pieces[piece].end < offset:
                     piece += 1
                 alias = _ALIAS.search(head)
                 head_offset = boundary.start() - len(head.lstrip())
@@ -90,7 +99,7 @@ def read_header(file: SourceFile) -> Iterator[Declaration]:
                     body=file.code[boundary.start() : end] if has_body else None,
                     head=head.strip(),
                     head_offset=head_offset,
-                    conditions=pieces[piece][2],
+                    conditions=pieces[piece].conditions,
                     is_public=all(each in ("hlsl", "") for each in namespaces),
                 )
         start = end
@@ -123,47 +132,43 @@ def read_table_record(record: Record) -> Declaration | None:
 def read_sema_declarations(file: SourceFile) -> Iterator[Declaration]:
     for pair in _NAME_AND_BUILTIN.finditer(file.text):
         if file.code[pair.start()] == '"':
-            yield Declaration(pair[1], file.site(pair[1], pair.start(), pair.span()), pair[2])
+            site = file.site(pair[1], pair.start(), pair.span())
+            yield Declaration(pair[1], site, join_strings(pair[2]))
 
 
 def _declared_name(head: str) -> tuple[str, int] | None:
-    """The name before the parameter list that ends `head`, and its offset."""
-    found = _NAME_BACKWARDS.match(head[::-1])
-    return (found[1][::-1], len(head) - found.end(1)) if found else None
+    """The name in a head such as `vector<T, N> name(T x)`, and its offset."""
+    before_parameters = _without_parameters(head.partition("->")[0].rstrip()).rstrip()
+    if before_parameters.endswith(">"):
+        before_parameters = before_parameters.rpartition("<")[0].rstrip()
+    before_name = before_parameters.rstrip(_WORD_CHARACTERS)
+    name = before_parameters[len(before_name) :]
+    # A declaration has a type before its name, where a call has `=` or nothing.
+    has_type = before_name.rstrip().endswith(_ENDS_OF_A_TYPE)
+    return (name, len(before_name)) if name and has_type else None
 
 
-def _conditional_pieces(code: str) -> list[tuple[int, int, tuple[str, ...]]]:
-    """The stretches between directives, each with the conditions under which it is compiled."""
-    pieces = []
-    # For each open `#if`: what earlier branches tested, negated, then what this one tests.
-    branches: list[list[str]] = []
-    start = 0
-    for directive in _DIRECTIVE.finditer(code):
-        pieces.append((start, directive.start(), tuple(each for b in branches for each in b)))
-        start = directive.end()
-        word, rest = directive[1], directive[2].replace("\\\n", " ").strip()
-        if word.startswith("if"):
-            branches.append(
-                [{"ifdef": f"defined({rest})", "ifndef": f"!defined({rest})"}.get(word, rest)]
-            )
-        elif word in ("else", "elif") and branches:
-            branches[-1][-1:] = [f"!({branches[-1][-1]})", rest or "1"]
-        elif word == "endif":
-            del branches[-1:]
-        if sum(map(len, branches)) > MAX_NESTING:
-            raise UnreadableError(f"more than {MAX_NESTING} conditions are open at once")
-    return [*pieces, (start, len(code), tuple(each for b in branches for each in b))]
+def _without_parameters(head: str) -> str:
+    """Empty unless it ends in a list in brackets."""
+    opening = len(head)
+    for _ in range(MAX_NESTING if head.endswith(")") else 0):
+        opening = max(head.rfind("(", 0, opening), 0)
+        if head.count("(", opening) == head.count(")", opening):
+            return head[:opening]
+    return ""
 
 
 def _may_hold(conditions: tuple[str, ...], target: Target) -> bool:
-    return all(_decide_for(condition, target) is not False for condition in conditions)
+    return all(_decide_for(condition, target) is not Truth.NO for condition in conditions)
 
 
 @lru_cache(maxsize=256)
 def _decide_for(condition: str, target: Target) -> Truth:
-    def decide_atom(atom: str) -> Truth:
-        if _TARGET_CONDITIONS[target].search(atom):
-            return True
-        return False if _TARGET_CONDITIONS[target.other].search(atom) else None
+    def decide_part(part: str) -> Truth:
+        if _TARGET_CONDITIONS[target].search(part):
+            return Truth.YES
+        if _TARGET_CONDITIONS[target.other].search(part):
+            return Truth.NO
+        return Truth.EITHER
 
-    return decide(condition, decide_atom)
+    return decide(condition, decide_part)

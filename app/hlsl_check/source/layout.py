@@ -2,7 +2,8 @@
 
 import tomllib
 from collections.abc import Mapping, Sequence
-from functools import cache
+from dataclasses import dataclass
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from hlsl_check.data import read_data
@@ -39,7 +40,13 @@ class SuiteLayout(NamedTuple):
         return f"{self.usual[0]}/{self.new.format(name=name)}"
 
 
-class Layout(NamedTuple):
+class LitFeatures(NamedTuple):
+    always: Sequence[str]
+    sometimes: Sequence[str]
+
+
+@dataclass
+class Layout:
     places: Mapping[str, PlaceLayout]
     headers: HeaderLayout
     builtin_families: Sequence[BuiltinFamily]
@@ -47,6 +54,8 @@ class Layout(NamedTuple):
     builder_intrinsics: Mapping[str, str]
     linked_builtins: Mapping[str, str]
     filler_words: Sequence[str]
+    idle_calls: Sequence[str]
+    lit_features: LitFeatures
 
     @property
     def files(self) -> list[str]:
@@ -61,11 +70,36 @@ class Layout(NamedTuple):
         prefixes = tuple(f"{folder}/" for folder in folders)
         return sorted(folder for folder in folders if not folder.startswith(prefixes))
 
+    @cached_property
+    def all_paths(self) -> tuple[str, ...]:
+        return (*self.files, *self.folders)
+
+    @property
+    def source_folders(self) -> list[str]:
+        """Where a link may move to a file that we do not know."""
+        return sorted({path.rpartition("/")[0] for path in self.files})
+
+    def covers(self, path: str) -> bool:
+        """Whether a review could read the file."""
+        return f"{path}/".startswith(self._prefixes)
+
+    @cached_property
+    def _prefixes(self) -> tuple[str, ...]:
+        return tuple(f"{path}/" for path in self.all_paths)
+
+    @property
+    def declaring_paths(self) -> tuple[str, ...]:
+        return (f"{self.headers.folder}/", *self.places["header-table"].paths)
+
+    @property
+    def codegen_paths(self) -> tuple[str, ...]:
+        places = ["getters", *(family.codegen for family in self.builtin_families)]
+        return tuple(path for name in places for path in self.places[name].paths)
+
     def paths_like(self, path: str) -> tuple[str, ...]:
         """The files and folders between which a link in that file may move."""
-        declaring = (f"{self.headers.folder}/", *self.places["header-table"].paths)
-        if path.startswith(declaring):
-            return declaring
+        if path.startswith(self.declaring_paths):
+            return self.declaring_paths
         return tuple(each for paths, _ in self.places.values() if path in paths for each in paths)
 
     def family_of(self, builtin: str) -> BuiltinFamily:
@@ -84,4 +118,6 @@ def layout() -> Layout:
         builder_intrinsics=data["builder_intrinsics"],
         linked_builtins=data["linked_builtins"],
         filler_words=data["names"]["filler"],
+        idle_calls=data["calls"]["idle"],
+        lit_features=LitFeatures(**data["lit_features"]),
     )

@@ -6,25 +6,47 @@ from functools import cached_property
 from typing import NamedTuple
 
 from hlsl_check.source.file import SourceFile
+from hlsl_check.source.lit_features import is_turned_off
+from hlsl_check.source.preprocessor import has_conditions
 
 TEST_SUFFIXES = (".hlsl", ".ll", ".c")
 
 # In characters, from `declare` to the name.
 _MAX_RESULT_TYPE = 500
+_MAX_DEFINES, _MAX_DEFINE_LENGTH, _MAX_COMMAND_LENGTH = 50, 500, 5000
 
 _RUN = re.compile(r"RUN:([^\n]*)")
+_DEFINE = re.compile(r"DEFINE:[ \t]*+(%\{[\w:-]++\})[ \t]*+=(.*)")
+_CONTINUED_DEFINE = re.compile(r"\\\n.{0,20}?DEFINE:")
 _C_COMMENT = re.compile(r"//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)")
 _IR_COMMENT = re.compile(r";[^\n]*")
-_C_CALL = re.compile(r"\b(\w++)\s*+(?:<[^<>;(){}]*+>\s*+)?\(")
-# Read backwards, a call starts with a bracket, which is far quicker to find than every word.
-_C_CALL_BACKWARDS = re.compile(r"\(\s*+(?:>[^<>;(){}]*+<\s*+)?(\w++)")
+_C_CALL = re.compile(
+    r"""
+    \b (\w++) \s*+
+    (?: <[^<>;(){}]*+> \s*+ )?    # template arguments
+    \(
+    """,
+    re.VERBOSE,
+)
 _IR_CALLEE = re.compile(r"@(llvm\.[\w.]++|__hlsl_\w++)\(")
 _DEFINED_MACRO = re.compile(r"-D\s*+(\w++)=(\w++)")
 _EXPECTED_ERROR = re.compile(
-    r"-error(?:-re)?(?:@(?:(?P<distance>[+-]\d{1,4})|(?P<marker>#\w{1,80})|[^\s{]{1,200}))?[\s\d+-]{0,20}\{\{"
+    r"""
+    -error (?:-re)?
+    (?: @ (?: (?P<distance> [+-]\d{1,4} )    # @-1
+            | (?P<marker> \#\w{1,80} )       # @#call
+            | [^\s{]{1,200} ) )?             # @file.h:*
+    [\s\d+-]{0,20}                           # how many times
+    \{\{
+    """,
+    re.VERBOSE,
 )
 _MARKER = re.compile(r"(?<!@)#\w+")
-_DISABLED = re.compile(r"XFAIL:\s*\*|UNSUPPORTED:\s*true")
+
+
+def is_test_path(path: str) -> bool:
+    """Lit does not run what is in `Inputs`."""
+    return path.endswith(TEST_SUFFIXES) and "/Inputs/" not in path
 
 
 class RunLine(NamedTuple):
@@ -38,7 +60,7 @@ class LitTest(SourceFile):
     def is_ir(self) -> bool:
         return self.path.endswith(".ll")
 
-    @property
+    @cached_property
     def stem(self) -> str:
         return self.path.rpartition("/")[2].rpartition(".")[0]
 
@@ -53,7 +75,22 @@ class LitTest(SourceFile):
                 pieces[-1:] = [pieces[-1][:-1], run[1].strip()]
             else:
                 runs.append((line, [run[1].strip()]))
-        return [RunLine(first, " ".join(pieces)) for first, pieces in runs]
+        return [RunLine(first, self._substituted(" ".join(pieces))) for first, pieces in runs]
+
+    def _substituted(self, command: str) -> str:
+        """With what `DEFINE` lines give for `%{name}`. A later one may use an earlier one."""
+        for name, value in reversed(self._substitutions) if "%{" in command else ():
+            if len(command) < _MAX_COMMAND_LENGTH:
+                command = command.replace(name, value)
+        return command
+
+    @cached_property
+    def _substitutions(self) -> list[tuple[str, str]]:
+        """A name that is defined again stands for all its values together."""
+        values: dict[str, str] = {}
+        for name, value in _DEFINE.findall(_CONTINUED_DEFINE.sub(" ", self.text))[:_MAX_DEFINES]:
+            values[name] = f"{values.get(name, '')} {value[:_MAX_DEFINE_LENGTH]}".strip()
+        return list(values.items())
 
     @cached_property
     def commands(self) -> str:
@@ -64,7 +101,7 @@ class LitTest(SourceFile):
         """The code on its own lines, but not at its own offsets."""
         if self.is_ir:
             return _IR_COMMENT.sub("", self.text)
-        if "/*" in self.text or self.may_disable_code:
+        if "/*" in self.text or has_conditions(self.text):
             return self.code
         return _C_COMMENT.sub("", self.text)
 
@@ -73,8 +110,7 @@ class LitTest(SourceFile):
         """In IR, intrinsics with their type suffixes. In HLSL, also what `-DFUNC=name` calls."""
         if self.is_ir:
             return set(_IR_CALLEE.findall(self.text))
-        backwards = set(_C_CALL_BACKWARDS.findall(self.uncommented[::-1]))
-        return {name[::-1] for name in backwards}.union(self._macro_values)
+        return set(_C_CALL.findall(self.uncommented)).union(self._macro_values)
 
     def call_lines(self, callee: str) -> Iterator[int]:
         """Where it is really called: not in a comment, and not merely declared."""
@@ -110,15 +146,15 @@ class LitTest(SourceFile):
         markers = reversed(list(_MARKER.finditer(self.text)))
         return {marker[0]: self.line_at(marker.start()) for marker in markers}
 
-    @property
+    @cached_property
     def expects_failure(self) -> bool:
         """Whether each run is one that must fail."""
         runs = [run.command for run in self.run_lines if "split-file" not in run.command]
         return all(command.startswith("not ") for command in runs)
 
-    @property
+    @cached_property
     def is_enabled(self) -> bool:
-        return bool(self.run_lines) and not _DISABLED.search(self.text)
+        return bool(self.run_lines) and not is_turned_off(self.text)
 
     def _is_call(self, code: str, offset: int, name: str) -> bool:
         if self.is_ir:

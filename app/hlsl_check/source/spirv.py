@@ -5,14 +5,21 @@ would take longer than the rest of a review.
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
-from hlsl_check.source.file import Site, SourceFile, UnreadableError
+from hlsl_check.source.file import Site, SourceFile
+from hlsl_check.source.limits import UnreadableError
 from hlsl_check.source.tablegen.expressions import Expression, Parser
 
-_DEFINITION = re.compile(r"\bdefm?\b\s*+(?P<name>\w*+)\s*+:\s*+(?P<parent>\w++\s*+<[^;{}]*+)")
+_DEFINITION = re.compile(
+    r"""
+    def (?<!\wdef) m? \b \s*+ (?P<name>\w*+) \s*+ : \s*+
+    (?P<parent> \w++ \s*+ < [^;{}]*+ )
+    """,
+    re.VERBOSE,
+)
 
 
 class Kind(StrEnum):
@@ -42,14 +49,27 @@ def read_definitions(
 ) -> Iterator[SpirvDefinition]:
     """Leaves out those that are half written."""
     for match in _DEFINITION.finditer(file.code):
-        if not is_wanted(file.site(match["name"], match.start(), match.span())):
-            continue
-        try:
-            parent = Parser(file, *match.span("parent")).expression()
-        except UnreadableError:
-            continue
-        if definition := _definition(file, match["name"], parent):
-            yield definition
+        if is_wanted(file.site(match["name"], match.start(), match.span())):
+            yield from _read(file, match)
+
+
+def definitions_named(file: SourceFile, names: Collection[str]) -> Iterator[SpirvDefinition]:
+    if not any(name in file.text for name in names):
+        return
+    for match in _DEFINITION.finditer(file.code):
+        # An extended instruction has no name of its own, but one in its first string.
+        name = match["name"] or file.text[slice(*match.span("parent"))].partition('"')[2]
+        if name.partition('"')[0] in names:
+            yield from _read(file, match)
+
+
+def _read(file: SourceFile, match: re.Match[str]) -> list[SpirvDefinition]:
+    try:
+        parent = Parser(file, *match.span("parent")).expression()
+    except UnreadableError:
+        return []
+    definition = _definition(file, match["name"], parent)
+    return [definition] if definition else []
 
 
 def _definition(file: SourceFile, name: str, parent: Expression) -> SpirvDefinition | None:

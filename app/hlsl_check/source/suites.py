@@ -5,47 +5,61 @@ from collections.abc import Callable, Container, Iterator, Sequence
 from functools import cached_property
 
 from hlsl_check.source.layout import SuiteLayout
-from hlsl_check.source.lit import TEST_SUFFIXES, LitTest
+from hlsl_check.source.lit import LitTest, is_test_path
 
 ReadTests = Callable[[Sequence[str]], list[LitTest]]
 
 _MAX_NAME_PARTS = 12
+_MOST_SEARCHES = 10
+
+
+def names_of(callee: str, declared: Container[str]) -> Iterator[str]:
+    """What a call in a test may be a call of: `dx_frac` for `llvm.dx.frac.f32`.
+
+    `declared` holds the target intrinsics, which tell a name from its type suffix.
+    """
+    if not callee.startswith("llvm."):
+        yield callee
+        return
+    parts = callee.split(".", _MAX_NAME_PARTS)[1:]
+    for length in range(len(parts), 0, -1):
+        yield (name := "_".join(parts[:length]))
+        if name in declared:
+            return
 
 
 class TestGroup:
-    """`declared` holds the target intrinsics, which tell a name from its type suffix."""
-
     def __init__(self, paths: Sequence[str], read: ReadTests, declared: Container[str]) -> None:
         self.paths = paths
         self._read = read
         self._declared = declared
+        self._asked: set[str] = set()
+        self._index: dict[str, list[tuple[LitTest, str]]] = defaultdict(list)
 
     def calling(self, name: str) -> list[tuple[LitTest, str]]:
         """The tests that may call a function, builtin or intrinsic, each with its spelling."""
-        return self._index.get(name, [])
+        if name not in self._asked:
+            self._asked.add(name)
+            # Every spelling has the name's last part. A review asks for few names, so most tests
+            # are never parsed; for many names, parsing all is less work than searching for each.
+            is_few = len(self._asked) <= _MOST_SEARCHES
+            self._parse_tests_with(name.rpartition("_")[2] if is_few else "")
+        return sorted(self._index.get(name, ()), key=lambda each: each[0].path)
 
     @cached_property
     def tests(self) -> list[LitTest]:
         return self._read(self.paths)
 
     @cached_property
-    def _index(self) -> dict[str, list[tuple[LitTest, str]]]:
-        index = defaultdict(list)
-        for test in self.tests:
-            for callee in sorted(test.callees):
-                for name in self._names_of(callee):
-                    index[name].append((test, callee))
-        return dict(index)
+    def _unparsed(self) -> set[LitTest]:
+        return set(self.tests)
 
-    def _names_of(self, callee: str) -> Iterator[str]:
-        if not callee.startswith("llvm."):
-            yield callee
-            return
-        parts = callee.split(".", _MAX_NAME_PARTS)[1:]
-        for length in range(len(parts), 0, -1):
-            yield (name := "_".join(parts[:length]))
-            if name in self._declared:
-                return
+    def _parse_tests_with(self, text: str) -> None:
+        for test in [each for each in self._unparsed if text in each.text]:
+            self._unparsed.remove(test)
+            for callee in sorted(test.callees):
+                for name in names_of(callee, self._declared):
+                    self._index[name].append((test, callee))
 
 
 class Suite:
@@ -54,9 +68,7 @@ class Suite:
     ) -> None:
         self.layout = layout
         below = tuple(f"{folder}/" for folder in (*layout.usual, *layout.roots))
-        paths = [
-            path for path in listing if path.startswith(below) and path.endswith(TEST_SUFFIXES)
-        ]
+        paths = [path for path in listing if path.startswith(below) and is_test_path(path)]
         self.paths = frozenset(paths)
         usual = {path for path in paths if path.rpartition("/")[0] in layout.usual}
         self.usual = TestGroup([path for path in paths if path in usual], read, declared)

@@ -1,55 +1,66 @@
-"""Finds the intrinsics that are meant for a function, though no codegen emits them for it.
+"""Finds the intrinsics that are evidently meant for a function, by their name or their op.
 
-That is how a back-end-only change, or the first of several, looks.
+They stand in for those that codegen emits while it emits none. That is how a back-end-only change,
+or the first of several, looks.
 """
 
 from collections import defaultdict
-from collections.abc import Collection
+from functools import cached_property
 
+from hlsl_check.expected.ops import variants
 from hlsl_check.reference.functions import functions
 from hlsl_check.reference.model import Function
-from hlsl_check.source.dxil import Selector
 from hlsl_check.source.llvm import LlvmSource
-from hlsl_check.source.target import Target, is_target_intrinsic
+from hlsl_check.source.op_table import OpMapping
+from hlsl_check.source.target import is_target_intrinsic
 from hlsl_check.trace.names import Namesakes
+from hlsl_check.trace.subject import Subject
 
 
-def unclaimed_intrinsics(
-    source: LlvmSource, namesakes: Namesakes, claimed: Collection[str]
-) -> dict[str, list[str]]:
-    """By function. `claimed` are those that some function's codegen does emit."""
-    selected = (
-        label for file in source.place("spv-selector").files for label in file.cases_by_value
-    )
-    expanded = (
-        label for file in source.place("dx-expansion").files for label in file.cases_by_value
-    )
-    mentioned = dict.fromkeys([*source.intrinsics, *source.ops_by_intrinsic, *selected, *expanded])
-    by_function = defaultdict(list)
-    for intrinsic in mentioned:
-        if intrinsic in claimed:
-            continue
-        owners = namesakes.of(intrinsic) if is_target_intrinsic(intrinsic) else []
-        twin = intrinsic.replace("spv_", "dx_", 1) if Target.SPIRV.owns(intrinsic) else intrinsic
-        for function in owners or _owners_by_op(source, twin):
-            by_function[function].append(intrinsic)
-    return by_function
+class Adoption:
+    def __init__(self, source: LlvmSource, namesakes: Namesakes) -> None:
+        self._source = source
+        self._namesakes = namesakes
+
+    def intrinsics_for(self, subject: Subject) -> list[str]:
+        candidates = list(self._by_namesake.get(subject.name, ()))
+        for opcode in subject.facts.own_opcodes if subject.facts else ():
+            for op in self._source.ops.numbered(opcode):
+                for selector in op.selectors:
+                    twins = (selector.intrinsic, selector.intrinsic.replace("dx_", "spv_", 1))
+                    candidates += [each for each in twins if each in self._mentioned]
+        return [each for each in dict.fromkeys(candidates) if subject.name in self.owners(each)]
+
+    def owners(self, intrinsic: str) -> list[str]:
+        """The functions that it is named after, or else those whose op it is mapped to."""
+        if is_target_intrinsic(intrinsic) and (named := self._namesakes.of(intrinsic)):
+            return named
+        mappings = self._source.ops.mappings(intrinsic.replace("spv_", "dx_", 1))
+        return [
+            function.name
+            for mapping in mappings
+            for function in functions().values()
+            if mapping.op.opcode in function.own_opcodes and _selects(mapping, function)
+        ]
+
+    @cached_property
+    def _mentioned(self) -> dict[str, None]:
+        """Every intrinsic that a back end defines or lowers, in order."""
+        source = self._source
+        labels = [*source.place("spv-selector").labels, *source.place("dx-expansion").labels]
+        return dict.fromkeys([*source.intrinsics, *source.ops.intrinsics, *labels])
+
+    @cached_property
+    def _by_namesake(self) -> dict[str, list[str]]:
+        by_function = defaultdict(list)
+        for intrinsic in filter(is_target_intrinsic, self._mentioned):
+            for function in self._namesakes.of(intrinsic):
+                by_function[function].append(intrinsic)
+        return by_function
 
 
-def _owners_by_op(source: LlvmSource, intrinsic: str) -> list[str]:
-    return [
-        function.name
-        for op, selector in source.ops_by_intrinsic.get(intrinsic, ())
-        for function in functions().values()
-        if op.opcode in function.own_opcodes and _selects(selector, function)
-    ]
-
-
-def _selects(selector: Selector, function: Function) -> bool:
+def _selects(mapping: OpMapping, function: Function) -> bool:
     """Whether the constants on a shared op are this function's."""
-    if not function.selectors:
+    if not function.constant_arguments:
         return True
-    return len(selector.constants) == len(function.selectors) and all(
-        constant in expected.values.values()
-        for constant, expected in zip(selector.constants, function.selectors, strict=True)
-    )
+    return any(mapping.selector.constants == variant.values for variant in variants(function))

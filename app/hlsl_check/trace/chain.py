@@ -1,9 +1,12 @@
-"""A function's chain: what it reaches in the front end and in each back end."""
+"""A function's chain: what it reaches in the front end and in each back end.
+
+These are facts about the source. What they mean for a step, and its wording, is `checklist/`'s.
+"""
 
 from collections.abc import Mapping
+from enum import Enum, auto
 from typing import NamedTuple
 
-from hlsl_check.model import State
 from hlsl_check.reference.model import Function
 from hlsl_check.source.builtins import Builtin, Intrinsic
 from hlsl_check.source.cpp import Case, Fragment
@@ -11,16 +14,7 @@ from hlsl_check.source.dxil import OpRecord
 from hlsl_check.source.file import Site
 from hlsl_check.source.header import Declaration
 from hlsl_check.source.target import Target
-
-
-class Link(NamedTuple):
-    """A verdict on one thing that a step needs."""
-
-    state: State
-    reason: str
-    sites: tuple[Site, ...] = ()
-    # What it leads on to, and what belongs to other functions.
-    reached: tuple[Site, ...] = ()
+from hlsl_check.trace.subject import Subject
 
 
 class Emission(NamedTuple):
@@ -31,7 +25,7 @@ class Emission(NamedTuple):
     code: tuple[Fragment, ...] = ()
     getters: tuple[Site, ...] = ()
     undefined_getters: tuple[str, ...] = ()
-    # Whether it needs no intrinsic on this target.
+    # Whether it builds ordinary instructions, and no intrinsic.
     is_plain_ir: bool = False
     # Why we cannot tell what it emits.
     doubt: str | None = None
@@ -54,17 +48,23 @@ class BuiltinLinks(NamedTuple):
 class BuiltinUse(NamedTuple):
     links: BuiltinLinks
     targets: frozenset[Target]
-    # The function whose builtin it is, if it is not this one's.
+    # The function that it is borrowed from; None for the function's own.
     via: str | None = None
 
 
 class FrontEnd(NamedTuple):
-    declarations: tuple[Declaration, ...]
-    helpers: tuple[Declaration, ...]
-    undefined_helpers: tuple[str, ...]
+    declarations: tuple[Declaration, ...] = ()
+    # The helpers in `__detail` that it calls.
+    helpers: tuple[Declaration, ...] = ()
     # The other HLSL functions that it calls itself.
-    callees: tuple[str, ...]
-    builtins: tuple[BuiltinUse, ...]
+    callees: tuple[str, ...] = ()
+    # The declarations of those, and of all that they call.
+    borrowed: tuple[Declaration, ...] = ()
+    # Helpers and functions that are called, but that no header declares.
+    undefined_callees: tuple[str, ...] = ()
+    # The functions and helpers on its way whose bodies compute nothing, and on which targets.
+    stubs: Mapping[str, tuple[Target, ...]] = {}
+    builtins: tuple[BuiltinUse, ...] = ()
 
     @property
     def own_builtins(self) -> list[BuiltinLinks]:
@@ -74,19 +74,72 @@ class FrontEnd(NamedTuple):
     def is_linked(self) -> bool:
         """Whether the header says all that the function does."""
         is_defined = any(each.builtin or each.body for each in self.declarations)
-        return is_defined and not self.undefined_helpers
+        return is_defined and not self.undefined_callees
+
+
+class Way(Enum):
+    """How a back end lowers an intrinsic."""
+
+    NONE = auto()
+    OP_RECORD = auto()
+    BY_HAND = auto()
+    EXPANSION = auto()
+    SELECTOR_CASE = auto()
+    LEGALIZER = auto()
+    REWRITE = auto()
+    RUNTIME_TABLE = auto()
+
+
+class Gap(Enum):
+    """What a lowering that has been begun lacks."""
+
+    # Its case builds nothing.
+    EMPTY_CASE = auto()
+    UNDEFINED_OP = auto()
+    UNDEFINED_HELPER = auto()
+    FAILING_HELPER = auto()
+    # An expansion has one case that lists the intrinsic, and one that expands it.
+    NOT_LISTED = auto()
+    NOT_EXPANDED = auto()
 
 
 class Lowering(NamedTuple):
-    link: Link
-    # The DXIL ops that it ends in, through expansions too.
+    """What one back end does with one intrinsic."""
+
+    intrinsic: str
+    way: Way = Way.NONE
+    sites: tuple[Site, ...] = ()
+    gap: Gap | None = None
+    # The ops or helpers that the gap is about.
+    names: tuple[str, ...] = ()
+    # Why we cannot tell what it does.
+    doubt: str | None = None
+    # The DXIL ops that it becomes, without an expansion.
     ops: tuple[OpRecord, ...] = ()
-    # What an expansion emits.
-    intrinsics: tuple[str, ...] = ()
-    # The SPIR-V selector's cases.
+    # Of the intrinsics that its expansion emits.
+    inner: tuple["Lowering", ...] = ()
+    # The opcode that GlobalISel makes of a generic intrinsic: `G_FSIN`.
+    generic_opcode: str | None = None
+    # The cases that do the work, and what runs for them.
     cases: tuple[Case, ...] = ()
-    # Whether all there is is an expansion that leaves some calls alone.
-    is_incomplete_expansion: bool = False
+    code: tuple[Fragment, ...] = ()
+
+    @property
+    def is_finished(self) -> bool:
+        is_whole = self.way is not Way.NONE and not (self.gap or self.doubt)
+        return is_whole and all(each.is_finished for each in self.inner)
+
+    @property
+    def all_inner(self) -> list["Lowering"]:
+        """Through expansions of expansions too."""
+        found = {each.intrinsic: each for each in self.inner}
+        for each in self.inner:
+            found.update((deeper.intrinsic, deeper) for deeper in each.all_inner)
+        return list(found.values())
+
+    @property
+    def all_ops(self) -> list[OpRecord]:
+        return [op for each in (self, *self.all_inner) for op in each.ops]
 
 
 class IntrinsicUse(NamedTuple):
@@ -94,9 +147,12 @@ class IntrinsicUse(NamedTuple):
     # Only target intrinsics have one that we read.
     definition: Intrinsic | None
     lowering: Lowering
+    # The function that it is borrowed from; None for the function's own.
     via: str | None = None
     # False if it is the function's by its name or its op, but codegen does not emit it.
     is_emitted: bool = True
+    # Of the target intrinsics that its expansion emits.
+    inner_definitions: tuple[Intrinsic, ...] = ()
 
 
 class Route(NamedTuple):
@@ -106,6 +162,7 @@ class Route(NamedTuple):
     intrinsics: tuple[IntrinsicUse, ...]
     # Whether the front end is finished for this target, so that these are all there are.
     is_known: bool
+    # Why we cannot tell whether it is.
     doubt: str | None = None
 
     @property
@@ -114,15 +171,14 @@ class Route(NamedTuple):
 
 
 class Chain(NamedTuple):
-    name: str
-    # None for a function that DXC does not have.
-    facts: Function | None
+    subject: Subject
     front_end: FrontEnd
     routes: Mapping[Target, Route]
 
     @property
-    def own_ops(self) -> list[OpRecord]:
-        """The op records that its own DirectX intrinsics are mapped to, without an expansion."""
-        uses = self.routes[Target.DIRECTX].own
-        ops = (op for use in uses for op in use.lowering.ops if op.site in use.lowering.link.sites)
-        return list({op.name: op for op in ops}.values())
+    def name(self) -> str:
+        return str(self.subject)
+
+    @property
+    def facts(self) -> Function | None:
+        return self.subject.facts

@@ -3,15 +3,18 @@
 import re
 from collections.abc import Callable
 
-from hlsl_check.model import State
-from hlsl_check.source.cpp import reachable_code, working_cases
-from hlsl_check.source.file import UnreadableError
-from hlsl_check.source.llvm import LlvmSource, Place
-from hlsl_check.trace.chain import Link, Lowering
+from hlsl_check.source.cpp import Fragment
+from hlsl_check.source.execution import reachable_code
+from hlsl_check.source.limits import UnreadableError
+from hlsl_check.source.llvm import LlvmSource
+from hlsl_check.source.place import Place
+from hlsl_check.trace.chain import Gap, Lowering, Way
 from hlsl_check.trace.emission import intrinsics_named
-from hlsl_check.trace.wording import file_name, listed, spelt
+from hlsl_check.trace.work import cannot_follow, makes_call, unfollowed_calls, working_cases
 
 _OP_NAME = re.compile(r"OpCode\s*::\s*(\w+)")
+_PUT_ASIDE = re.compile(r"(?P<variable>\w+)\s*=\s*&")
+_CHANGES_IR = re.compile(r"Create[A-Z]|(?:try)?[cC]reateOp|replace[A-Z]|erase[A-Z]")
 
 
 class DirectXTracer:
@@ -22,7 +25,7 @@ class DirectXTracer:
     def lowering(self, intrinsic: str) -> Lowering:
         if intrinsic not in self._traced:
             # An expansion that comes back to the intrinsic is no lowering of it.
-            self._traced[intrinsic] = self._absent(intrinsic)
+            self._traced[intrinsic] = Lowering(intrinsic)
             self._traced[intrinsic] = self._trace(intrinsic)
         return self._traced[intrinsic]
 
@@ -30,11 +33,8 @@ class DirectXTracer:
         direct = self._mapped(intrinsic) or self._in("dx-lowering", self._by_hand, intrinsic)
         expanded = self._in("dx-expansion", self._expanded, intrinsic)
         if direct and expanded:
-            link = direct.link
-            return Lowering(
-                Link(link.state, link.reason, link.sites + expanded.link.sites), direct.ops
-            )
-        return direct or expanded or self._absent(intrinsic)
+            return direct._replace(sites=direct.sites + expanded.sites)
+        return direct or expanded or Lowering(intrinsic, doubt=self._doubt(intrinsic))
 
     def _in(
         self, place_name: str, follow: Callable[[Place, str], Lowering | None], intrinsic: str
@@ -43,74 +43,67 @@ class DirectXTracer:
         try:
             return follow(place, intrinsic)
         except UnreadableError as error:
-            return Lowering(Link(State.UNKNOWN, place.explain(error)))
+            return Lowering(intrinsic, doubt=place.explain(error))
 
     def _mapped(self, intrinsic: str) -> Lowering | None:
-        mappings = self._source.ops_by_intrinsic.get(intrinsic)
+        mappings = self._source.ops.mappings(intrinsic)
         if not mappings:
             return None
-        op = mappings[0][0]
         sites = tuple(site for op, selector in mappings for site in (op.site, selector.site))
-        reason = f"`{spelt(intrinsic)}` maps to `{op.name}` ({op.opcode})."
-        return Lowering(Link(State.DONE, reason, sites), tuple(op for op, _ in mappings))
+        return Lowering(intrinsic, Way.OP_RECORD, sites, ops=tuple(op for op, _ in mappings))
 
     def _by_hand(self, place: Place, intrinsic: str) -> Lowering | None:
         cases = working_cases(place.cases(intrinsic))
         if not cases:
             return None
-        code = (fragment.code for case in cases for fragment in reachable_code(case, {}))
-        names = dict.fromkeys(name for each in code for name in _OP_NAME.findall(each))
-        ops = [op for op in self._source.ops if op.name in names]
+        code = tuple(fragment for case in cases for fragment in reachable_code(case))
+        names = dict.fromkeys(name for each in code for name in _OP_NAME.findall(each.code))
+        ops = tuple(op for name in names for op in self._source.ops.named(name))
         sites = (*(op.site for op in ops), *(case.site for case in cases))
-        reason = f"`{file_name(cases[0].file.path)}` lowers `{spelt(intrinsic)}`"
-        undefined = [name for name in names if all(op.name != name for op in ops)]
-        if undefined:
-            records = self._source.place("dxil-ops")
-            if records.doubt:
-                return Lowering(Link(State.UNKNOWN, records.doubt, sites))
-            reason += f" to {listed(undefined)}, which `{records.home}` does not define."
-            return Lowering(Link(State.PARTIAL, reason, sites), tuple(ops))
-        reason += f" to {listed(names)}." if names else "."
-        return Lowering(Link(State.DONE, reason, sites), tuple(ops))
+        lowering = Lowering(intrinsic, Way.BY_HAND, sites, ops=ops, cases=tuple(cases), code=code)
+        if undefined := tuple(name for name in names if all(op.name != name for op in ops)):
+            doubt = self._source.place("dxil-ops").doubt
+            return lowering._replace(gap=Gap.UNDEFINED_OP, names=undefined, doubt=doubt)
+        return lowering if any(map(_erases_later, code)) else _unless_empty(lowering, place)
 
     def _expanded(self, place: Place, intrinsic: str) -> Lowering | None:
-        cases = [
-            case for case in place.cases(intrinsic) if case.problem or case.answer is not False
-        ]
+        named = place.cases(intrinsic)
+        cases = [case for case in named if case.why_unreadable or case.returned_bool != "false"]
         if not cases:
             return None
-        sites, subject = tuple(case.site for case in cases), f"`{spelt(intrinsic)}`"
+        lowering = Lowering(intrinsic, Way.EXPANSION, tuple(case.site for case in cases))
         workers = working_cases(cases)
-        # One switch says which intrinsics are expanded, and another expands them.
-        if not workers or (len(cases) == 1 and "isIntrinsicExpansion" in cases[0].file.code):
-            lacking = "`isIntrinsicExpansion` does not list it" if workers else "no case expands it"
-            reason = f"`{place.home}` names {subject}, but {lacking}."
-            return Lowering(
-                Link(State.UNKNOWN if place.doubt else State.PARTIAL, place.doubt or reason, sites)
-            )
-        code = [fragment for case in workers for fragment in reachable_code(case, {})]
+        if not workers:
+            return lowering._replace(gap=Gap.NOT_EXPANDED, doubt=place.doubt_about_case(intrinsic))
+        if len(cases) == 1 and "isIntrinsicExpansion" in cases[0].file.code:
+            return lowering._replace(gap=Gap.NOT_LISTED, doubt=place.doubt_about_case(intrinsic))
+        code = tuple(fragment for case in workers for fragment in reachable_code(case))
         emitted = [name for name in dict.fromkeys(intrinsics_named(code)) if name != intrinsic]
-        inner = [self.lowering(name) for name in emitted]
-        reached = tuple(site for each in inner for site in (*each.link.sites, *each.link.reached))
-        state, reason = State.DONE, f"`{file_name(place.home)}` expands {subject}."
-        if unfinished := [each.link for each in inner if each.link.state is not State.DONE]:
-            state = State.UNKNOWN if unfinished[0].state is State.UNKNOWN else State.PARTIAL
-            reason += f" {unfinished[0].reason}"
-        return Lowering(
-            Link(state, reason, sites, reached),
-            tuple(op for each in inner for op in each.ops),
-            tuple(dict.fromkeys([*emitted, *(name for each in inner for name in each.intrinsics)])),
-            is_incomplete_expansion=any(each.code.startswith("return nullptr") for each in code),
+        inner = tuple(map(self.lowering, emitted))
+        return _unless_empty(lowering._replace(inner=inner, cases=tuple(workers), code=code), place)
+
+    def _doubt(self, intrinsic: str) -> str | None:
+        """Why the intrinsic may be lowered, though we find nothing."""
+        place = self._source.place
+        return (
+            place("dxil-ops").doubt
+            or place("dx-expansion").doubt_about_case(intrinsic)
+            or place("dx-lowering").doubt_about_case(intrinsic)
         )
 
-    def _absent(self, intrinsic: str) -> Lowering:
-        ops, expansion, by_hand = map(
-            self._source.place, ("dxil-ops", "dx-expansion", "dx-lowering")
-        )
-        if doubt := ops.doubt or expansion.doubt or by_hand.doubt:
-            return Lowering(Link(State.UNKNOWN, doubt))
-        reason = (
-            f"Map `{spelt(intrinsic)}` to an op in `{ops.home}`, "
-            f"or expand it in `{file_name(expansion.home)}`."
-        )
-        return Lowering(Link(State.MISSING, reason))
+
+def _erases_later(statement: Fragment) -> bool:
+    """A marker that other lowerings read is put aside, and erased once they have all run."""
+    put_aside = _PUT_ASIDE.match(statement.code)
+    erasure = put_aside and re.search(rf"{put_aside['variable']}\s*->\s*erase", statement.file.code)
+    return bool(erasure)
+
+
+def _unless_empty(lowering: Lowering, place: Place) -> Lowering:
+    if makes_call(lowering.code, _CHANGES_IR):
+        return lowering
+    unfollowed = unfollowed_calls(lowering.code)
+    if not unfollowed:
+        return lowering._replace(gap=Gap.EMPTY_CASE)
+    # A diff often shows a call of a helper that is not new.
+    return lowering._replace(doubt=cannot_follow(unfollowed)) if place.is_in_sight else lowering

@@ -6,26 +6,35 @@ from contextlib import suppress
 from functools import cached_property
 
 from hlsl_check.source.builtins import Intrinsic
-from hlsl_check.source.cpp import Case, CppFile, Fragment, calls_in, reachable_code
-from hlsl_check.source.file import Site, UnreadableError
+from hlsl_check.source.cpp import Case, CppFile, Fragment
+from hlsl_check.source.execution import calls_in, reachable_code
+from hlsl_check.source.file import join_strings
 from hlsl_check.source.layout import layout
+from hlsl_check.source.limits import UnreadableError
 from hlsl_check.source.llvm import LlvmSource
+from hlsl_check.source.place import OUT_OF_SIGHT
 from hlsl_check.source.target import Target
 from hlsl_check.trace.chain import BuiltinLinks, Emission
 from hlsl_check.trace.names import name_key
+from hlsl_check.trace.work import cannot_follow, hand_over_doubt, makes_call, unfollowed_calls
 
 RUNTIME_PREFIX = "__hlsl_"
 
-_INTRINSIC = re.compile(r"([=!]=[\s\w:]{0,20})?Intrinsic\s*::\s*([a-z]\w*+)(?!\s*\()")
+BUILDS_INSTRUCTION = re.compile(r"Create[A-Z]")
+
+_INTRINSIC = re.compile(
+    r"""
+    (?P<comparison> [=!]= \s*+ (?: \w++ \s*+ :: \s*+ )?? )?
+    Intrinsic \s* :: \s* (?P<name> [a-z]\w*+ )
+    (?! \s* \( )    # not a function, such as `Intrinsic::getDeclaration()`
+    """,
+    re.VERBOSE,
+)
 _RUNTIME_FUNCTION = re.compile(rf'"({RUNTIME_PREFIX}\w+)"')
-_GENERATED_GETTER = re.compile(
-    r"\bGENERATE_HLSL_INTRINSIC_FUNCTION\w*\(\s*(\w+)\s*,\s*(\w+)\s*(?:,\s*([a-z]\w*)\s*)?[,)]"
-)
 _GETTER_NAME = re.compile(r"get\w+Intrinsic")
-_BUILDS_IR = re.compile(r"\bCreate[A-Z]|\breturn\s+(?!nullptr\b)\w")
-_BUILDS_INTRINSIC = re.compile(
-    r"(?:Create\w{0,40}Intrinsic|EmitIntrinsicCall|get\w{0,40}Declaration)\("
-)
+_BUILDS_CALL = re.compile(r"Create\w*Intrinsic|CreateCall|Emit\w*(?:Intrinsic|Runtime)Call")
+# How clang names a function that makes IR. Those that only move an argument make none that matters.
+_MAY_EMIT = re.compile(r"(?i:emit|handle|lower|build|generate)(?!HLSLOutArg|Writeback|Store|Load)")
 
 
 def intrinsics_named(code: Iterable[Fragment]) -> list[str]:
@@ -34,8 +43,8 @@ def intrinsics_named(code: Iterable[Fragment]) -> list[str]:
     names = []
     for text in (fragment.code for fragment in code):
         if "Intrinsic" in text:
-            names += [name for compared, name in _INTRINSIC.findall(text) if not compared]
-        names += [shortcuts[name] for name, _ in calls_in(text) if name in shortcuts]
+            names += [name for comparison, name in _INTRINSIC.findall(text) if not comparison]
+        names += [shortcuts[call.name] for call in calls_in(text) if call.name in shortcuts]
     # The constrained twins are for strict floating point, which HLSL does not have.
     return [name for name in names if not name.startswith(("experimental_", "not_intrinsic"))]
 
@@ -43,14 +52,6 @@ def intrinsics_named(code: Iterable[Fragment]) -> list[str]:
 def is_foreign(intrinsic: str, target: Target) -> bool:
     is_runtime_function = intrinsic.startswith(RUNTIME_PREFIX)
     return target.other.owns(intrinsic) or (is_runtime_function and target is Target.DIRECTX)
-
-
-def _has_own_ir(emission: Emission, other: Emission) -> bool:
-    """Whether code that the other target does not run builds instructions, and no intrinsic."""
-    special = [each.code for each in set(emission.code) - set(other.code)]
-    return any("Create" in code for code in special) and not any(
-        map(_BUILDS_INTRINSIC.search, special)
-    )
 
 
 class BuiltinTracer:
@@ -78,37 +79,36 @@ class BuiltinTracer:
     def _emissions(
         self, spelling: str, cases: Sequence[Case], linked: Sequence[Intrinsic]
     ) -> dict[Target, Emission]:
-        place = layout().family_of(spelling).codegen
+        place = self._source.place(layout().family_of(spelling).codegen)
         if not cases and spelling in layout().linked_builtins:
             return dict.fromkeys(Target, Emission((layout().linked_builtins[spelling],)))
         if not cases:
-            doubt = None if linked else self._source.place(place).doubt
+            doubt = None if linked else place.doubt_about_case(f"BI{spelling}")
             return {
                 target: Emission(tuple(i.name for i in linked if target.owns(i.name)), doubt=doubt)
                 for target in Target
             }
         try:
-            emitted = {target: self._emission(cases, target) for target in Target}
+            named = {target: self._named_by(cases, target) for target in Target}
         except UnreadableError as error:
-            return dict.fromkeys(Target, Emission(doubt=self._source.place(place).explain(error)))
+            return dict.fromkeys(Target, Emission(doubt=place.explain(error)))
         return {
-            target: self._settle(emitted[target], emitted[target.other], target)
-            for target in Target
+            target: self._emitted(named[target], named[target.other], target) for target in Target
         }
 
-    def _emission(self, cases: Sequence[Case], target: Target) -> Emission:
-        facts = {"Triple": target.architecture}
-        code = [each for case in cases for each in reachable_code(case, facts, self._getter_files)]
+    def _named_by(self, cases: Sequence[Case], target: Target) -> Emission:
+        """The code that runs for the target, and every intrinsic that this names."""
+        known = {"Triple": target.architecture}
+        code = [each for case in cases for each in reachable_code(case, known, self._getter_files)]
         names = intrinsics_named(code)
         getters, undefined = [], []
         for fragment in code:
             if "CreateRuntimeFunction" in fragment.code:
-                names += _RUNTIME_FUNCTION.findall(fragment.text)
+                names += _RUNTIME_FUNCTION.findall(join_strings(fragment.text))
             for name, is_member in calls_in(fragment.code):
-                if name in self._generated_getters:
-                    site, intrinsics = self._generated_getters[name]
-                    getters.append(site)
-                    names.append(intrinsics[target])
+                if getter := self._source.getters.get(name):
+                    getters.append(getter.site)
+                    names.append(getter.intrinsics[target])
                 elif is_member and _GETTER_NAME.fullmatch(name) and not self._is_written(name):
                     undefined.append(name)
         # Builtins that share a case choose among their intrinsics in ways that we may not follow.
@@ -122,38 +122,36 @@ class BuiltinTracer:
             tuple(dict.fromkeys(undefined)),
         )
 
-    def _settle(self, emission: Emission, other: Emission, target: Target) -> Emission:
-        """Tells plain IR from code that does not handle the target yet."""
-        usable = tuple(name for name in emission.intrinsics if not is_foreign(name, target))
-        if usable:
-            return emission._replace(intrinsics=usable)
-        if emission.intrinsics:
-            # A case may hand a helper the other target's intrinsic, which this one leaves unused.
-            return emission._replace(intrinsics=(), is_plain_ir=_has_own_ir(emission, other))
-        if emission.undefined_getters or not self._source.tree.is_complete:
-            return emission._replace(doubt=self._source.place("getters").doubt)
+    def _emitted(self, named: Emission, other: Emission, target: Target) -> Emission:
+        """Tells an intrinsic from plain IR, from a stub, and from code that we cannot follow."""
+        nothing = named._replace(intrinsics=())
+        if not unfollowed_calls(named.code):
+            return nothing._replace(doubt=hand_over_doubt(named.code))
+        if usable := tuple(name for name in named.intrinsics if not is_foreign(name, target)):
+            return named._replace(intrinsics=usable)
+        if named.undefined_getters:
+            return nothing._replace(doubt=self._source.place("getters").doubt)
+        if not self._source.can_see(named.code[0].file.path):
+            return nothing._replace(doubt=OUT_OF_SIGHT)
+        code = named.code
         if other.intrinsics:
-            return emission._replace(is_plain_ir=_has_own_ir(emission, other))
-        if any(_BUILDS_INTRINSIC.search(fragment.code) for fragment in emission.code):
-            return emission._replace(doubt="We cannot tell which intrinsic its codegen emits.")
-        return emission._replace(is_plain_ir=any(_BUILDS_IR.search(e.code) for e in emission.code))
+            # What both targets run leads up to that intrinsic, and says nothing of this target.
+            code = tuple(each for each in code if each not in other.code)
+        if makes_call(code, _BUILDS_CALL) and not named.intrinsics:
+            return nothing._replace(doubt="We cannot tell which intrinsic its codegen emits.")
+        if makes_call(code, _BUILDS_CALL):
+            return nothing
+        unfollowed = unfollowed_calls(code)
+        if makes_call(code, BUILDS_INSTRUCTION):
+            unfollowed = [call for call in unfollowed if _MAY_EMIT.match(call.name)]
+            nothing = nothing._replace(is_plain_ir=not unfollowed)
+        return nothing._replace(doubt=cannot_follow(unfollowed)) if unfollowed else nothing
 
-    def _getter_files(self, name: str) -> list[CppFile]:
+    def _getter_files(self, name: str) -> Sequence[CppFile]:
         return self._source.place("getters").files if "Intrinsic" in name else []
 
     def _is_written(self, getter: str) -> bool:
-        return any(f"{getter}(" in file.code for file in self._getter_files(getter))
-
-    @cached_property
-    def _generated_getters(self) -> dict[str, tuple[Site, dict[Target, str]]]:
-        return {
-            f"get{macro[1]}Intrinsic": (
-                file.site(macro[1], macro.start(1), macro.span()),
-                {Target.DIRECTX: f"dx_{macro[2]}", Target.SPIRV: f"spv_{macro[3] or macro[2]}"},
-            )
-            for file in self._source.place("getters").files
-            for macro in _GENERATED_GETTER.finditer(file.code)
-        }
+        return any(any(file.mentions(getter)) for file in self._getter_files(getter))
 
     @cached_property
     def _linked_intrinsics(self) -> dict[str, list[Intrinsic]]:

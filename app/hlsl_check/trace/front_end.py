@@ -2,77 +2,87 @@
 
 from collections import defaultdict
 from functools import cached_property
+from typing import NamedTuple
 
+from hlsl_check.expected.declaration import needs_computation
+from hlsl_check.reference.functions import functions
 from hlsl_check.source.header import Declaration
 from hlsl_check.source.layout import layout
 from hlsl_check.source.llvm import LlvmSource
 from hlsl_check.source.target import Target
+from hlsl_check.trace.bodies import computes_something
 from hlsl_check.trace.chain import BuiltinUse, FrontEnd
 from hlsl_check.trace.emission import BuiltinTracer
 from hlsl_check.trace.names import Namesakes
 
 
+class _Call(NamedTuple):
+    """A name that the function's code leads to on one target."""
+
+    name: str
+    target: Target
+    # The other HLSL function through which it is reached, if the function does not call it itself.
+    via: str | None
+
+
 class FrontEndTracer:
-    def __init__(self, source: LlvmSource, namesakes: Namesakes) -> None:
+    def __init__(self, source: LlvmSource, namesakes: Namesakes, builtins: BuiltinTracer) -> None:
         self._source = source
         self._namesakes = namesakes
-        self._builtins = BuiltinTracer(source)
+        self._builtins = builtins
         self._callees: dict[tuple[str, Target], list[str]] = {}
 
     def trace(self, name: str) -> FrontEnd:
         source = self._source
-        declarations = source.declarations[name] if name in source.declared_functions else []
-        helpers: dict[str, list[Declaration]] = {}
-        undefined, functions = [], []
-        targets: dict[str, set[Target]] = defaultdict(set)
-        owners: dict[str, str | None] = {}
-        for target in Target:
-            for callee, via in self._reach(name, target).items() if declarations else ():
-                if self._is_builtin(callee):
-                    targets[callee].add(target)
-                    owner = via or self._namesakes.other_owner(callee, name)
-                    owners[callee] = owners.get(callee, owner) and owner
-                elif via:
-                    continue
-                elif callee in source.declared_functions:
-                    functions.append(callee)
-                elif callee in source.declarations:
-                    helpers[callee] = source.declarations[callee]
-                elif _is_helper_name(callee, declarations):
-                    undefined.append(callee)
-        is_unlinked = undefined or not any(each.builtin or each.body for each in declarations)
-        for spelling in self._builtins_by_namesake.get(name, []) if is_unlinked else ():
-            targets[spelling].update(Target)
-            owners[spelling] = None
-        return FrontEnd(
-            tuple(declarations),
-            tuple(each for overloads in helpers.values() for each in overloads),
-            tuple(dict.fromkeys(undefined)),
-            tuple(dict.fromkeys(functions)),
-            tuple(
-                BuiltinUse(self._builtins.trace(spelling), frozenset(targets[spelling]), owner)
-                for spelling, owner in owners.items()
-            ),
+        if name not in source.declared_functions:
+            return FrontEnd(builtins=self._builtins_named_after(name))
+        declarations = source.declarations[name]
+        calls = [call for target in Target for call in self._calls(name, target)]
+        called = list(dict.fromkeys(call.name for call in calls))
+        own = list(dict.fromkeys(call.name for call in calls if call.via is None))
+        callees = [each for each in own if each in source.declared_functions]
+        helpers = [each for each in own if each not in callees]
+        front_end = FrontEnd(
+            declarations=tuple(declarations),
+            helpers=self._declarations_of(helpers),
+            callees=tuple(callees),
+            borrowed=self._declarations_of([each for each in called if each not in helpers]),
+            undefined_callees=tuple(each for each in called if self._is_undefined(each, name)),
+            stubs=self._stubs(name, calls),
+            builtins=self._builtins_called(name, calls),
         )
+        if front_end.is_linked:
+            return front_end
+        meant = self._builtins_named_after(name)
+        spellings = {use.links.spelling for use in meant}
+        others = [use for use in front_end.builtins if use.links.spelling not in spellings]
+        return front_end._replace(builtins=(*others, *meant))
 
-    def _reach(self, name: str, target: Target) -> dict[str, str | None]:
-        """All that the function calls, each with the other function that it is reached through."""
-        reached: dict[str, str | None] = {name: None}
-        own, borrowed = [name], []
-        # Its own code comes first, so that what it also calls itself counts as its own.
-        for caller in own:
+    def _calls(self, name: str, target: Target) -> list[_Call]:
+        """Its own code comes first, so that what it also calls itself counts as its own."""
+        seen = {name}
+        own = self._follow([name], target, seen, enters_functions=False)
+        calls = [_Call(callee, target, via=None) for callee in own]
+        for function in own:
+            if function in self._source.declared_functions:
+                borrowed = self._follow([function], target, seen, enters_functions=True)
+                calls += [_Call(callee, target, via=function) for callee in borrowed]
+        return calls
+
+    def _follow(
+        self, callers: list[str], target: Target, seen: set[str], *, enters_functions: bool
+    ) -> list[str]:
+        """What they call, and what that calls, apart from the names that are `seen` already."""
+        found = []
+        for caller in callers:
             for callee in self._callees_of(caller, target):
-                if callee not in reached:
-                    reached[callee] = None
-                    is_function = callee in self._source.declared_functions
-                    borrowed.append((callee, callee)) if is_function else own.append(callee)
-        for caller, via in borrowed:
-            for callee in self._callees_of(caller, target):
-                if callee not in reached:
-                    reached[callee] = via
-                    borrowed.append((callee, via))
-        del reached[name]
-        return reached
+                if callee in seen:
+                    continue
+                seen.add(callee)
+                found.append(callee)
+                if enters_functions or callee not in self._source.declared_functions:
+                    callers.append(callee)
+        return found
 
     def _callees_of(self, name: str, target: Target) -> list[str]:
         if (name, target) not in self._callees:
@@ -81,6 +91,49 @@ class FrontEndTracer:
             self._callees[name, target] = list(dict.fromkeys(callees))
         return self._callees[name, target]
 
+    def _declarations_of(self, names: list[str]) -> tuple[Declaration, ...]:
+        return tuple(each for name in names for each in self._source.declarations.get(name, ()))
+
+    def _is_undefined(self, callee: str, function: str) -> bool:
+        """Other names that a header calls are types, casts and variables."""
+        if callee in self._source.declarations or not callee[0].isalpha():
+            return False
+        if callee.endswith("_impl") or callee in functions():
+            return True
+        bodies = (each.body or "" for each in self._source.declarations[function])
+        return callee[0].islower() and any(f"__detail::{callee}" in body for body in bodies)
+
+    def _stubs(self, name: str, calls: list[_Call]) -> dict[str, tuple[Target, ...]]:
+        declarations = self._source.declarations
+        stubs: dict[str, tuple[Target, ...]] = {}
+        for callee, target, _ in [*(_Call(name, target, None) for target in Target), *calls]:
+            # Another helper may well hand its argument back.
+            if callee not in declarations or not (
+                callee in functions() or callee.endswith("_impl")
+            ):
+                continue
+            if computes_something(declarations[callee], target, declarations):
+                continue
+            if callee not in functions() or needs_computation(functions()[callee]):
+                stubs[callee] = (*stubs.get(callee, ()), target)
+        return stubs
+
+    def _builtins_called(self, name: str, calls: list[_Call]) -> tuple[BuiltinUse, ...]:
+        calls_by_builtin = defaultdict(list)
+        for call in calls:
+            if self._is_builtin(call.name):
+                calls_by_builtin[call.name].append(call)
+        uses = []
+        for spelling, its_calls in calls_by_builtin.items():
+            if any(call.via is None for call in its_calls):
+                # `ddx` calls the builtin of `ddx_coarse`, which does not make that its own.
+                via = self._namesakes.other_owner(spelling, name)
+            else:
+                via = its_calls[0].via
+            targets = frozenset(call.target for call in its_calls)
+            uses.append(BuiltinUse(self._builtins.trace(spelling), targets, via))
+        return tuple(uses)
+
     def _is_builtin(self, name: str) -> bool:
         family = layout().family_of(name)
         if family is not layout().builtin_families[-1]:
@@ -88,26 +141,23 @@ class FrontEndTracer:
         has_case = name.startswith(family.prefix) and self._builtins.trace(name).codegen
         return name in layout().linked_builtins or bool(has_case and self._source.builtin(name))
 
-    @cached_property
-    def _builtins_by_namesake(self) -> dict[str, list[str]]:
+    def _builtins_named_after(self, name: str) -> tuple[BuiltinUse, ...]:
         """For a function that no header links yet: the builtins that are evidently meant for it."""
+        spellings = self._spellings_by_namesake.get(name, ())
+        return tuple(
+            BuiltinUse(self._builtins.trace(each), frozenset(Target)) for each in spellings
+        )
+
+    @cached_property
+    def _spellings_by_namesake(self) -> dict[str, list[str]]:
         source = self._source
         spellings = list(source.hlsl_spellings)
         for family in layout().builtin_families:
             for place in () if family.is_generic else (*family.sema, family.codegen):
-                labels = (
-                    label for file in source.place(place).files for label in file.cases_by_value
-                )
-                spellings += [
-                    label[2:] for label in labels if label.startswith(f"BI{family.prefix}")
-                ]
+                labels = source.place(place).labels
+                spellings += [each[2:] for each in labels if each.startswith(f"BI{family.prefix}")]
         by_function = defaultdict(list)
         for spelling in dict.fromkeys(spellings):
             for function in self._namesakes.exactly(spelling):
                 by_function[function].append(spelling)
         return by_function
-
-
-def _is_helper_name(name: str, callers: list[Declaration]) -> bool:
-    is_qualified = any(f"__detail::{name}" in (caller.body or "") for caller in callers)
-    return name.endswith("_impl") or (is_qualified and name[0].islower())

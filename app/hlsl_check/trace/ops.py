@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from functools import cache, cached_property
+from functools import cache
 
 from hlsl_check.reference.dxil import dxil_ops, is_newer_than_tables
 from hlsl_check.reference.dxil_names import overload_letters, spells
@@ -10,7 +10,7 @@ from hlsl_check.reference.functions import functions
 from hlsl_check.reference.model import DxilOp, Function
 from hlsl_check.source.dxil import OpRecord
 from hlsl_check.source.llvm import LlvmSource
-from hlsl_check.source.target import Target
+from hlsl_check.source.op_table import unsigned_opcode
 from hlsl_check.trace.tracer import Tracer
 
 # What each sign counts for. The number counts for less than the name or the function, as authors
@@ -19,8 +19,7 @@ _NAME, _FUNCTION, _NUMBER, _CLASS, _SIGNATURE, _PART_OF_NAME, _TAKEN = 5, 5, 4, 
 
 
 def opcode_of(record: OpRecord) -> int:
-    """Experimental opcodes are negative as an `i32`."""
-    return record.opcode + 2**32 if -(2**31) <= record.opcode < 0 else record.opcode
+    return unsigned_opcode(record.opcode)
 
 
 def defvar_for(source: LlvmSource, dxc_name: str, value: int) -> str | None:
@@ -38,7 +37,7 @@ class OpIdentifier:
         """The ops that fit it best: one if it is evident, none if DXC has nothing like it."""
         opcode = opcode_of(record)
         owners = [f for each in record.selectors for f in self.functions_of(each.intrinsic)]
-        named = _ops_named(record.name) or _own_ops(self._namesakes(record.name))
+        named = _ops_named(record.name) or _own_ops(self.namesakes_of(record.name))
         mapped = _own_ops(owners).union(*(_ops_named(s.intrinsic) for s in record.selectors))
         if any(opcode in function.opcodes for function in owners):
             mapped.add(opcode)
@@ -73,33 +72,20 @@ class OpIdentifier:
 
     def others(self, record: OpRecord, opcode: int) -> Iterator[OpRecord]:
         """The other records that have this number."""
-        for each in self._by_opcode.get(opcode, ()):
+        for each in self._tracer.source.ops.numbered(opcode):
             if each.name != record.name or each.site.line != record.site.line:
                 yield each
 
     def functions_of(self, intrinsic: str) -> list[Function]:
         """Those that the intrinsic is named after, or else those whose codegen emits it."""
-        return self._namesakes(intrinsic) or self._emitters.get(intrinsic, [])
+        if named := self.namesakes_of(intrinsic):
+            return named
+        owners = [each.subject for each in self._tracer.emitters_of(intrinsic) if each.via is None]
+        return [owner.facts for owner in dict.fromkeys(owners) if owner.facts]
 
-    def _namesakes(self, symbol: str) -> list[Function]:
+    def namesakes_of(self, symbol: str) -> list[Function]:
         names = self._tracer.namesakes.of(symbol)
         return [functions()[name] for name in names if name in functions()]
-
-    @cached_property
-    def _by_opcode(self) -> dict[int, list[OpRecord]]:
-        by_opcode = defaultdict(list)
-        for record in self._tracer.source.ops:
-            by_opcode[opcode_of(record)].append(record)
-        return by_opcode
-
-    @cached_property
-    def _emitters(self) -> dict[str, list[Function]]:
-        emitters = defaultdict(list)
-        for chain in self._tracer.chains.values():
-            for use in chain.routes[Target.DIRECTX].own:
-                if use.is_emitted and chain.facts:
-                    emitters[use.name].append(chain.facts)
-        return emitters
 
 
 def _has_signature_of(record: OpRecord, op: DxilOp) -> bool:

@@ -3,16 +3,17 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from functools import cached_property
 from typing import NamedTuple
 
 from hlsl_check.model import StepId
 from hlsl_check.source.file import Site
+from hlsl_check.source.filecheck import checks_output
 from hlsl_check.source.lit import LitTest
 from hlsl_check.source.suites import TestGroup
 from hlsl_check.source.target import Target, is_target_intrinsic
 from hlsl_check.trace.chain import Chain
 from hlsl_check.trace.names import name_key, test_key
+from hlsl_check.trace.subject import Subject
 from hlsl_check.trace.tracer import Tracer
 
 BACK_END_TESTS = {Target.DIRECTX: StepId.DX_TEST, Target.SPIRV: StepId.SPV_TEST}
@@ -24,14 +25,13 @@ _EXPECTED_ERROR = re.compile(r"-error\b|\berror:")
 class TestUse(NamedTuple):
     test: LitTest
     # The function, builtin or intrinsic (`dx_frac`) that it calls.
-    subject: str
+    callee: str
     site: Site
 
 
 class TestFinder:
     def __init__(self, tracer: Tracer) -> None:
         self._tracer = tracer
-        self._suites = tracer.source.suites
 
     def codegen_tests(self, chain: Chain) -> list[TestUse]:
         """Those written in C can call only its target builtins."""
@@ -40,12 +40,12 @@ class TestFinder:
 
         def accepts(use: TestUse, is_usual: bool) -> bool:
             test = use.test
-            if "FileCheck" not in test.commands or test.expects_failure:
+            if test.expects_failure or not checks_output(test):
                 return False
             called = test.callees & self._tracer.source.declared_functions
             return (
                 self._is_named_for(test, chain)
-                or (is_usual and (use.subject != chain.name or called <= {chain.name}))
+                or (is_usual and (use.callee != chain.name or called <= {chain.name}))
                 or (is_usual and any(f".{name}" in test.text for name in dotted))
             )
 
@@ -54,12 +54,13 @@ class TestFinder:
     def sema_tests(self, chain: Chain) -> list[TestUse]:
         def accepts(use: TestUse, _: bool) -> bool:
             test = use.test
-            if not ("-verify" in test.commands or "not " in test.commands):
+            is_checked_failure = "not " in test.commands and checks_output(test)
+            if not ("-verify" in test.commands or is_checked_failure):
                 return False
             has_errors = test.expects_failure or _EXPECTED_ERROR.search(test.text)
             if has_errors and self._is_named_for(test, chain):
                 return True
-            return not test.error_lines.isdisjoint(test.call_lines(use.subject))
+            return not test.error_lines.isdisjoint(test.call_lines(use.callee))
 
         return self._find(StepId.SEMA_TEST, _front_end_names(chain), accepts)
 
@@ -68,20 +69,27 @@ class TestFinder:
 
         def accepts(use: TestUse, is_usual: bool) -> bool:
             test = use.test
+            if not checks_output(test):
+                return False
             # What the legalizer takes apart never reaches the selector's path for shaders.
             if is_generic_lowering and "llc" in test.commands and _is_filed_under(test, intrinsic):
                 return True
-            if not _runs_back_end(test, target, is_usual):
+            is_named = self._is_named_for(test, chain)
+            # Outside the folder for OpenCL, nothing but HLSL calls a function's own intrinsic.
+            is_for_hlsl = is_named and target.owns(intrinsic) and "/opencl/" not in test.path
+            if not _runs_back_end(test, target, is_usual or is_for_hlsl):
                 return False
-            if self._is_named_for(test, chain):
+            if is_named:
                 return True
-            if test_key(test.stem) in self._keys_of_borrowers.get(intrinsic, ()):
+            if self._is_named_for_a_borrower(test, intrinsic):
                 return False
             # Resources are only ever tested together.
             if is_usual or "_resource_" in intrinsic:
                 return True
             # A test of another subject, such as control flow, may call it on the way.
-            has_no_subject = test.path.rpartition("/")[0] in self._suites[step].layout.roots
+            has_no_subject = (
+                test.path.rpartition("/")[0] in self._tracer.source.suites[step].layout.roots
+            )
             return has_no_subject and not any(
                 _is_another_operation(each, intrinsic) for each in test.callees
             )
@@ -95,35 +103,39 @@ class TestFinder:
     def named_back_end_tests(self, chain: Chain, target: Target) -> list[TestUse]:
         """For a function with no intrinsic of its own, which only a test's name can point to."""
         keys = {name_key(name) for name in _front_end_names(chain)}
-        usual = self._suites[BACK_END_TESTS[target]].usual
+        usual = self._tracer.source.suites[BACK_END_TESTS[target]].usual
         tests = [test for test in usual.tests if test_key(test.stem) in keys]
         return [
             TestUse(test, chain.name, _whole_test(test, test.run_lines[0].line, "RUN"))
             for test in tests
-            if test.is_enabled and _runs_back_end(test, target, is_usual=True)
+            if test.is_enabled and checks_output(test) and _runs_back_end(test, target, True)
         ]
 
-    def functions_named_by(self, paths: Iterable[str]) -> dict[str, list[str]]:
-        """The declared functions after which some of those paths are named as tests."""
+    def functions_named_by(
+        self, paths: Iterable[str], chains: Iterable[Chain]
+    ) -> dict[Subject, list[str]]:
+        """The declared functions, of these, after which some of the paths are named as tests."""
         by_key = defaultdict(list)
         for path in paths:
             if any(
-                path.rpartition("/")[0] in suite.layout.usual for suite in self._suites.values()
+                path.rpartition("/")[0] in suite.layout.usual
+                for suite in self._tracer.source.suites.values()
             ):
                 by_key[test_key(path.rpartition("/")[2].rpartition(".")[0])].append(path)
         named = {
-            name: [path for key in self.own_keys[name] for path in by_key.get(key, ())]
-            for name in sorted(self._tracer.source.declared_functions)
+            chain.subject: [path for key in sorted(own_keys(chain)) for path in by_key.get(key, ())]
+            for chain in chains
+            if chain.front_end.declarations
         }
-        return {name: paths for name, paths in named.items() if paths}
+        return {subject: paths for subject, paths in named.items() if paths}
 
     def _find(
-        self, step: StepId, subjects: Iterable[str], accepts: Callable[[TestUse, bool], bool]
+        self, step: StepId, callees: Iterable[str], accepts: Callable[[TestUse, bool], bool]
     ) -> list[TestUse]:
-        suite = self._suites[step]
-        found = [use for use in _uses(suite.usual, subjects) if accepts(use, True)]
-        if all(use.test.expects_failure and step is not StepId.SEMA_TEST for use in found):
-            found += [use for use in _uses(suite.elsewhere, subjects) if accepts(use, False)]
+        suite = self._tracer.source.suites[step]
+        found = [use for use in _uses(suite.usual, callees) if accepts(use, True)]
+        if not any(_is_enough(use, step) for use in found):
+            found += [use for use in _uses(suite.elsewhere, callees) if accepts(use, False)]
         by_path: dict[str, TestUse] = {}
         for use in found:
             by_path.setdefault(use.test.path, use)
@@ -131,44 +143,40 @@ class TestFinder:
 
     def _is_named_for(self, test: LitTest, chain: Chain) -> bool:
         key = test_key(test.stem)
-        own = self.own_keys[chain.name]
+        own = own_keys(chain)
         is_anothers = key not in own and self._tracer.namesakes.exactly(key)
         return not is_anothers and any(each in key for each in own)
 
-    @cached_property
-    def own_keys(self) -> dict[str, set[str]]:
-        """What each function's tests may be named after."""
-        return {
-            name: {
-                *map(name_key, _front_end_names(chain)),
-                *(name_key(use.name) for route in chain.routes.values() for use in route.own),
-            }
-            for name, chain in self._tracer.chains.items()
-        }
+    def _is_named_for_a_borrower(self, test: LitTest, intrinsic: str) -> bool:
+        """Whether it tests a function that has the intrinsic only as an ingredient."""
+        borrowers = [each.subject for each in self._tracer.emitters_of(intrinsic) if each.via]
+        return any(test_key(test.stem) in own_keys(self._tracer.chain(each)) for each in borrowers)
 
-    @cached_property
-    def _keys_of_borrowers(self) -> dict[str, set[str]]:
-        """For each intrinsic, the names of tests that have it only as an ingredient."""
-        keys: dict[str, set[str]] = defaultdict(set)
-        for name, chain in self._tracer.chains.items():
-            for route in chain.routes.values():
-                for use in route.intrinsics:
-                    if use.via:
-                        keys[use.name] |= self.own_keys[name]
-        return keys
+
+def own_keys(chain: Chain) -> set[str]:
+    """What the function's tests may be named after."""
+    intrinsics = [use.name for route in chain.routes.values() for use in route.own]
+    return set(map(name_key, [*_front_end_names(chain), *intrinsics]))
 
 
 def _front_end_names(chain: Chain) -> list[str]:
     return [chain.name, *(links.spelling for links in chain.front_end.own_builtins)]
 
 
-def _uses(group: TestGroup, subjects: Iterable[str]) -> list[TestUse]:
+def _uses(group: TestGroup, callees: Iterable[str]) -> list[TestUse]:
     return [
-        TestUse(test, subject, _whole_test(test, line, callee))
-        for subject in subjects
-        for test, callee in group.calling(subject)
-        if test.is_enabled and (line := test.line_naming(callee))
+        TestUse(test, callee, _whole_test(test, line, spelling))
+        for callee in callees
+        for test, spelling in group.calling(callee)
+        if test.is_enabled and (line := test.line_naming(spelling))
     ]
+
+
+def _is_enough(use: TestUse, step: StepId) -> bool:
+    """A test of a failure, or of the builtin from C, leaves its step open."""
+    return step is StepId.SEMA_TEST or not (
+        use.test.expects_failure or use.test.path.endswith(".c")
+    )
 
 
 def _whole_test(test: LitTest, line: int, symbol: str) -> Site:
@@ -176,7 +184,7 @@ def _whole_test(test: LitTest, line: int, symbol: str) -> Site:
 
 
 def _most_telling_first(use: TestUse) -> tuple[bool, bool, int, int]:
-    is_named = name_key(use.subject) in test_key(use.test.stem)
+    is_named = name_key(use.callee) in test_key(use.test.stem)
     return use.test.expects_failure, not is_named, len(use.test.stem), use.site.line
 
 

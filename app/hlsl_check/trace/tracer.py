@@ -1,105 +1,207 @@
-"""Traces the functions of one tree."""
+"""Traces the functions of one tree, each when it is first asked for."""
 
+from collections import defaultdict
 from collections.abc import Iterable
-from difflib import get_close_matches
 from functools import cached_property
+from typing import NamedTuple
 
 from hlsl_check.errors import InputError
 from hlsl_check.reference.functions import functions
 from hlsl_check.source.llvm import LlvmSource
 from hlsl_check.source.target import Target
-from hlsl_check.trace.adoption import unclaimed_intrinsics
-from hlsl_check.trace.chain import Chain, FrontEnd, IntrinsicUse, Route
+from hlsl_check.trace.adoption import Adoption
+from hlsl_check.trace.chain import Chain, Emission, FrontEnd, IntrinsicUse, Lowering, Route
 from hlsl_check.trace.directx import DirectXTracer
+from hlsl_check.trace.emission import BuiltinTracer
 from hlsl_check.trace.front_end import FrontEndTracer
 from hlsl_check.trace.names import Namesakes
+from hlsl_check.trace.reach import Reach
 from hlsl_check.trace.spirv import SpirvTracer
+from hlsl_check.trace.subject import Subject
+from hlsl_check.trace.symbols import Symbols
+
+# Past this, tracing every function is less work than a search for each intrinsic.
+_MOST_SEARCHES = 30
+
+
+class Emitted(NamedTuple):
+    """An intrinsic that codegen emits for a function."""
+
+    subject: Subject
+    intrinsic: str
+    # The function that it is borrowed from; None for the function's own.
+    via: str | None
 
 
 class Tracer:
     def __init__(self, source: LlvmSource, more_names: Iterable[str] = ()) -> None:
         """`more_names` are functions that may be neither DXC's nor declared yet."""
         self.source = source
-        names = {*functions(), *source.declared_functions, *more_names}
-        self.names = sorted(names, key=lambda name: (name.lower(), name))
-        self.namesakes = Namesakes(names)
-        self._lowerings = {
-            Target.DIRECTX: DirectXTracer(source).lowering,
-            Target.SPIRV: SpirvTracer(source).lowering,
-        }
+        self._more_names = list(more_names)
+        self.builtins = BuiltinTracer(source)
+        self._directx = DirectXTracer(source)
+        self._spirv = SpirvTracer(source)
+        self._front_ends: dict[Subject, FrontEnd] = {}
+        self._chains: dict[Subject, Chain] = {}
+        self._emitters: dict[str, list[Emitted]] = {}
+        self._knows_all_emitters = False
 
-    def resolve(self, name: str) -> str:
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return frozenset({*functions(), *self.source.declared_functions, *self._more_names})
+
+    @cached_property
+    def subjects(self) -> list[Subject]:
+        return sorted(map(Subject, self.names), key=Subject.sort_key)
+
+    @cached_property
+    def namesakes(self) -> Namesakes:
+        return Namesakes(self.names)
+
+    @cached_property
+    def adoption(self) -> Adoption:
+        return Adoption(self.source, self.namesakes)
+
+    @cached_property
+    def reach(self) -> Reach:
+        return Reach(self.source, self.namesakes, self.adoption)
+
+    def resolve(self, name: str) -> Subject:
         """The function that a person means, in whatever letter case."""
-        by_lower_case = {each.lower(): each for each in self.names}
-        if name in self.names or name.lower() in by_lower_case:
-            return name if name in self.names else by_lower_case[name.lower()]
-        close = [by_lower_case[each] for each in get_close_matches(name.lower(), by_lower_case)]
+        from difflib import get_close_matches
+
+        if name in self.names:
+            return Subject(name)
+        by_lower_case = {str(each).lower(): each for each in self.subjects}
+        if name.lower() in by_lower_case:
+            return by_lower_case[name.lower()]
+        close = [
+            by_lower_case[each].name for each in get_close_matches(name.lower(), by_lower_case)
+        ]
         hint = f" Did you mean {' or '.join(close)}?" if close else ""
         raise InputError(
             f"{name!r} is neither a function of DXC's nor declared in this tree.{hint}"
         )
 
-    @cached_property
-    def chains(self) -> dict[str, Chain]:
-        return {
-            name: Chain(
-                name,
-                functions().get(name),
-                front_end,
-                {target: self._route(name, front_end, target) for target in Target},
-            )
-            for name, front_end in self._front_ends.items()
-        }
+    def chain(self, subject: Subject) -> Chain:
+        if subject not in self._chains:
+            routes = {target: self._route(subject, target) for target in Target}
+            self._chains[subject] = Chain(subject, self._front_end(subject), routes)
+        return self._chains[subject]
 
-    def _route(self, name: str, front_end: FrontEnd, target: Target) -> Route:
-        owners = self._emitted(name, front_end, target)
-        emissions = [
-            use.links.emissions[target]
-            for use in front_end.builtins
-            if target in use.targets and use.via is None
+    def all_chains(self) -> list[Chain]:
+        self._find_all_emitters()
+        return [self.chain(subject) for subject in self.subjects]
+
+    def lowering(self, intrinsic: str, target: Target) -> Lowering:
+        back_end = self._directx if target is Target.DIRECTX else self._spirv
+        return back_end.lowering(intrinsic)
+
+    def emitters_of(self, intrinsic: str) -> list[Emitted]:
+        """For the first few intrinsics, it traces only the functions that may emit them."""
+        if len(self._emitters) >= _MOST_SEARCHES:
+            self._find_all_emitters()
+        if not self._knows_all_emitters and intrinsic not in self._emitters:
+            symbols = Symbols()
+            symbols.intrinsics.add(intrinsic)
+            emitters = self._emitters_among(self.reach.subjects(symbols))
+            self._emitters[intrinsic] = emitters.get(intrinsic, [])
+        return self._emitters.get(intrinsic, [])
+
+    def _front_end(self, subject: Subject) -> FrontEnd:
+        if subject not in self._front_ends:
+            self._front_ends[subject] = self._front_end_tracer.trace(subject.name)
+        return self._front_ends[subject]
+
+    def _route(self, subject: Subject, target: Target) -> Route:
+        front_end = self._front_end(subject)
+        emissions = _own_emissions(front_end, target)
+        emitted = self._emitted(subject, target)
+        uses = [self._use(each.intrinsic, target)._replace(via=each.via) for each in emitted]
+        has_front_end = front_end.is_linked or bool(emissions)
+        # If we cannot follow what it borrows, having no intrinsic does not make it plain IR.
+        unseen = [
+            each for each in _borrowed_emissions(front_end, target) if each.doubt and not uses
         ]
-        is_known = all(each.is_handled for each in emissions) and (
-            front_end.is_linked or bool(emissions)
+        is_known = has_front_end and not unseen and all(each.is_handled for each in emissions)
+        if not is_known:
+            adopted = self._unclaimed(subject, target)
+        elif target is Target.SPIRV and not emissions:
+            adopted = self._patterns(subject)
+        else:
+            adopted = []
+        uses += [self._use(each, target)._replace(is_emitted=False) for each in adopted]
+        doubt = None if is_known else self._doubt([*emissions, *unseen])
+        return Route(target, tuple(uses), is_known, doubt)
+
+    def _use(self, intrinsic: str, target: Target) -> IntrinsicUse:
+        definitions, lowering = self.source.intrinsics, self.lowering(intrinsic, target)
+        inner = [each.intrinsic for each in lowering.all_inner]
+        return IntrinsicUse(
+            intrinsic,
+            definitions.get(intrinsic),
+            lowering,
+            inner_definitions=tuple(definitions[name] for name in inner if name in definitions),
         )
-        meant = [each for each in self._unclaimed.get(name, ()) if not target.other.owns(each)]
-        if is_known:
-            # Only the SPIR-V combiner makes an intrinsic out of what a header spells out.
-            is_pattern = target is Target.SPIRV and None not in owners.values()
-            meant = [each for each in meant if is_pattern and name in self.namesakes.exactly(each)]
-        doubts = [each.doubt for each in emissions] or [self.source.header_doubt]
-        uses = [self._use(each, target, via, is_emitted=True) for each, via in owners.items()]
-        uses += [self._use(each, target, None, is_emitted=False) for each in meant]
-        return Route(
-            target, tuple(uses), is_known, None if is_known else next(filter(None, doubts), None)
-        )
 
-    def _use(self, name: str, target: Target, via: str | None, is_emitted: bool) -> IntrinsicUse:
-        lowering = self._lowerings[target](name)
-        return IntrinsicUse(name, self.source.intrinsics.get(name), lowering, via, is_emitted)
+    def _doubt(self, emissions: list[Emission]) -> str | None:
+        if not emissions:
+            return self.source.header_doubt
+        return next((emission.doubt for emission in emissions if emission.doubt), None)
 
-    def _emitted(self, name: str, front_end: FrontEnd, target: Target) -> dict[str, str | None]:
-        """Each intrinsic, with the function that it belongs to if that is another."""
-        owners: dict[str, str | None] = {}
-        for use in sorted(front_end.builtins, key=lambda use: use.via is not None):
-            emitted = use.links.emissions[target].intrinsics if target in use.targets else ()
-            named_after = [self.namesakes.other_owner(each, name) for each in emitted]
-            for intrinsic, other in zip(emitted, named_after, strict=True):
-                # `clip` emits `any` on its way to `discard`.
-                owners.setdefault(intrinsic, use.via or (other if None in named_after else None))
-        return owners
+    def _emitted(self, subject: Subject, target: Target) -> list[Emitted]:
+        builtins = [use for use in self._front_end(subject).builtins if target in use.targets]
+        own_first = sorted(builtins, key=lambda use: use.via is not None)
+        emitted: dict[str, Emitted] = {}
+        for use in own_first:
+            intrinsics = use.links.emissions[target].intrinsics
+            namesakes = {
+                each: self.namesakes.other_owner(each, subject.name) for each in intrinsics
+            }
+            # `clip` emits `any` on its way to `discard`. What a case emits alone is its own.
+            has_own = None in namesakes.values()
+            for intrinsic in intrinsics:
+                via = use.via or (namesakes[intrinsic] if has_own else None)
+                emitted.setdefault(intrinsic, Emitted(subject, intrinsic, via))
+        return list(emitted.values())
 
-    @cached_property
-    def _front_ends(self) -> dict[str, FrontEnd]:
-        tracer = FrontEndTracer(self.source, self.namesakes)
-        return {name: tracer.trace(name) for name in self.names}
-
-    @cached_property
-    def _unclaimed(self) -> dict[str, list[str]]:
-        claimed = {
+    def _unclaimed(self, subject: Subject, target: Target) -> list[str]:
+        """The intrinsics that are meant for the function, and that no function has as its own."""
+        return [
             intrinsic
-            for name, front_end in self._front_ends.items()
-            for target in Target
-            for intrinsic, via in self._emitted(name, front_end, target).items()
-            if via is None
-        }
-        return unclaimed_intrinsics(self.source, self.namesakes, claimed)
+            for intrinsic in self.adoption.intrinsics_for(subject)
+            if not target.other.owns(intrinsic)
+            and all(emitted.via for emitted in self.emitters_of(intrinsic))
+        ]
+
+    def _patterns(self, subject: Subject) -> list[str]:
+        """SPIR-V keeps an intrinsic for a combiner to make out of what a header spells out."""
+        unclaimed = self._unclaimed(subject, Target.SPIRV)
+        return [each for each in unclaimed if subject.name in self.namesakes.exactly(each)]
+
+    @cached_property
+    def _front_end_tracer(self) -> FrontEndTracer:
+        return FrontEndTracer(self.source, self.namesakes, self.builtins)
+
+    def _find_all_emitters(self) -> None:
+        if not self._knows_all_emitters:
+            self._emitters = self._emitters_among(self.subjects)
+            self._knows_all_emitters = True
+
+    def _emitters_among(self, subjects: Iterable[Subject]) -> dict[str, list[Emitted]]:
+        emitters = defaultdict(list)
+        for subject in subjects:
+            for target in Target:
+                for emitted in self._emitted(subject, target):
+                    emitters[emitted.intrinsic].append(emitted)
+        return dict(emitters)
+
+
+def _borrowed_emissions(front_end: FrontEnd, target: Target) -> list[Emission]:
+    borrowed = [use for use in front_end.builtins if use.via and target in use.targets]
+    return [use.links.emissions[target] for use in borrowed]
+
+
+def _own_emissions(front_end: FrontEnd, target: Target) -> list[Emission]:
+    own = [use for use in front_end.builtins if use.via is None and target in use.targets]
+    return [use.links.emissions[target] for use in own]

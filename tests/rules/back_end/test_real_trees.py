@@ -6,6 +6,7 @@ from functools import cache
 
 import pytest
 
+from hlsl_check.analysis import Analysis
 from hlsl_check.checklist.model import Checklist
 from hlsl_check.model import Severity
 from hlsl_check.review import audit
@@ -104,7 +105,7 @@ def test_a_planted_mistake_is_caught(llvm_22, rule, function, word, edit):
 
 
 def test_an_audit_finds_that_ballot_is_absent_from_the_wave_flag(llvm_22):
-    found = audit(MemoryTree(files_of(llvm_22))).findings
+    found = audit(Analysis(MemoryTree(files_of(llvm_22)))).findings
     (ballot,) = (each for each in found if each.rule == "wave-shader-flag")
     assert ballot.functions == ("WaveActiveBallot",)
 

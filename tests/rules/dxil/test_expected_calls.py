@@ -35,9 +35,10 @@ def test_no_suggestion_keeps_a_plain_result_where_the_op_returns_a_struct(result
     assert found.message.endswith("must also return a struct.") != is_mended
 
 
-def test_with_a_diff_alone_it_does_not_guess_which_half_is_wrong():
-    head = with_test(RIGHT.replace("unaryBits", "unary"))
-    (found,) = findings(SMALL, head, RULE, diff_only=True)
+@pytest.mark.parametrize("diff_only", [False, True])
+def test_without_a_known_intrinsic_it_does_not_guess_which_half_is_wrong(diff_only):
+    head = with_test(RIGHT.replace("unaryBits", "unary"), intrinsic="dx.novel")
+    (found,) = findings(SMALL, head, RULE, diff_only=diff_only)
     assert "opcode 32 is `dx.op.unaryBits`" in found.message
     assert found.suggestion is None
 
@@ -52,11 +53,22 @@ def test_with_a_diff_alone_it_does_not_guess_which_half_is_wrong():
         "CHECK: call i32 @dx.op.unaryBits.i32(i32 3{{[0-9]}}, i32 %x)",
         "CHECK: call i32 @dx.op.novel.i32(i32 400, i32 %x)",
         "CHECK-NOT: call i32 @dx.op.unary.i32(i32 32, i32 %x)",
+        "Before: call i32 @dx.op.unary.i32(i32 32, i32 %x)",
+        "OLD: call i32 @dx.op.unary.i32(i32 32, i32 %x)",
         "This was once @dx.op.unary.i32(i32 32, i32 %x)",
     ],
 )
 def test_look_alikes_draw_nothing(check):
     assert findings(SMALL, with_test(check), RULE) == []
+
+
+@pytest.mark.parametrize("stale", ["lowestBit.i32(i32 118", "waveReadLaneFirst.i32(i32 118"])
+def test_the_intrinsic_says_which_op_is_meant_and_never_a_stale_number(stale):
+    head = with_test(RIGHT.replace("unaryBits.i32(i32 32", stale))
+    (found,) = findings(SMALL, head, RULE)
+    assert RIGHT in found.suggestion.text
+    # A diff alone does not show that the intrinsic leads to no other op.
+    assert not any(each.suggestion for each in findings(SMALL, head, RULE, diff_only=True))
 
 
 def test_an_intrinsic_that_is_not_simply_mapped_may_lead_to_any_op():

@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from hlsl_check.analysis import Analysis
 from hlsl_check.reference.dxil import dxil_ops
 from hlsl_check.review import audit
 from hlsl_check.source.tree import MemoryTree
@@ -122,7 +123,9 @@ def test_only_one_merged_record_draws_an_error(records):
 
 
 def test_the_audit_gives_the_right_opcode(files):
-    (found,) = (f for f in audit(MemoryTree(files)).findings if f.rule == "dxil-op-opcode")
+    (found,) = (
+        f for f in audit(Analysis(MemoryTree(files))).findings if f.rule == "dxil-op-opcode"
+    )
     assert "`WaveActiveBallot` the opcode 116, not 118" in found.message
 
 

@@ -44,8 +44,8 @@ class TestSemaCase:
         assert "`__builtin_hlsl_new` is variadic and has no case in `SemaHLSL.cpp`" in found.message
 
     def test_a_label_in_a_comment_is_none(self):
-        (found,) = review_of(edited(small_llvm(), SEMA, LABEL, f"//{LABEL}"))
-        assert (found.rule, found.path) == ("builtin-sema-case", SEMA)
+        (found,) = findings(small_llvm(), edited(small_llvm(), SEMA, LABEL, f"//{LABEL}"))
+        assert (found.rule, found.path) == ("regression", SEMA)
 
     @pytest.mark.parametrize(
         "options", [{}, {"cases": []}, {"cases": [CODEGEN], "prototype": "float(float)"}]

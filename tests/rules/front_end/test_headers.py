@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.front_end import ALIAS, HEADER, RULES, TABLE, declaring, record
 from tests.support.llvm import small_llvm
-from tests.support.rules import assert_suggestions_work, edited, findings
+from tests.support.rules import assert_suggestions_work, edited, findings, fixed
 
 FLOATS = "VaryingTypes = [HalfTy, FloatTy]"
 WAVE = "_HLSL_AVAILABILITY(shadermodel, 6.0)\n" + ALIAS
@@ -219,3 +219,14 @@ def test_what_a_diff_leaves_out_of_a_record_is_not_taken_for_absent():
     head = edited(base, TABLE, "hlsl_new_dot4add_i8packed", "hlsl_dot4add")
     head = edited(head, TABLE, "  let ReturnType = IntTy;", "  let ReturnType  = IntTy;")
     assert findings(base, head, *RULES, diff_only=True) == []
+
+
+def test_an_overload_that_dxc_refuses_is_not_polished():
+    alias = "_HLSL_BUILTIN_ALIAS(__builtin_hlsl_wave_active_bit_or)\n"
+    head = declaring(f"{alias}half WaveActiveBitOr(half);\n{alias}uint WaveActiveBitOr(uint);")
+    found = findings(small_llvm(), head, "header-*")
+    (refused,) = (each for each in found if "(half)" in each.message)
+    assert refused.rule == "header-parameter-types"
+    mended = fixed(head, found)[refused.path]
+    assert f"\n\n{alias}half WaveActiveBitOr(half);\n" in mended
+    assert "((convergent)) uint WaveActiveBitOr" in mended

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from hlsl_check.analysis import Analysis
 from hlsl_check.review import audit
 from hlsl_check.rules import all_rules
 from hlsl_check.source.tree import MemoryTree
@@ -113,7 +114,7 @@ def test_a_switch_in_a_new_helper_is_caught(llvm_22):
 
 def test_an_audit_finds_the_same(real_llvm, request):
     wanted = re.compile("|".join(RULES).replace("*", ".*"))
-    found = audit(MemoryTree(files_of(real_llvm))).findings
+    found = audit(Analysis(MemoryTree(files_of(real_llvm)))).findings
     drawn = [each.rule for each in found if wanted.fullmatch(each.rule) and each.severity != "nit"]
     defects = DEFECTS[request.node.callspec.params["real_llvm"]]
     assert sorted(drawn) == sorted(rule for rule, _ in defects)

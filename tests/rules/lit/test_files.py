@@ -2,6 +2,7 @@
 
 import pytest
 
+from hlsl_check.analysis import Analysis
 from hlsl_check.review import audit
 from hlsl_check.source.tree import MemoryTree
 from tests.support.llvm import small_llvm, without_function
@@ -36,14 +37,17 @@ def test_other_tests_count_only_in_a_change_about_a_function():
         "run-line",
     ]
     assert findings(TREE, head) == []
-    assert [each for each in audit(MemoryTree(head)).findings if each.path == OTHER] == []
+    assert [each for each in audit(Analysis(MemoryTree(head))).findings if each.path == OTHER] == []
 
 
-@pytest.mark.parametrize(("base", "diff_only"), [(BASE, False), (BASE, True), (TREE, False)])
-def test_a_file_without_a_run_line_draws_one_finding(base, diff_only):
+@pytest.mark.parametrize(
+    ("base", "diff_only", "rule"),
+    [(BASE, False, "run-line"), (BASE, True, "run-line"), (TREE, False, "regression")],
+)
+def test_a_file_without_a_run_line_draws_one_finding(base, diff_only, rule):
     head = TREE | {TEST: TREE[TEST].partition("\n")[2]}
-    found = findings(base, head, "run-line", "unused-check-prefix", diff_only=diff_only)
-    assert [(each.rule, each.path, each.line) for each in found] == [("run-line", TEST, 1)]
+    found = findings(base, head, "run-line", "unused-check-prefix", rule, diff_only=diff_only)
+    assert [(each.rule, each.path, each.line) for each in found] == [(rule, TEST, 1)]
 
 
 def test_an_input_file_and_a_run_line_out_of_sight_are_left_alone():

@@ -21,7 +21,7 @@ _REFUSING_TRANSLATOR = "EmptyLower"
 
 
 @dataclass(frozen=True, slots=True)
-class Lowering:
+class LoweredOps:
     # By name.
     ops: frozenset[str]
     own_ops: frozenset[str]
@@ -37,7 +37,7 @@ class LoweringTable:
         self._rows = {name: (translator, op) for name, translator, op in _TABLE_ROW.findall(code)}
         self._bodies = _function_bodies(code)
 
-    def lowering_of(self, intrinsics: Collection[str]) -> Lowering:
+    def lowering_of(self, intrinsics: Collection[str]) -> LoweredOps:
         """Of a function, given the `IOP_` names of its signed and unsigned variants.
 
         The table's op is taken for the function itself. Where it has none, every op that the
@@ -48,7 +48,7 @@ class LoweringTable:
         translators = {self._rows[name][0] for name in intrinsics}
         own_ops = frozenset(self._rows[name][1] for name in intrinsics) - {_NO_OP}
         ops = own_ops or self._ops_named_by(translators)
-        return Lowering(ops, own_ops, has_dxil=_REFUSING_TRANSLATOR not in translators)
+        return LoweredOps(ops, own_ops, has_dxil=_REFUSING_TRANSLATOR not in translators)
 
     def _ops_named_by(self, translators: set[str]) -> frozenset[str]:
         reached: dict[str, str] = {}

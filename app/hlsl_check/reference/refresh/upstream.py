@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from hlsl_check.change.git import run_git
 from hlsl_check.errors import InputError
+from hlsl_check.git import run_git
 
 _STRING_OR_COMMENT = re.compile(r"""("(?:\\.|[^"\\\n])*"|'\\?.')|//[^\n]*|/\*.*?\*/""", re.DOTALL)
 

@@ -3,11 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from hlsl_check.reference.dxil import dxil_ops
-from hlsl_check.reference.model import DxilOp
 from hlsl_check.rules.context import Context, shared
 from hlsl_check.source.builtins import Intrinsic
-from hlsl_check.source.file import UnreadableError
+from hlsl_check.source.limits import UnreadableError
 from hlsl_check.source.target import Target
 from hlsl_check.trace.chain import Chain, IntrinsicUse
 
@@ -17,21 +15,10 @@ class Owned(NamedTuple):
     target: Target
     use: IntrinsicUse
 
-    @property
-    def ops(self) -> list[DxilOp]:
-        """What DXC lowers the function to, which holds even where the tree's opcode is wrong."""
-        facts = self.chain.facts
-        return [dxil_ops()[opcode] for opcode in facts.opcodes] if facts else []
-
-    @property
-    def is_wave(self) -> bool:
-        """Quad ops count, as they do for DXC's shader flag."""
-        return any("wave" in op.flags for op in self.ops)
-
 
 def owned_intrinsics(context: Context, *targets: Target) -> Iterator[Owned]:
-    """Of all functions: a change to a list or a record need not be about any."""
-    for chain in context.tracer.chains.values():
+    """Of all that the change reaches: one to a list or a record need not be about any."""
+    for chain in context.reached_chains:
         for target in targets:
             yield from (Owned(chain, target, use) for use in chain.routes[target].own)
 

@@ -52,5 +52,5 @@ def find_list(context: Context, place_name: str, function: str) -> IntrinsicList
 def first_mention(context: Context, use: IntrinsicUse) -> Site | None:
     """Where the change defines the intrinsic, or else where it lowers it."""
     definitions = [use.definition.site] if use.definition else []
-    lowerings = [site for site in use.lowering.link.sites if site.symbol.endswith(use.name)]
+    lowerings = [site for site in use.lowering.sites if site.symbol.endswith(use.name)]
     return first_introduced(context, definitions + lowerings)

@@ -1,28 +1,37 @@
 """What a change defines in the SPIR-V back end, and what HLSL functions use of it."""
 
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
+from hlsl_check.model import StepId
 from hlsl_check.reference.spirv import Entry, spirv_grammar
-from hlsl_check.rules.context import Context
-from hlsl_check.source.cpp import Case, reachable_code
-from hlsl_check.source.file import Site
-from hlsl_check.source.spirv import Kind, SpirvDefinition, read_definitions
-from hlsl_check.source.target import Target
-from hlsl_check.trace.chain import Chain
+from hlsl_check.rules.context import Context, LinkName, LinksContext, shared
+from hlsl_check.source.spirv import Kind, SpirvDefinition, definitions_named, read_definitions
+from hlsl_check.trace.links import instruction_links
 
 _PLACES = ("spv-instructions", "spv-operands", "spv-runtime-functions")
-_SPIRV_NAME = re.compile(r"\b(?:SPIRV|BuiltIn|GL)::(\w++)(?!::)")
 
 
 def changed_definitions(context: Context) -> Iterator[tuple[SpirvDefinition, Entry]]:
     """Each with its entry in the grammar. One that the grammar lacks may be newer than it."""
-    files = (file for place in _PLACES for file in context.source.place(place).files)
-    for file in files:
-        if context.is_edited(file.path):
-            for definition in read_definitions(file, context.is_changed):
-                if entry := _entry(definition):
-                    yield definition, entry
+    for definition in _definitions(context):
+        if entry := _entry(definition):
+            yield definition, entry
+
+
+def on_instruction(name: str) -> LinkName:
+    """A fault in an instruction or a built-in is one in each lowering that selects it."""
+    return LinkName(StepId.SPV_LOWERING, name)
+
+
+@shared
+def _definitions(context: Context) -> list[SpirvDefinition]:
+    definitions: list[SpirvDefinition] = []
+    for file in (file for place in _PLACES for file in context.source.place(place).files):
+        if isinstance(context, LinksContext):
+            definitions += definitions_named(file, context.instructions)
+        elif context.is_edited(file.path):
+            definitions += read_definitions(file, context.is_changed)
+    return definitions
 
 
 def _entry(definition: SpirvDefinition) -> Entry | None:
@@ -40,21 +49,8 @@ def concerns_hlsl(context: Context, name: str) -> bool:
     """Whether the change is HLSL work, or a function selects this. OpenCL shares the back end."""
     if context.chains or (context.change and "hlsl" in context.change.title.lower()):
         return True
-    cases = selector_cases(context.tracer.chains.values())
-    return any(site.symbol == name for case in cases for site in names_selected(case))
-
-
-def selector_cases(chains: Iterable[Chain]) -> Iterator[Case]:
-    for chain in chains:
-        for use in chain.routes[Target.SPIRV].own:
-            yield from use.lowering.cases
-
-
-def names_selected(case: Case) -> Iterator[Site]:
-    """The instructions and built-ins that a case of the selector, or a helper of it, names."""
-    for fragment in reachable_code(case, {}):
-        for name in _SPIRV_NAME.finditer(fragment.file.code, fragment.start, fragment.end):
-            yield fragment.file.site(name[1], name.start())
+    links = (link for chain in context.tracer.all_chains() for link in instruction_links(chain))
+    return any(link.site.symbol == name for link in links)
 
 
 def enables(capability: str, entry: Entry) -> bool:

@@ -38,5 +38,5 @@ def check(context: Context) -> Iterator[Problem]:
                 site,
                 f"`int_{name}` has capitals. Reviewers ask for lower case, such as "
                 f"`int_{snake_case(name)}`, even where the issue spells it otherwise.",
-                subject=name,
+                topic=name,
             )

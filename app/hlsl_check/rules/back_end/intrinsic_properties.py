@@ -40,11 +40,11 @@ def check(context: Context) -> Iterator[Problem]:
         site = properties_site(intrinsic)
         for extra in wrong.keys() & properties_of(intrinsic):
             message = f"`{name}` must not have `{extra}`: {wrong.pop(extra)}."
-            yield Problem(site, message, subject=f"{name} has {extra}")
+            yield Problem(site, message, topic=f"{name} has {extra}")
         if wrong:
             yield Problem(
                 site,
                 f"`{name}` needs {listed(wrong)}: {', and '.join(wrong.values())}.",
-                subject=f"{name} lacks properties",
+                topic=f"{name} lacks properties",
                 edits=adding(intrinsic, *wrong),
             )

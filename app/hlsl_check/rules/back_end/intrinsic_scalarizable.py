@@ -22,16 +22,11 @@ def int_dx_wave_reduce_usum
 
 from collections.abc import Iterator
 
+from hlsl_check.expected.intrinsic import SCALARIZABLE, is_scalarizable
 from hlsl_check.model import Severity
-from hlsl_check.reference.signatures import signatures_of
 from hlsl_check.rules.back_end._intrinsics import Owned, owned_intrinsics
 from hlsl_check.rules.back_end._lists import find_list, first_mention
-from hlsl_check.rules.back_end._properties import (
-    SCALARIZABLE,
-    adding,
-    properties_of,
-    properties_site,
-)
+from hlsl_check.rules.back_end._properties import adding, properties_of, properties_site
 from hlsl_check.rules.blame import first_losing
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.source.builtins import Intrinsic
@@ -48,7 +43,7 @@ def check(context: Context) -> Iterator[Problem]:
     has_property = any(SCALARIZABLE in f.code for f in source.place("dx-intrinsics").files)
     for owned in owned_intrinsics(context, Target.DIRECTX):
         use, intrinsic = owned.use, owned.use.definition
-        if not intrinsic or use.name not in source.ops_by_intrinsic:
+        if not intrinsic or not source.ops.mappings(use.name):
             continue
         if listing and not listing.lacks(use.name):
             continue
@@ -64,7 +59,7 @@ def check(context: Context) -> Iterator[Problem]:
             properties_site(intrinsic) if is_fixed_here else site,
             f"`int_{use.name}` is not scalarizable, so a call of `{owned.chain.name}` on a vector "
             f"cannot be lowered to `{use.lowering.ops[0].name}`. {advice}",
-            subject=use.name,
+            topic=use.name,
             edits=adding(intrinsic, SCALARIZABLE) if is_fixed_here else (),
             related=(listing.site if listing else intrinsic.site,),
             causes=(site,),
@@ -77,8 +72,4 @@ def _splits(owned: Owned, intrinsic: Intrinsic) -> bool:
     follows = [each.name.startswith(_FOLLOWS_OVERLOAD) for each in (*results, *parameters)]
     if not (results and all(follows[: len(results)]) and any(follows[len(results) :])):
         return False
-    return any(
-        each.shape == "any" and each.direction == "out"
-        for signature in signatures_of(owned.chain.name)
-        for each in (signature.result, *signature.parameters)
-    )
+    return owned.chain.facts is not None and is_scalarizable(owned.chain.facts)

@@ -26,10 +26,10 @@ def int_spv_is_helper_lane : DefaultAttrsIntrinsic<[llvm_i1_ty], [], [IntrReadMe
 
 from collections.abc import Iterator
 
+from hlsl_check.expected.intrinsic import CONVERGENT
 from hlsl_check.model import Severity
 from hlsl_check.rules.back_end._intrinsics import Owned, changed_definitions
 from hlsl_check.rules.back_end._properties import (
-    CONVERGENT,
     memory_properties,
     properties_of,
     properties_site,
@@ -58,7 +58,7 @@ def check(context: Context) -> Iterator[Problem]:
             properties_site(intrinsic),
             f"`{intrinsic.record.name}` has {_described(ours)}, but `{twin.record.name}` has "
             f"{_described(theirs)}. Both stand for `{owned.chain.name}`, so they should agree.",
-            subject=operation,
+            topic=operation,
             related=(twin.site,),
         )
 

@@ -26,18 +26,20 @@ from hlsl_check.rules.back_end._spirv import (
     changed_definitions,
     concerns_hlsl,
     enables,
-    names_selected,
-    selector_cases,
+    on_instruction,
 )
 from hlsl_check.rules.blame import first_introduced
-from hlsl_check.rules.context import Context, Edit, Problem
-from hlsl_check.source.cpp import reachable_code
+from hlsl_check.rules.context import Context, LinksContext, Problem
+from hlsl_check.source.cpp import Case
+from hlsl_check.source.execution import reachable_code
 from hlsl_check.source.spirv import Kind
+from hlsl_check.source.target import Target
+from hlsl_check.trace.spirv import names_selected
 from hlsl_check.trace.wording import file_name, listed
 
 SEVERITY = Severity.ERROR
 
-_CAPABILITY = re.compile(r"\bCapability::(\w+)")
+_CAPABILITY = re.compile(r"\bCapability\s*::\s*(\w+)")
 
 
 def check(context: Context) -> Iterator[Problem]:
@@ -62,40 +64,52 @@ def _built_ins(context: Context) -> Iterator[Problem]:
         yield Problem(
             definition.site_of(written),
             f"{_needs(entry)}, but this lists {listed(names) or 'none'}.",
-            subject=entry.name,
-            edits=(Edit(written.start, written.end, right),) if is_certain else (),
+            topic=entry.name,
+            edits=(definition.file.edit(written.start, written.end, right),) if is_certain else (),
+            link=on_instruction(definition.name),
         )
 
 
 def _wrong_requirements(context: Context) -> Iterator[Problem]:
-    for file in context.source.place("spv-requirements").files:
-        if not context.is_edited(file.path):
+    for name, cases in _requirement_cases(context).items():
+        entry = spirv_grammar().instructions.get(name)
+        if not entry or cases[-1].why_unreadable:
             continue
-        for name, cases in file.cases_by_value.items():
-            entry, case = spirv_grammar().instructions.get(name), cases[-1]
-            if not entry or case.problem or not context.is_changed(case.site):
-                continue
-            code = [fragment.code for each in cases for fragment in reachable_code(each, {})]
-            names = _CAPABILITY.findall("\n".join(code))
-            if names and not _is_met(entry, names) and concerns_hlsl(context, name):
-                message = f"{_needs(entry)}, but this case requires {listed(names)}."
-                yield Problem(case.site, message, subject=name)
+        code = [fragment.code for case in cases for fragment in reachable_code(case)]
+        names = _CAPABILITY.findall("\n".join(code))
+        if names and not _is_met(entry, names) and concerns_hlsl(context, name):
+            message = f"{_needs(entry)}, but this case requires {listed(names)}."
+            yield Problem(cases[-1].site, message, topic=name, link=on_instruction(name))
+
+
+def _requirement_cases(context: Context) -> dict[str, list[Case]]:
+    """By instruction."""
+    place = context.source.place("spv-requirements")
+    if isinstance(context, LinksContext):
+        return {
+            name: cases for name in sorted(context.instructions) if (cases := place.cases(name))
+        }
+    names = place.labels if context.is_edited(place.home) else ()
+    by_name = {name: place.cases(name) for name in names if name.startswith("Op")}
+    return {name: cases for name, cases in by_name.items() if context.is_changed(cases[-1].site)}
 
 
 def _absent_requirements(context: Context) -> Iterator[Problem]:
     place = context.source.place("spv-requirements")
-    for case in selector_cases(context.chains):
-        for use in names_selected(case) if context.is_edited(case.file.path) else ():
+    if not context.is_edited(context.source.place("spv-selector").home):
+        return
+    lowerings = [use.lowering for chain in context.chains for use in chain.routes[Target.SPIRV].own]
+    for lowering in lowerings:
+        for use in names_selected(lowering):
             entry = spirv_grammar().instructions.get(use.symbol)
             # What only kernels may use is on the helper's OpenCL path.
             if not entry or _is_met(entry, []) or enables("Kernel", entry):
                 continue
-            is_known = any(re.search(rf"::{use.symbol}\b", file.code) for file in place.files)
-            if is_known or place.doubt:
+            if any(any(file.mentions(use.symbol)) for file in place.files) or place.doubt:
                 continue
-            if site := first_introduced(context, [use, case.site]):
+            if site := first_introduced(context, [use, *(case.site for case in lowering.cases)]):
                 message = f"{_needs(entry)}, but `{file_name(place.home)}` has no case for it."
-                yield Problem(site, message, subject=entry.name, severity=Severity.WARNING)
+                yield Problem(site, message, topic=entry.name, severity=Severity.WARNING)
 
 
 def _is_met(entry: Entry, capabilities: list[str]) -> bool:

@@ -23,8 +23,8 @@ def OpGroupNonUniformQuadSwap
 from collections.abc import Iterator
 
 from hlsl_check.model import Severity
-from hlsl_check.rules.back_end._spirv import changed_definitions, concerns_hlsl
-from hlsl_check.rules.context import Context, Edit, Problem
+from hlsl_check.rules.back_end._spirv import changed_definitions, concerns_hlsl, on_instruction
+from hlsl_check.rules.context import Context, Problem
 
 SEVERITY = Severity.ERROR
 
@@ -37,6 +37,7 @@ def check(context: Context) -> Iterator[Problem]:
                 definition.site_of(number),
                 f"The {definition.kind} `{definition.name}` is number {entry.number} in the "
                 f"SPIR-V grammar, not {number.value}.",
-                subject=f"{definition.kind} {definition.name}",
-                edits=(Edit(number.start, number.end, str(entry.number)),),
+                topic=f"{definition.kind} {definition.name}",
+                edits=(definition.file.edit(number.start, number.end, str(entry.number)),),
+                link=on_instruction(definition.name),
             )

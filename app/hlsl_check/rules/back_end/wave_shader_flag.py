@@ -19,6 +19,7 @@ Good:
 
 from collections.abc import Iterator
 
+from hlsl_check.expected.intrinsic import is_wave
 from hlsl_check.model import Severity
 from hlsl_check.rules.back_end._intrinsics import owned_intrinsics
 from hlsl_check.rules.back_end._lists import find_list
@@ -34,15 +35,15 @@ def check(context: Context) -> Iterator[Problem]:
         return
     for owned in owned_intrinsics(context, Target.DIRECTX):
         use = owned.use
-        if not (use.definition and wave_list.lacks(use.name) and owned.is_wave):
+        facts = owned.chain.facts
+        if not (use.definition and facts and is_wave(facts) and wave_list.lacks(use.name)):
             continue
         # Flags are gathered after expansion, when an expanded intrinsic is gone.
-        reaches_op = any(op.site in use.lowering.link.sites for op in use.lowering.ops)
-        if reaches_op and (site := wave_list.blame(context, use)):
+        if use.lowering.ops and (site := wave_list.blame(context, use)):
             yield Problem(
                 site,
                 f"`int_{use.name}` is absent from the wave shader flag, which DXC sets for every "
                 f"shader that calls `{owned.chain.name}`. {wave_list.advice(use.name)}",
-                subject=use.name,
+                topic=use.name,
                 related=(wave_list.site,),
             )

@@ -1,13 +1,14 @@
 """The op records that a change adds or edits, each with the op that it is judged as."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from hlsl_check.reference.model import DxilOp
 from hlsl_check.rules.context import Context, shared
-from hlsl_check.rules.dxil._sides import is_cut_off, records_before, records_in_hunks
+from hlsl_check.rules.dxil._in_sight import is_cut_off, ops_in_sight
 from hlsl_check.source.dxil import OpRecord
-from hlsl_check.trace.ops import OpIdentifier, opcode_of
+from hlsl_check.source.op_table import OpEntry, OpTable
+from hlsl_check.trace.ops import opcode_of
 
 
 class ChangedOp(NamedTuple):
@@ -20,7 +21,7 @@ class ChangedOp(NamedTuple):
     original: OpRecord | None
 
     @property
-    def subject(self) -> str:
+    def topic(self) -> str:
         """Stays the same when a suggestion renames or renumbers the record."""
         is_evident = len(self.candidates) == 1 and self.original is None
         return f"opcode {self.candidates[0].opcode}" if is_evident else self.op.name
@@ -53,35 +54,50 @@ def with_new(context: Context, field: str) -> Iterator[tuple[ChangedOp, DxilOp]]
             yield changed, facts
 
 
-def visible_ops(context: Context) -> list[OpRecord]:
-    """All records, in the order of the file."""
-    place = context.source.place("dxil-ops")
-    edit = context.change.files.get(place.home) if context.change else None
-    if edit and place.files and not place.is_complete:
-        return records_in_hunks(place.files[0], edit)
-    return context.source.ops
+@shared
+def visible_ops(context: Context) -> OpTable:
+    return ops_in_sight(context.source)
 
 
 def _find(context: Context) -> Iterator[ChangedOp]:
     place = context.source.place("dxil-ops")
-    edit = context.change.files.get(place.home) if context.change else None
-    if not place.files or (context.change and edit is None):
+    if not place.files or not context.is_edited(place.home):
         return
-    ops = visible_ops(context)
-    old = records_before(place.files[0], edit, ops, place.is_complete) if edit else []
-    names = {op.name for op in ops}
-    kept = {op.name: op for op in old}
-    renamed = {op.opcode: op for op in old if op.name not in names}
-    identifier = OpIdentifier(context.tracer)
-    untouched = {op.name: op for op in ops if not context.is_changed(op.site)}
-    for op in ops:
+    table = visible_ops(context)
+    touched = {entry for entry in table.entries if context.is_changed(entry.site)}
+    untouched = {entry.name: entry for entry in table.entries if entry not in touched}
+    base = _table_before(context, touched)
+    old = {entry.name: entry for entry in base.entries} if base else untouched
+    names = {entry.name for entry in table.entries}
+    renamed = {entry.opcode: entry for entry in old.values() if entry.name not in names}
+    for entry in table.entries:
+        is_untouched = untouched.get(entry.name) == entry
+        if is_untouched and entry.name in old and not _changes_a_defvar(context, place.home):
+            continue
         # A second record of a name is new, whatever the first one was.
-        is_second = untouched.get(op.name, op) is not op
-        before = None if is_second else kept.get(op.name) or renamed.get(op.opcode)
-        if before is None or op.name not in untouched or mappings(before) != mappings(op):
-            candidates = identifier.candidates(op)
-            original = _original(context, op, candidates, identifier, kept)
-            yield ChangedOp(op, before, tuple(candidates), original)
+        is_second = entry.name in untouched and not is_untouched
+        old_entry = None if is_second else old.get(entry.name) or renamed.get(entry.opcode)
+        before = next(iter(base.read([old_entry])), None) if base and old_entry else None
+        for op in table.read([entry]):
+            if not (is_untouched and before and mappings(before) == mappings(op)):
+                candidates = context.analysis.op_identifier.candidates(op)
+                yield ChangedOp(
+                    op, before, tuple(candidates), _original(context, op, candidates, old)
+                )
+
+
+def _table_before(context: Context, touched: Collection[OpEntry]) -> OpTable | None:
+    """None in an audit, and if the change only adds whole records."""
+    if context.sides is None:
+        return None
+    file = context.sides.change.files[context.source.place("dxil-ops").home]
+    if not file.removed_lines and all(entry.site.line in file.added_lines for entry in touched):
+        return None
+    return ops_in_sight(context.sides.base.source)
+
+
+def _changes_a_defvar(context: Context, path: str) -> bool:
+    return context.change is not None and "defvar" in context.change.files[path].removed_text
 
 
 def mappings(op: OpRecord) -> list[tuple[str, object]]:
@@ -89,22 +105,33 @@ def mappings(op: OpRecord) -> list[tuple[str, object]]:
     return [(each.intrinsic, each.arguments) for each in op.selectors]
 
 
+class _Claim(NamedTuple):
+    """How well a record can claim to be the one for its op. An earlier field outweighs a later."""
+
+    has_the_right_opcode: bool
+    was_there_before: bool
+    is_untouched: bool
+    has_dxcs_name: bool
+
+
 def _original(
-    context: Context,
-    op: OpRecord,
-    candidates: list[DxilOp],
-    identifier: OpIdentifier,
-    old: dict[str, OpRecord],
+    context: Context, op: OpRecord, candidates: list[DxilOp], old_names: Collection[str]
 ) -> OpRecord | None:
     if len(candidates) != 1:
         return None
-    facts = candidates[0]
+    facts, identifier = candidates[0], context.analysis.op_identifier
 
-    def claim(each: OpRecord) -> tuple[bool, bool, bool, bool, int]:
-        is_right = opcode_of(each) == facts.opcode
-        is_untouched = not context.is_changed(each.site)
-        return is_right, each.name in old, is_untouched, each.name == facts.name, -each.site.line
+    def claim(record: OpRecord) -> _Claim:
+        is_untouched = context.change is not None and not context.is_changed(record.site)
+        return _Claim(
+            has_the_right_opcode=opcode_of(record) == facts.opcode,
+            was_there_before=context.change is not None and record.name in old_names,
+            is_untouched=is_untouched,
+            has_dxcs_name=record.name == facts.name,
+        )
 
-    twins = identifier.others(op, facts.opcode)
-    stronger = (each for each in twins if claim(each) > claim(op))
-    return next((each for each in stronger if identifier.op_of(each) is facts), None)
+    for twin in identifier.others(op, facts.opcode):
+        wins_a_tie = claim(twin) == claim(op) and twin.site.line < op.site.line
+        if (claim(twin) > claim(op) or wins_a_tie) and identifier.op_of(twin) is facts:
+            return twin
+    return None

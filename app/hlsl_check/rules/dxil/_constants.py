@@ -4,10 +4,12 @@ import re
 from collections.abc import Mapping
 from functools import cache
 
+from hlsl_check.expected.ops import constant_choices
+from hlsl_check.model import Edit, StepId
 from hlsl_check.reference.dxil_names import constant_name
 from hlsl_check.reference.functions import functions
 from hlsl_check.reference.model import DxilOp, Function
-from hlsl_check.rules.context import Context, Edit, Problem
+from hlsl_check.rules.context import Context, LinkName, Problem
 from hlsl_check.rules.dxil._fields import expression_of, is_spelt_out, template_of
 from hlsl_check.source.dxil import OpRecord, Selector
 from hlsl_check.source.tablegen.expressions import Expression
@@ -30,12 +32,17 @@ def expected_constants(
     )
     is_signed = any(key in _without_a_u(each) for each in keys)
     expected = {}
-    for argument, values in function.selectors:
-        if len(values) > 1 and is_unsigned != is_signed:
-            values = {name: values[name] for name in values if ("::U" in name) == is_unsigned}
-        if argument in facts.argument_names:
-            expected[facts.argument_names.index(argument)] = values
+    for position, choices in constant_choices(function, facts).items():
+        if len(choices) > 1 and is_unsigned != is_signed:
+            choices = [each for each in choices if ("::U" in each.name) == is_unsigned]
+        expected[position] = dict(choices)
     return expected
+
+
+def selector_problem(selector: Selector, message: str) -> Problem:
+    """It lies on the selector alone, not on the other functions that share the record."""
+    link = LinkName(StepId.DXIL_OP, selector.site.symbol)
+    return Problem(selector.site, message, selector.intrinsic, causes=(selector.site,), link=link)
 
 
 def constant_problem(
@@ -67,18 +74,18 @@ def constant_problem(
         f"As it is, `{spelt(selector.intrinsic)}` selects another operation."
     )
     is_certain = len(edits) == len(right) and is_spelt_out(op)
-    return Problem(
-        site, message, selector.intrinsic, tuple(edits) * is_certain, causes=(selector.site,)
-    )
+    problem = selector_problem(selector, message)
+    return problem._replace(site=site, edits=tuple(edits) if is_certain else ())
 
 
 def _edit(context: Context, text: Expression, name: str, number: int) -> Edit:
     """Mends the `defvar` if it has the right name, and else names one with the right value."""
-    variables = context.source.place("dxil-ops").tablegen.namespace.variables
+    place = context.source.place("dxil-ops")
+    variables, file = place.tablegen.namespace.variables, place.files[0]
     own = variables.get(constant_name(name))
     if own and own.expression and text.value == constant_name(name):
-        return Edit(own.expression.start, own.expression.end, str(number))
-    return Edit(text.start, text.end, defvar_for(context.source, name, number) or str(number))
+        return file.edit(own.expression.start, own.expression.end, str(number))
+    return file.edit(text.start, text.end, defvar_for(context.source, name, number) or str(number))
 
 
 def _written_values(op: OpRecord, selector: Selector) -> dict[int, Expression]:
@@ -102,6 +109,6 @@ def _dxc_constants() -> dict[str, int]:
     return {
         constant_name(name): value
         for function in functions().values()
-        for selector in function.selectors
-        for name, value in selector.values.items()
+        for argument in function.constant_arguments
+        for name, value in argument.values.items()
     }

@@ -5,7 +5,7 @@ Each replaces the version or the list alone, so that the edits of two rules can 
 
 from collections.abc import Mapping, Sequence
 
-from hlsl_check.rules.context import Edit
+from hlsl_check.model import Edit
 from hlsl_check.rules.dxil._fields import expression_of, is_spelt_out, template_of
 from hlsl_check.source.dxil import OpRecord, Versioned
 from hlsl_check.source.dxil_text import wrapped_list
@@ -15,12 +15,12 @@ from hlsl_check.source.tablegen.expressions import Expression
 def relisting(
     op: OpRecord, field: str, lists: Mapping[Versioned, Sequence[str]]
 ) -> tuple[Edit, ...]:
-    text = template_of(op).file.text
+    file = template_of(op).file
     return tuple(
-        Edit(
+        file.edit(
             names.start,
             names.end,
-            wrapped_list(lists[entry], names.start - text.rfind("\n", 0, names.start) - 1),
+            wrapped_list(lists[entry], names.start - file.text.rfind("\n", 0, names.start) - 1),
         )
         for entry, _, names in _written_entries(op, field)
         if entry in lists
@@ -29,7 +29,7 @@ def relisting(
 
 def redating(op: OpRecord, field: str, entries: Sequence[Versioned], name: str) -> tuple[Edit, ...]:
     return tuple(
-        Edit(version.start, version.end, name)
+        template_of(op).file.edit(version.start, version.end, name)
         for entry, version, _ in _written_entries(op, field)
         if entry in entries
     )

@@ -2,9 +2,9 @@
 
 import re
 
-from hlsl_check.model import Severity
+from hlsl_check.model import Edit, Severity
 from hlsl_check.reference.model import DxilOp
-from hlsl_check.rules.context import Edit, Problem
+from hlsl_check.rules.context import Problem
 from hlsl_check.rules.dxil._changed import ChangedOp
 from hlsl_check.source.dxil import OpRecord
 from hlsl_check.source.dxil_text import field_text
@@ -57,34 +57,36 @@ def field_problem(
     edits: tuple[Edit, ...] = (),
     severity: Severity | None = None,
 ) -> Problem:
-    return Problem(site_of(changed.op, field), message, changed.subject, edits, severity)
+    return Problem(site_of(changed.op, field), message, changed.topic, edits, severity)
 
 
 def setting(op: OpRecord, field: str, value: str) -> tuple[Edit, ...]:
     """Gives the field this value."""
     if not is_spelt_out(op):
         return ()
+    file = template_of(op).file
     if assignment := op.record.assignment(field):
-        return (Edit(assignment.start, assignment.end, field_text(field, value)),)
+        return (file.edit(assignment.start, assignment.end, field_text(field, value)),)
     if expression := expression_of(op, field):
-        return (Edit(expression.start, expression.end, value),)
+        return (file.edit(expression.start, expression.end, value),)
     offset = _place_for(op, field)
     if offset is None:
         return ()
     is_last = offset == template_of(op).end - 1
     text = field_text(field, value)
-    return (Edit(offset, offset, f"  {text}\n" if is_last else f"{text}\n  "),)
+    return (file.edit(offset, offset, f"  {text}\n" if is_last else f"{text}\n  "),)
 
 
 def dropping(op: OpRecord, field: str) -> tuple[Edit, ...]:
-    assignment, text = op.record.assignment(field), template_of(op).file.text
+    assignment, file = op.record.assignment(field), template_of(op).file
+    text = file.text
     if not (assignment and is_spelt_out(op)):
         return setting(op, field, "[]")
     line_start = text.rfind("\n", 0, assignment.start) + 1
     rest = _LINE_END.match(text, assignment.end)
     if rest and not text[line_start : assignment.start].strip():
-        return (Edit(line_start, rest.end(), ""),)
-    return (Edit(assignment.start, assignment.end, ""),)
+        return (file.edit(line_start, rest.end(), ""),)
+    return (file.edit(assignment.start, assignment.end, ""),)
 
 
 def _place_for(op: OpRecord, field: str) -> int | None:

@@ -30,7 +30,7 @@ def mapping_problems(context: Context, field: str) -> Iterator[Problem]:
             continue
         if truth := _contradicted(changed.op, facts, field):
             message = f"In DXC, {titled(facts)} {truth}. Its list of types says otherwise."
-            yield Problem(changed.op.site, message, changed.subject)
+            yield Problem(changed.op.site, message, changed.topic)
 
 
 def _contradicted(op: OpRecord, facts: DxilOp, field: str) -> str | None:

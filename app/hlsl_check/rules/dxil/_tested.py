@@ -1,55 +1,101 @@
-"""Which op a test means by a `dx.op` call."""
+"""Which op a test means by a `dx.op` call. The intrinsics that it calls say so, not its numbers."""
 
+from collections.abc import Collection
 from functools import cached_property
+from typing import NamedTuple
 
+from hlsl_check.expected.ops import own_ops
 from hlsl_check.reference.dxil import dxil_ops
 from hlsl_check.reference.model import DxilOp
 from hlsl_check.rules.context import Context
 from hlsl_check.source.lit import LitTest
-from hlsl_check.trace.ops import OpIdentifier, opcode_of
+from hlsl_check.source.suites import names_of
+from hlsl_check.source.target import Target
+from hlsl_check.trace.chain import Way
+
+
+class OpCall(NamedTuple):
+    op_class: str
+    opcode: int
+
+    @classmethod
+    def of(cls, op: DxilOp) -> "OpCall":
+        return cls(op.op_class, op.opcode)
+
+
+class _Reached(NamedTuple):
+    """The ops that the intrinsics of a test lead to."""
+
+    ops: list[DxilOp]
+    # False if an expansion, or an intrinsic that we cannot follow, may lead to others.
+    is_all: bool
 
 
 class TestedOps:
-    def __init__(self, context: Context, test: LitTest) -> None:
-        self._source = context.source
-        self._identifier = OpIdentifier(context.tracer)
+    def __init__(self, context: Context, test: LitTest, expected: Collection[OpCall]) -> None:
+        """`expected` are all the calls that the test checks for."""
+        self._analysis = context.analysis
         self._test = test
+        self._expected = expected
 
-    def meant_by(self, op_class: str, opcode: int) -> DxilOp | None:
-        mapped, is_all = self._mapped
-        numbered = dxil_ops().get(opcode)
-        in_class = [op for op in mapped if op.op_class == op_class]
-        if numbered and numbered.op_class == op_class:
-            is_neighbour = is_all and len(in_class) == 1 and numbered not in mapped
-            return in_class[0] if is_neighbour else numbered
-        # It repeats a record that is wrong.
-        for record in self._source.ops:
-            if (record.op_class, opcode_of(record)) == (op_class, opcode):
-                return self._identifier.op_of(record)
-        if numbered in mapped and not in_class:
-            return numbered
-        likely = in_class or [op for op in dxil_ops().values() if op.op_class == op_class]
-        if not likely:
-            return numbered
-        return likely[0] if len(likely) == 1 and numbered not in mapped else None
+    def is_right(self, call: OpCall) -> bool:
+        """Whether DXC has the call, and the test's intrinsics can lead to it."""
+        numbered = dxil_ops().get(call.opcode)
+        if numbered is None or OpCall.of(numbered) != call:
+            return False
+        return numbered in self._reached.ops or not self._reached.is_all
+
+    def meant_by(self, call: OpCall) -> DxilOp | None:
+        """For a call that is not right. None unless one op is evidently meant."""
+        ops = self._reached.ops
+        unchecked = [op for op in ops if OpCall.of(op) not in self._expected]
+        guesses = [
+            self._of_the_records_that_it_repeats(call),
+            [op for op in ops if op.op_class == call.op_class],
+            [op for op in unchecked if op.op_class == call.op_class],
+            [op for op in ops if op.opcode == call.opcode],
+            unchecked if self._reached.is_all else [],
+            ops if self._reached.is_all else self._of_its_class(call),
+        ]
+        return next((guess[0] for guess in guesses if len(guess) == 1), None)
+
+    def _of_the_records_that_it_repeats(self, call: OpCall) -> list[DxilOp]:
+        records = self._analysis.source.ops.numbered(call.opcode)
+        same = (record for record in records if record.op_class == call.op_class)
+        ops = map(self._analysis.op_identifier.op_of, same)
+        return [op for op in ops if op and (op in self._reached.ops or not self._reached.is_all)]
+
+    def _of_its_class(self, call: OpCall) -> list[DxilOp]:
+        return [op for op in dxil_ops().values() if op.op_class == call.op_class]
 
     @cached_property
-    def _mapped(self) -> tuple[list[DxilOp], bool]:
-        """The ops of the intrinsics that the test calls, and whether it can lead to no other."""
-        ops: dict[int, DxilOp] = {}
-        is_all = self._source.tree.is_complete and self._test.is_ir
-        for callee in self._test.callees:
-            parts = callee.split(".")[1:]
-            names = ("_".join(parts[:length]) for length in range(len(parts), 0, -1))
-            name = next(filter(self._is_intrinsic, names), "")
-            records = [record for record, _ in self._source.ops_by_intrinsic.get(name, ())]
-            found = [op for op in map(self._identifier.op_of, records) if op]
-            ops.update((op.opcode, op) for op in found)
-            is_rewritten = any(
-                self._source.place(place).cases(name) for place in ("dx-expansion", "dx-lowering")
-            )
-            is_all = is_all and bool(found) and not is_rewritten
-        return list(ops.values()), is_all
+    def _reached(self) -> _Reached:
+        source = self._analysis.source
+        callees = self._test.callees if self._test.is_ir else ()
+        each_callee = [self._reached_by(callee) for callee in sorted(callees)]
+        ops = {op.opcode: op for reached in each_callee for op in reached.ops}
+        is_all = bool(each_callee) and all(reached.is_all for reached in each_callee)
+        return _Reached(list(ops.values()), is_all and source.can_see(self._test.path))
 
-    def _is_intrinsic(self, name: str) -> bool:
-        return name in self._source.ops_by_intrinsic or name in self._source.intrinsics
+    def _reached_by(self, callee: str) -> _Reached:
+        analysis, identifier = self._analysis, self._analysis.op_identifier
+        names = list(names_of(callee, analysis.source.intrinsics))
+        for name in names:
+            if self._has_lowering(name):
+                lowering = analysis.tracer.lowering(name, Target.DIRECTX)
+                ops = [op for op in map(identifier.op_of, lowering.all_ops) if op]
+                is_mapped = lowering.way is Way.OP_RECORD and not self._is_rewritten(name)
+                is_in_sight = analysis.source.place("dx-expansion").is_in_sight
+                return _Reached(ops, is_all=bool(ops) and is_mapped and is_in_sight)
+        # No record maps it yet, or a diff does not show one.
+        for name in filter(Target.DIRECTX.owns, names):
+            if functions := identifier.namesakes_of(name):
+                return _Reached([op for each in functions for op in own_ops(each)], is_all=False)
+        return _Reached([], is_all=False)
+
+    def _has_lowering(self, intrinsic: str) -> bool:
+        return bool(self._analysis.source.ops.mappings(intrinsic)) or self._is_rewritten(intrinsic)
+
+    def _is_rewritten(self, intrinsic: str) -> bool:
+        place = self._analysis.source.place
+        return any(place(name).cases(intrinsic) for name in ("dx-expansion", "dx-lowering"))

@@ -25,10 +25,10 @@ def WaveIsFirstLane : DXILOp<110, waveIsFirstLane> {
 
 from collections.abc import Iterator
 
-from hlsl_check.model import Severity
+from hlsl_check.model import Edit, Severity
 from hlsl_check.reference.dxil_names import version_name
 from hlsl_check.reference.model import DxilOp
-from hlsl_check.rules.context import Context, Edit, Problem
+from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.dxil._changed import with_new
 from hlsl_check.rules.dxil._entries import relisting
 from hlsl_check.rules.dxil._fields import dropping, field_problem, setting, titled

@@ -27,7 +27,7 @@ import re
 from collections.abc import Iterator
 
 from hlsl_check.model import Severity
-from hlsl_check.rules.context import Context, Edit, Problem
+from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.dxil._changed import judged_ops
 from hlsl_check.rules.dxil._fields import is_spelt_out, template_of
 from hlsl_check.source.file import Site
@@ -44,7 +44,7 @@ def check(context: Context) -> Iterator[Problem]:
         uses = tuple(_uses(context, op.name))
         if uses:
             message += f" `OpCode::{op.name}` must change with it."
-        is_taken = any(each.name == facts.name for each in context.source.ops)
+        is_taken = any(each.name == facts.name for each in context.source.ops.entries)
         template = template_of(op)
         start = template.file.code.find(op.name, template.start + len("def"))
         can_rename = is_spelt_out(op) and not uses and not is_taken
@@ -52,8 +52,8 @@ def check(context: Context) -> Iterator[Problem]:
         yield Problem(
             op.site,
             message,
-            changed.subject,
-            (Edit(start, start + len(op.name), facts.name),) if can_rename else (),
+            changed.topic,
+            (template.file.edit(start, start + len(op.name), facts.name),) if can_rename else (),
             Severity.NIT if is_slight else None,
             related=uses,
         )
@@ -62,5 +62,5 @@ def check(context: Context) -> Iterator[Problem]:
 def _uses(context: Context, name: str) -> Iterator[Site]:
     for place in ("dx-lowering", "dx-expansion"):
         for file in context.source.place(place).files:
-            if use := re.search(rf"OpCode::{re.escape(name)}\b", file.code):
-                yield file.site(use[0], use.start())
+            if use := re.search(rf"OpCode\s*::\s*{re.escape(name)}\b", file.code):
+                yield file.site(name, use.end() - len(name))

@@ -34,14 +34,14 @@ from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.dxil._changed import ChangedOp, changed_ops
 from hlsl_check.rules.dxil._fields import field_problem, setting, site_of, titled
 from hlsl_check.source.dxil import OpRecord
-from hlsl_check.trace.ops import OpIdentifier, opcode_of
+from hlsl_check.trace.ops import opcode_of
 
 SEVERITY = Severity.ERROR
 
 
 def check(context: Context) -> Iterator[Problem]:
     renumbered = [changed for changed in changed_ops(context) if changed.is_new("opcode")]
-    identifier = OpIdentifier(context.tracer)
+    identifier = context.analysis.op_identifier
     # These give up their numbers, on a finding of their own.
     leaving = {changed.op.name for changed in renumbered if not _has_its_number(changed)}
     for changed in renumbered:
@@ -90,7 +90,7 @@ def _misnumbered(changed: ChangedOp, facts: DxilOp, holders: list[OpRecord]) -> 
 def _taken(changed: ChangedOp, holder: OpRecord, advice: str) -> Problem:
     other = "another record of that name" if holder.name == changed.op.name else f"`{holder.name}`"
     message = f"`{changed.op.name}` needs opcode {holder.opcode}, which {other} has. {advice}"
-    return Problem(site_of(changed.op, "OpCode"), message, changed.subject, related=(holder.site,))
+    return Problem(site_of(changed.op, "OpCode"), message, changed.topic, related=(holder.site,))
 
 
 def _unknown(changed: ChangedOp, opcode: int) -> Problem:

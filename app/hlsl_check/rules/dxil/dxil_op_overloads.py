@@ -29,10 +29,10 @@ def Sin : DXILOp<13, unary> {
 
 from collections.abc import Iterator
 
-from hlsl_check.model import Severity
+from hlsl_check.model import Edit, Severity
 from hlsl_check.reference import dxil_names as names
 from hlsl_check.reference.model import DxilOp
-from hlsl_check.rules.context import Context, Edit, Problem
+from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.dxil._changed import ChangedOp, with_new
 from hlsl_check.rules.dxil._entries import relisting
 from hlsl_check.rules.dxil._fields import dropping, field_problem, setting, titled

@@ -34,30 +34,31 @@ from hlsl_check.reference.functions import functions
 from hlsl_check.reference.model import DxilOp
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.dxil._changed import judged_ops, mappings
-from hlsl_check.rules.dxil._constants import constant_problem, expected_constants
+from hlsl_check.rules.dxil._constants import constant_problem, expected_constants, selector_problem
 from hlsl_check.rules.dxil._fields import titled
 from hlsl_check.source.dxil import OpRecord, Selector
 from hlsl_check.source.target import Target
 from hlsl_check.trace.names import name_key
-from hlsl_check.trace.ops import OpIdentifier
 from hlsl_check.trace.wording import listed, spelt
 
 SEVERITY = Severity.ERROR
 
 
 def check(context: Context) -> Iterator[Problem]:
-    identifier = OpIdentifier(context.tracer)
+    identifier = context.analysis.op_identifier
     for changed, facts in judged_ops(context):
         op, old = changed.op, mappings(changed.before) if changed.before else []
         for selector in op.selectors:
             if (selector.intrinsic, selector.arguments) in old:
                 continue
             owners = identifier.functions_of(selector.intrinsic)
-            sharers = [each for each in owners if each.selectors and facts.opcode in each.opcodes]
+            sharers = [
+                each for each in owners if each.constant_arguments and facts.opcode in each.opcodes
+            ]
             if message := _misplaced(context, selector, facts):
-                yield Problem(selector.site, message, selector.intrinsic, severity=Severity.WARNING)
+                yield selector_problem(selector, message)._replace(severity=Severity.WARNING)
             elif message := _misfit(context, op, selector, facts, needs_constants=bool(sharers)):
-                yield Problem(selector.site, message, selector.intrinsic)
+                yield selector_problem(selector, message)
             elif selector.arguments and len(sharers) == 1:
                 expected = expected_constants(op, selector, sharers[0], facts)
                 if problem := constant_problem(context, op, selector, sharers[0], expected):

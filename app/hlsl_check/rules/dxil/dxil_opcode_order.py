@@ -48,8 +48,8 @@ def check(context: Context) -> Iterator[Problem]:
     placed = {name for name, changed in changes.items() if _is_placed(context, changed)}
     if not placed:
         return
-    ops = visible_ops(context)
-    numbers = [_number(changes[op.name]) if op.name in changes else opcode_of(op) for op in ops]
+    ops = visible_ops(context).entries
+    numbers = [_number(changes[op.name]) if op.name in changes else op.opcode for op in ops]
     old = _longest_rise(numbers, [at for at, op in enumerate(ops) if op.name not in placed])
     new = [at for at, op in enumerate(ops) if op.name in placed]
     fitting = [at for at in new if _fits(numbers, old, at)]
@@ -68,7 +68,7 @@ def check(context: Context) -> Iterator[Problem]:
                 f"`DXIL.td` is sorted by opcode. `{ops[at].name}` ({numbers[at]}) goes "
                 f"{'after' if index else 'before'} `{ops[neighbour].name}` ({numbers[neighbour]})."
             )
-            yield Problem(ops[at].site, message, changed.subject, related=(ops[neighbour].site,))
+            yield Problem(ops[at].site, message, changed.topic, related=(ops[neighbour].site,))
 
 
 def _is_placed(context: Context, changed: ChangedOp) -> bool:

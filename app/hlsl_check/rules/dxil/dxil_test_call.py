@@ -1,7 +1,8 @@
 """The `dx.op` call that a test expects has the op's class and opcode.
 
 A test is often written from the compiler's output, so it repeats the mistakes of the record and
-passes. A class or a number that is a FileCheck pattern or variable is not checked.
+passes. The intrinsic that the test calls says which op is meant. A line that no RUN line checks is
+left alone, and so is a class or a number that is a FileCheck pattern or variable.
 
 Bad:
 
@@ -34,44 +35,63 @@ from hlsl_check.model import Severity, StepId
 from hlsl_check.reference.dxil import dxil_ops, is_newer_than_tables
 from hlsl_check.reference.dxil_names import is_struct
 from hlsl_check.reference.model import DxilOp
-from hlsl_check.rules.context import Context, Edit, Problem
-from hlsl_check.rules.dxil._tested import TestedOps
+from hlsl_check.rules.context import Context, Problem
+from hlsl_check.rules.dxil._tested import OpCall, TestedOps
+from hlsl_check.source.filecheck import check_lines
 from hlsl_check.source.lit import LitTest
 
 SEVERITY = Severity.ERROR
 
-_CALL = re.compile(r"dx\.op\.(\w++)(?:\.[^\s(]*+)?\(i32 (-?\d{1,10})(?=[,)])")
+_CALL = re.compile(
+    r"""
+    dx\.op\. (?P<op_class>\w++) (?: \. [^\s(]*+ )?    # the overload's type
+    \( i32[ ] (?P<opcode> -?\d{1,10} ) (?=[,)])
+    """,
+    re.VERBOSE,
+)
 _PLAIN_RESULT = re.compile(r" (?:void|half|float|double|i\d+|<\d+ x \w+>) @$")
 _LONGEST_RESULT = 30
-_CHECK = re.compile(r"[;/]\s*+([A-Za-z][\w-]*+):")
-_NOT_A_CHECK = re.compile(r"(?:.*-NOT|COM|RUN|TODO|FIXME|NOTE)", re.IGNORECASE)
 
 
 def check(context: Context) -> Iterator[Problem]:
-    paths = context.source.suites[StepId.DX_TEST].paths
-    changed = paths.intersection(context.change.files) if context.change else paths
-    for test in context.source.read_tests(sorted(changed)):
-        tested = TestedOps(context, test)
-        for (op_class, opcode), calls in _expected_calls(context, test).items():
-            numbered, meant = dxil_ops().get(opcode), tested.meant_by(op_class, opcode)
-            if meant and (meant.op_class, meant.opcode) != (op_class, opcode):
-                yield _problem(test, calls, meant)
-            elif not meant and not is_newer_than_tables(opcode):
-                has = f"is `dx.op.{numbered.op_class}`" if numbered else "is no op"
-                message = f"The test expects `dx.op.{op_class}`, but in DXC opcode {opcode} {has}."
-                yield Problem(
-                    test.site(op_class, calls[0].start()), message, f"{op_class} {opcode}"
-                )
+    paths = filter(context.is_edited, context.source.suites[StepId.DX_TEST].paths)
+    for test in context.source.read_tests(sorted(paths)):
+        expected = _expected_calls(context, test)
+        tested = TestedOps(context, test, expected)
+        for call, places in expected.items():
+            changed = [each for each in places if context.is_changed(test.site("", each.start()))]
+            if not changed or tested.is_right(call) or _may_be_newer(call):
+                continue
+            if meant := tested.meant_by(call):
+                yield _problem(test, changed, meant)
+            elif not is_newer_than_tables(call.opcode):
+                site = test.site(call.op_class, changed[0].start())
+                yield Problem(site, _mismatch(call), f"{call.op_class} {call.opcode}")
 
 
-def _expected_calls(context: Context, test: LitTest) -> dict[tuple[str, int], list[re.Match[str]]]:
+def _expected_calls(context: Context, test: LitTest) -> dict[OpCall, list[re.Match[str]]]:
+    # A diff alone may not show the RUN lines.
+    sees_runs = context.source.can_see(test.path)
     calls = defaultdict(list)
-    for call in _CALL.finditer(test.text):
-        site = test.site(call[1], call.start())
-        directive = _CHECK.search(test.text, test.offset_of(site.line), call.start())
-        if directive and not _NOT_A_CHECK.fullmatch(directive[1]) and context.is_changed(site):
-            calls[call[1], int(call[2]) % 2**32].append(call)
+    for line in check_lines(test) if "dx.op." in test.text else ():
+        if (line.is_in_use or not sees_runs) and line.suffix != "NOT":
+            for call in _CALL.finditer(test.text, *line.span):
+                calls[OpCall(call["op_class"], int(call["opcode"]) % 2**32)].append(call)
     return calls
+
+
+def _may_be_newer(call: OpCall) -> bool:
+    is_known_class = any(op.op_class == call.op_class for op in dxil_ops().values())
+    return is_newer_than_tables(call.opcode) and not is_known_class
+
+
+def _mismatch(call: OpCall) -> str:
+    expects, numbered = f"The test expects `dx.op.{call.op_class}`", dxil_ops().get(call.opcode)
+    if numbered is None:
+        return f"{expects}, but in DXC opcode {call.opcode} is no op."
+    if numbered.op_class != call.op_class:
+        return f"{expects}, but in DXC opcode {call.opcode} is `dx.op.{numbered.op_class}`."
+    return f"{expects} with {call.opcode}, `{numbered.name}`, but calls no intrinsic of that op."
 
 
 def _problem(test: LitTest, calls: list[re.Match[str]], meant: DxilOp) -> Problem:
@@ -83,7 +103,7 @@ def _problem(test: LitTest, calls: list[re.Match[str]], meant: DxilOp) -> Proble
         f"The test expects `dx.op.{first[1]}` with {first[2]}."
     )
     edits = tuple(
-        Edit(*call.span(group), text)
+        test.edit(*call.span(group), text)
         for call in calls
         for group, text in ((1, meant.op_class), (2, str(number)))
     )

@@ -12,7 +12,7 @@ def own_builtins(context: Context) -> list[tuple[Chain, BuiltinLinks]]:
     """Of any function, as a change may edit one that it is not about."""
     return [
         (chain, links)
-        for chain in context.tracer.chains.values()
+        for chain in context.reached_chains
         for links in chain.front_end.own_builtins
         if not layout().family_of(links.spelling).is_generic
     ]

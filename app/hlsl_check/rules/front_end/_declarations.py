@@ -5,13 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from hlsl_check.model import Severity
+from hlsl_check.expected.signatures import allowed_overloads
+from hlsl_check.model import Edit, Severity
 from hlsl_check.reference.model import Function
-from hlsl_check.rules.context import Context, Edit, Problem, shared
-from hlsl_check.rules.front_end._diff import is_in_sight, removals
+from hlsl_check.rules.context import Context, Problem, shared
+from hlsl_check.rules.front_end._diff import removals
 from hlsl_check.rules.overloads import overloads_of
 from hlsl_check.source.file import Site
-from hlsl_check.source.overloads.model import OverloadSet, Part, Replacement
+from hlsl_check.source.overloads.model import Overload, OverloadSet, Part
 
 # What a removed line held, if its removal changes the part.
 _REMOVED = {
@@ -27,6 +28,8 @@ class Declared(NamedTuple):
     # None for a function that DXC does not have.
     facts: Function | None
     overloads: OverloadSet
+    # Without those that DXC refuses, which are to be removed and not improved.
+    allowed: list[Overload]
     # Whether an attribute that we do not find is surely absent.
     shows_attributes: bool
 
@@ -35,7 +38,7 @@ class Fault(NamedTuple):
     overloads: OverloadSet
     part: Part
     message: str
-    fix: Replacement | None = None
+    fix: Edit | None = None
     severity: Severity | None = None
     # Faults of one function and kind are one mistake.
     kind: str = ""
@@ -60,7 +63,7 @@ def merged(context: Context, faults: Iterable[Fault]) -> Iterator[Problem]:
             groups[path, f"{declaration.name} {fault.kind}".strip()].append((fault, *places))
     for (_, subject), group in groups.items():
         first, site, cause = group[0]
-        fixes = [Edit(*fault.fix) for fault, _, _ in group if fault.fix]
+        fixes = [fault.fix for fault, _, _ in group if fault.fix]
         more = len(group) - 1
         others = f" The same goes for {more} more declaration{'s' * (more > 1)}." if more else ""
         edits = tuple(fixes) if len(fixes) == len(group) else ()
@@ -68,19 +71,21 @@ def merged(context: Context, faults: Iterable[Fault]) -> Iterator[Problem]:
 
 
 def _read_touched(context: Context) -> Iterator[Declared]:
-    change = context.change
-    for chain in context.tracer.chains.values():
+    for chain in context.reached_chains:
         for declaration in chain.front_end.declarations:
             site = declaration.site
-            if change and not change.touches(site.path, site.first_line - 1, site.last_line):
+            if not context.is_changed(site._replace(first_line=site.first_line - 1)):
                 continue
-            if not is_in_sight(context, site.path, site.first_line, site.last_line):
+            if not context.source.can_see(site.path, site.first_line, site.last_line):
                 continue
             if overloads := overloads_of(context, declaration):
-                is_whole = declaration.record is not None or is_in_sight(
-                    context, site.path, site.first_line - 1, site.last_line
+                # An attribute may stand on the line above the first that we see.
+                sees_above = context.source.can_see(site.path, site.first_line - 1, site.last_line)
+                is_whole = declaration.record is not None or sees_above
+                allowed = allowed_overloads(chain.facts, overloads)
+                yield Declared(
+                    chain.facts, overloads, allowed, is_whole and overloads.knows_attributes
                 )
-                yield Declared(chain.facts, overloads, is_whole and overloads.knows_attributes)
 
 
 def _site_and_cause(

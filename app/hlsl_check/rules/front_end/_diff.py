@@ -1,18 +1,8 @@
-"""What the hunks of a change show and remove."""
+"""What the hunks of a change remove."""
 
 from collections import defaultdict
 
 from hlsl_check.rules.context import Context
-
-
-def is_in_sight(context: Context, path: str, first_line: int, last_line: int) -> bool:
-    """With a diff alone, the lines between hunks read as empty."""
-    if context.change is None or context.source.tree.is_complete:
-        return True
-    return any(
-        hunk.new_start <= first_line and last_line < hunk.new_start + len(hunk.new_lines)
-        for hunk in context.change.files[path].hunks
-    )
 
 
 def removals(context: Context, path: str) -> dict[int, str]:

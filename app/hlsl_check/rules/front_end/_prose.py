@@ -7,11 +7,11 @@ from contextlib import suppress
 
 from hlsl_check.rules.context import Context
 from hlsl_check.rules.front_end._builtins import own_builtins
-from hlsl_check.rules.front_end._diff import is_in_sight
-from hlsl_check.source.cpp import Case, CppFile, calls_in
-from hlsl_check.source.file import Site, SourceFile, UnreadableError, end_of_brackets
+from hlsl_check.source.cpp import Case, CppFile
+from hlsl_check.source.execution import calls_in
+from hlsl_check.source.file import Site, SourceFile, Span
 from hlsl_check.source.header import Declaration
-from hlsl_check.source.overloads.model import Span
+from hlsl_check.source.limits import UnreadableError, end_of_brackets
 from hlsl_check.trace.chain import Chain
 
 _ASSERT = re.compile(r"(?:assert|llvm_unreachable)\s*+\(")
@@ -22,8 +22,8 @@ _Cases = list[tuple[Chain, Case]]
 def doc_comments(context: Context) -> Iterator[tuple[Site, SourceFile, Span]]:
     """A record's `Doc`, or the comments above a declaration, where the change may touch them."""
     by_path: dict[str, dict[int, Declaration]] = defaultdict(dict)
-    for chain in context.tracer.chains.values():
-        for declaration in chain.front_end.declarations:
+    for name in sorted(context.source.declared_functions):
+        for declaration in context.source.declarations[name]:
             by_path[declaration.site.path].setdefault(declaration.site.first_line, declaration)
     for path, by_line in by_path.items():
         if not (context.is_edited(path) and (file := context.source.file(path))):
@@ -44,7 +44,7 @@ def assert_messages(context: Context) -> Iterator[tuple[Chain, CppFile, Span]]:
     by_file: dict[CppFile, _Cases] = defaultdict(list)
     for chain, links in own_builtins(context):
         for case in (*links.sema, *links.codegen):
-            if context.is_edited(case.file.path) and not (case.siblings or case.problem):
+            if context.is_edited(case.file.path) and not (case.siblings or case.why_unreadable):
                 by_file[case.file].append((chain, case))
     for file, cases in by_file.items():
         messages = list(_changed_messages(context, file))
@@ -83,7 +83,7 @@ def _owners(
 ) -> dict[Span, list[Chain]]:
     owners = defaultdict(list)
     for chain, case in cases:
-        if is_in_sight(context, case.file.path, case.site.first_line, case.site.last_line):
+        if context.source.can_see(case.file.path, case.site.first_line, case.site.last_line):
             with suppress(UnreadableError):
                 for extent in extents_of(case):
                     owners[extent].append(chain)
@@ -98,7 +98,7 @@ def _own_helpers(case: Case) -> Iterator[Span]:
     """Those that nothing else calls, which only the whole file can show."""
     file = case.file
     calls = Counter(name for name, is_member in calls_in(case.body.code) if not is_member)
-    for name, count in calls.items() if file.is_whole else ():
+    for name, count in calls.items() if file.shows(0, len(file.text)) else ():
         for body in file.function_bodies(name):
             if file.code.count(f"{name}(") == count + 1:
                 yield body.start, body.end

@@ -30,7 +30,6 @@ from collections.abc import Iterator
 from hlsl_check.model import Severity
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.front_end._builtins import field_site, name_site, own_builtins
-from hlsl_check.rules.front_end._diff import is_in_sight
 from hlsl_check.rules.overloads import overloads_of
 from hlsl_check.source.header import Declaration
 from hlsl_check.source.target import Target
@@ -50,11 +49,11 @@ def check(context: Context) -> Iterator[Problem]:
         causes = name_site(builtin), field_site(builtin, "Prototype")
         if not any(map(context.is_changed, (site, *causes))):
             continue
-        if not is_in_sight(context, whole.path, whole.first_line, whole.last_line):
+        if not context.source.can_see(whole.path, whole.first_line, whole.last_line):
             continue
         users = [
             user
-            for chain in context.tracer.chains.values()
+            for chain in context.reached_chains
             if any(use.links is links for use in chain.front_end.builtins)
             for user in _float_users(context, chain, spelling)
         ]

@@ -6,9 +6,9 @@ prototype needs no case, and one that has no codegen yet is left to the checklis
 
 Bad:
 
-```diff clang/lib/Sema/SemaHLSL.cpp
--  case Builtin::BI__builtin_hlsl_elementwise_isnan:
-   case Builtin::BI__builtin_hlsl_elementwise_rcp: {
+```diff clang/include/clang/Basic/Builtins.td
+-  let Prototype = "unsigned int()";
++  let Prototype = "unsigned int(...)";
 ```
 
 Good:
@@ -23,14 +23,11 @@ Good:
 ```
 """
 
-import re
 from collections.abc import Iterator
 
 from hlsl_check.model import Severity
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.front_end._builtins import field_site, name_site, own_builtins
-from hlsl_check.rules.front_end._diff import removals
-from hlsl_check.source.file import Site
 from hlsl_check.source.layout import layout
 from hlsl_check.trace.wording import file_name
 
@@ -46,12 +43,7 @@ def check(context: Context) -> Iterator[Problem]:
         # Older trees check some in the code for all languages.
         if place.doubt or context.source.place("sema-generic").cases(f"BI{spelling}"):
             continue
-        removed_labels = [
-            Site(place.home, line, spelling, line - 1, line)
-            for line, text in removals(context, place.home).items()
-            if re.search(rf"BI{spelling}\b", text)
-        ]
-        sites = [field_site(builtin, "Prototype"), name_site(builtin), *removed_labels]
+        sites = [field_site(builtin, "Prototype"), name_site(builtin)]
         yield Problem(
             next(filter(context.is_changed, sites), sites[0]),
             f"`{spelling}` is variadic and has no case in `{file_name(place.home)}`, so nothing "

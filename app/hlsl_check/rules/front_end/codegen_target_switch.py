@@ -29,7 +29,6 @@ from hlsl_check.change.model import FileChange
 from hlsl_check.model import Severity
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.front_end._builtins import own_builtins
-from hlsl_check.rules.front_end._diff import is_in_sight
 from hlsl_check.source.cpp import Fragment
 from hlsl_check.source.file import Site
 from hlsl_check.source.target import Target
@@ -55,7 +54,7 @@ def check(context: Context) -> Iterator[Problem]:
         if not changed or _gist(dx) != _gist(spv):
             continue
         lines = [site.line for site in sites]
-        if is_in_sight(context, changed.path, min(lines), max(lines)):
+        if context.source.can_see(changed.path, min(lines), max(lines)):
             suffix = next(iter(dx_sites))
             name = suffix.title().replace("_", "")
             twins = listed(site.symbol for site in sites)

@@ -22,8 +22,7 @@ import re
 from collections.abc import Iterator
 
 from hlsl_check.model import Severity
-from hlsl_check.rules.context import Context, Edit, Problem
-from hlsl_check.rules.front_end._diff import is_in_sight
+from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.front_end._prose import assert_messages, doc_comments
 from hlsl_check.source.file import SourceFile
 from hlsl_check.trace.chain import Chain
@@ -33,10 +32,15 @@ SEVERITY = Severity.WARNING
 
 _SIGNATURE = re.compile(r"[\\@]fn\b[^(\n]{0,200}?\b(\w++)\s*\(")
 _BANNER = re.compile(r"^// (\w+) (?:builtins?|intrinsics?)$", re.MULTILINE)
-# `lerp operand must`, `Intrinsic frac not supported`, or a name of several words anywhere.
 _SUBJECT = re.compile(
-    r'^"(?:Intrinsic )?(\w++)(?="?\s*+"?\s*+(?:operands?|arguments?|intrinsic|builtin'
-    r"|not supported|takes|expects|requires|is only)\b)|\b([A-Z][a-z]++[A-Z]\w++)"
+    r"""
+    ^" (?:Intrinsic[ ])? (\w++)    # `lerp operand must`, `Intrinsic frac not supported`
+    (?= "? \s*+ "? \s*+
+        (?: operands? | arguments? | intrinsic | builtin | not[ ]supported
+          | takes | expects | requires | is[ ]only ) \b )
+    | \b ( [A-Z][a-z]++ [A-Z]\w++ )    # a name of several words, anywhere
+    """,
+    re.VERBOSE,
 )
 _QUANTIFIERS = frozenset({"all", "any"})
 
@@ -59,10 +63,10 @@ def _in_documentation(context: Context) -> Iterator[Problem]:
         for pattern, what in ((_SIGNATURE, "doc comment"), (_BANNER, "banner")):
             for found in list(pattern.finditer(file.text, start, end))[-1:]:
                 lines = sorted([file.line_at(found.start()), site.line])
-                is_other = found[1] in context.tracer.chains and found[1] != site.symbol
+                is_other = found[1] in context.tracer.names and found[1] != site.symbol
                 # A banner may head a family: `asuint` and then `asuint16`.
                 is_family = pattern is _BANNER and site.symbol.startswith(found[1])
-                if is_other and not is_family and is_in_sight(context, file.path, *lines):
+                if is_other and not is_family and context.source.can_see(file.path, *lines):
                     yield _problem(file, found.start(1), found[1], what, site.symbol)
 
 
@@ -83,5 +87,5 @@ def _problem(file: SourceFile, offset: int, other: str, what: str, own: str) -> 
         site,
         f"This {what} names `{other}`, but it belongs to `{own}`.",
         f"{own} {file.lines[site.line - 1].strip()}",
-        (Edit(offset, offset + len(other), own),),
+        (file.edit(offset, offset + len(other), own),),
     )

@@ -24,10 +24,10 @@ half cos(half);
 
 from collections.abc import Iterator
 
+from hlsl_check.expected.declaration import FIRST_SHADER_MODEL, owed_availability
 from hlsl_check.model import Severity
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.front_end._declarations import Declared, Fault, merged, touched_declarations
-from hlsl_check.rules.front_end._ops import FIRST_SHADER_MODEL, owed_availability
 from hlsl_check.source.overloads.model import FIRST_WITH_16_BIT, Overload, Part
 from hlsl_check.source.overloads.types import INTEGERS_16, TYPES_16
 
@@ -40,18 +40,19 @@ def check(context: Context) -> Iterator[Problem]:
     faults = []
     for declared in touched_declarations(context):
         # A diff alone may not show where a conditional block starts or ends.
-        shows_blocks = context.source.tree.is_complete and declared.overloads.declaration.head
+        declaration = declared.overloads.declaration
+        shows_blocks = declaration.head and context.source.can_see(declaration.site.path)
         if shows_blocks and (fault := _guard_fault(declared)):
             faults.append(fault)
         elif declared.shows_attributes:
-            found = (_version_fault(declared, each) for each in declared.overloads.overloads)
+            found = (_version_fault(declared, each) for each in declared.allowed)
             faults += list(filter(None, found))[:1]
     yield from merged(context, faults)
 
 
 def _guard_fault(declared: Declared) -> Fault | None:
-    facts, overloads, _ = declared
-    first = next((each for each in overloads.overloads if each.elements & TYPES_16), None)
+    facts, overloads = declared.facts, declared.overloads
+    first = next((each for each in declared.allowed if each.elements & TYPES_16), None)
     if first is None:
         return None
     call, needs_block = overloads.call(first), _needs_block(declared)
@@ -72,7 +73,7 @@ def _guard_fault(declared: Declared) -> Fault | None:
 
 
 def _version_fault(declared: Declared, overload: Overload) -> Fault | None:
-    facts, overloads, _ = declared
+    facts, overloads = declared.facts, declared.overloads
     model = facts.shader_model if facts else FIRST_SHADER_MODEL
     if facts and facts.own_opcodes and model > FIRST_WITH_16_BIT:
         return None

@@ -26,11 +26,12 @@ def hlsl_unpack_u8u32 : HLSLBuiltin<"unpack_u8u32", "__builtin_hlsl_unpack_u8u32
 
 from collections.abc import Iterator
 
+from hlsl_check.expected.declaration import FIRST_SHADER_MODEL, owed_availability
+from hlsl_check.expected.ops import own_ops
 from hlsl_check.model import Severity
 from hlsl_check.reference.model import Function, ShaderModel
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.front_end._declarations import Fault, merged, touched_declarations
-from hlsl_check.rules.front_end._ops import FIRST_SHADER_MODEL, owed_availability, own_ops
 from hlsl_check.source.overloads.model import (
     FIRST_WITH_16_BIT,
     Overload,
@@ -45,9 +46,9 @@ SEVERITY = Severity.WARNING
 
 def check(context: Context) -> Iterator[Problem]:
     faults = []
-    for facts, declared, shows_attributes in touched_declarations(context):
+    for facts, declared, allowed, shows_attributes in touched_declarations(context):
         if facts and shows_attributes:
-            found = (_fault(facts, declared, each) for each in declared.overloads)
+            found = (_fault(facts, declared, each) for each in allowed)
             faults += list(filter(None, found))[:1]
     yield from merged(context, faults)
 

@@ -24,10 +24,10 @@ def hlsl_wave_active_sum :
 
 from collections.abc import Iterator
 
+from hlsl_check.expected.ops import own_ops
 from hlsl_check.model import Severity
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.front_end._declarations import Fault, merged, touched_declarations
-from hlsl_check.rules.front_end._ops import own_ops
 from hlsl_check.source.overloads.model import Part
 
 SEVERITY = Severity.WARNING
@@ -35,13 +35,13 @@ SEVERITY = Severity.WARNING
 
 def check(context: Context) -> Iterator[Problem]:
     faults = []
-    for facts, declared, shows_attributes in touched_declarations(context):
-        if not facts or not shows_attributes or all(o.is_convergent for o in declared.overloads):
+    for facts, declared, allowed, shows_attributes in touched_declarations(context):
+        if not facts or not shows_attributes or all(o.is_convergent for o in allowed):
             continue
         kinds = [(op, f) for op in own_ops(facts) for f in op.flags if f in ("wave", "barrier")]
         for op, kind in kinds[:1]:
             message = (
-                f"`{declared.call(declared.overloads[0])}` is not declared `convergent`. "
+                f"`{declared.call(allowed[0])}` is not declared `convergent`. "
                 f"Its DXIL op `{op.name}` is a {kind} op in DXC, so a call must not be moved "
                 "across control flow."
             )

@@ -23,11 +23,11 @@ def hlsl_sin : HLSLOneArgBuiltin<"sin", "__builtin_elementwise_sin"> {
 
 from collections.abc import Iterator
 
+from hlsl_check.expected.signatures import Match, best_matches, is_refused
 from hlsl_check.model import Severity
 from hlsl_check.reference.model import Function
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.front_end._declarations import Fault, merged, touched_declarations
-from hlsl_check.rules.front_end._signatures import Match, best_matches
 from hlsl_check.source.overloads.model import Overload, OverloadSet, Part
 from hlsl_check.source.overloads.types import ELEMENTS
 from hlsl_check.trace.wording import listed
@@ -37,7 +37,7 @@ SEVERITY = Severity.ERROR
 
 def check(context: Context) -> Iterator[Problem]:
     worst = []
-    for facts, declared, _ in touched_declarations(context):
+    for facts, declared, _, _ in touched_declarations(context):
         faults = (_fault(facts, declared, each) for each in declared.overloads if facts)
         worst += sorted(filter(None, faults), key=_mildness)[:1]
     yield from merged(context, sorted(worst, key=_mildness))
@@ -57,7 +57,7 @@ def _fault(facts: Function, declared: OverloadSet, overload: Overload) -> Fault 
         return Fault(declared, Part.PARAMETERS, message)
     match = matches[0]
     if all(misfit.is_element for misfit in match.misfits):
-        return _element_fault(declared, overload, match, lead)
+        return _element_fault(facts, declared, overload, match, lead)
     position = next(misfit.position for misfit in match.misfits if not misfit.is_element)
     message = (
         f"{lead}: `{overload.parameters[position]}` does not fit "
@@ -67,7 +67,7 @@ def _fault(facts: Function, declared: OverloadSet, overload: Overload) -> Fault 
 
 
 def _element_fault(
-    declared: OverloadSet, overload: Overload, match: Match, lead: str
+    facts: Function, declared: OverloadSet, overload: Overload, match: Match, lead: str
 ) -> Fault | None:
     position = match.misfits[0].position
     parameter, given = match.signature.parameters[position], overload.parameters[position]
@@ -84,7 +84,7 @@ def _element_fault(
         reason = f"is {listed((e for e in ELEMENTS if e in parameter.element_types), 'or')}"
     outcome = "converts" if parameter.converts else "refuses"
     message = f"{lead}. In `{match.text}`, `{parameter.name}` {reason}; DXC {outcome} other types."
-    if not parameter.converts:
+    if is_refused(facts, overload):
         return Fault(declared, Part.ELEMENTS, message)
     # `half` is `float` unless 16-bit types are on, and `bool` survives any conversion.
     is_harmless = not is_known and (

@@ -25,11 +25,11 @@ def hlsl_isnan : HLSLOneArgBuiltin<"isnan", "__builtin_hlsl_elementwise_isnan"> 
 
 from collections.abc import Iterator
 
+from hlsl_check.expected.signatures import best_matches, expected_result
 from hlsl_check.model import Severity
 from hlsl_check.reference.model import Function
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.front_end._declarations import Fault, merged, touched_declarations
-from hlsl_check.rules.front_end._signatures import best_matches, expected_result
 from hlsl_check.source.overloads.model import Overload, OverloadSet, Part
 from hlsl_check.source.overloads.types import Type
 
@@ -37,7 +37,7 @@ SEVERITY = Severity.ERROR
 
 
 def check(context: Context) -> Iterator[Problem]:
-    faults = (_fault(facts, each) for facts, each, _ in touched_declarations(context) if facts)
+    faults = (_fault(facts, each) for facts, each, _, _ in touched_declarations(context) if facts)
     yield from merged(context, filter(None, faults))
 
 

@@ -20,11 +20,11 @@ Good:
 
 from collections.abc import Iterator
 
+from hlsl_check.expected.signatures import best_matches
 from hlsl_check.model import Severity
 from hlsl_check.reference.model import Function
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.front_end._declarations import Fault, merged, touched_declarations
-from hlsl_check.rules.front_end._signatures import best_matches
 from hlsl_check.rules.overloads import overloads_of
 from hlsl_check.source.overloads.model import OverloadSet, Part
 from hlsl_check.trace.wording import listed
@@ -37,7 +37,7 @@ def check(context: Context) -> Iterator[Problem]:
         return
     faults = []
     declared_elements: dict[str, set[str] | None] = {}
-    for facts, declared, _ in touched_declarations(context):
+    for facts, declared, _, _ in touched_declarations(context):
         if not facts or not (twins := _unsigned_twins(facts, declared)):
             continue
         if facts.name not in declared_elements:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from hlsl_check.rules.blame import first_introduced
 from hlsl_check.rules.context import Context, shared
 from hlsl_check.source.file import Site
-from hlsl_check.source.lit import TEST_SUFFIXES, LitTest
+from hlsl_check.source.lit import LitTest, is_test_path
 from hlsl_check.source.target import Target
 from hlsl_check.trace.chain import Chain
 from hlsl_check.trace.tests import TestUse
@@ -29,9 +29,9 @@ def tests_in_scope(context: Context) -> list[LitTest]:
 def chains_in_scope(context: Context) -> list[Chain]:
     """The functions that the change is about, and those whose tests it edits."""
     edited = [path for path in context.change.files if _is_test(path)] if context.change else []
-    tested = context.tests.functions_named_by(edited) if edited else {}
-    names = dict.fromkeys([*(chain.name for chain in context.chains), *tested])
-    return [context.tracer.chains[name] for name in names]
+    tested = context.tests.functions_named_by(edited, context.reached_chains)
+    subjects = dict.fromkeys([*(chain.subject for chain in context.chains), *tested])
+    return [context.analysis.chain(subject) for subject in subjects]
 
 
 def lowering_tests(context: Context, chain: Chain, target: Target) -> list[TestUse]:
@@ -48,15 +48,12 @@ def is_new(context: Context, test: LitTest) -> bool:
     return file is not None and file.old_path is None
 
 
-def is_all_seen(context: Context, test: LitTest) -> bool:
-    """A diff alone shows the whole of a file only if it is new."""
-    return context.source.tree.is_complete or is_new(context, test)
-
-
-def are_all_seen(context: Context, uses: Sequence[TestUse], subjects: Iterable[Site]) -> bool:
-    """Whether no test of the subjects can be out of sight, as none is older than they are."""
-    is_known = context.source.tree.is_complete or first_introduced(context, subjects)
-    return bool(is_known) and all(is_all_seen(context, use.test) for use in uses)
+def are_all_seen(context: Context, uses: Sequence[TestUse], links: Iterable[Site]) -> bool:
+    """Whether we see every test of the links: in a diff alone, only if they are new."""
+    can_see = context.source.can_see
+    sees_suites = all(can_see(suite.layout.roots[0]) for suite in context.source.suites.values())
+    is_known = sees_suites or first_introduced(context, links) is not None
+    return is_known and all(can_see(use.test.path) for use in uses)
 
 
 def whole_test(test: LitTest) -> Site:
@@ -64,8 +61,7 @@ def whole_test(test: LitTest) -> Site:
 
 
 def _is_test(path: str) -> bool:
-    # Lit does not run what is in `Inputs`.
-    return "/test/" in path and path.endswith(TEST_SUFFIXES) and "/Inputs/" not in path
+    return "/test/" in path and is_test_path(path)
 
 
 def _listed_tests(context: Context) -> list[str]:
@@ -73,7 +69,8 @@ def _listed_tests(context: Context) -> list[str]:
 
 
 def _named_after_functions(context: Context, paths: Iterable[str]) -> list[str]:
-    return [path for named in context.tests.functions_named_by(paths).values() for path in named]
+    named = context.tests.functions_named_by(paths, context.reached_chains)
+    return [path for paths_of_one in named.values() for path in paths_of_one]
 
 
 def _tests_of(context: Context, chain: Chain) -> list[TestUse]:

@@ -22,7 +22,7 @@ Good:
 from collections.abc import Iterator
 
 from hlsl_check.model import Severity
-from hlsl_check.rules.context import Context, Edit, Problem
+from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.tests._scope import tests_in_scope
 
 SEVERITY = Severity.WARNING
@@ -35,6 +35,6 @@ def check(context: Context) -> Iterator[Problem]:
             yield Problem(
                 test.site(test.stem, end),
                 "There is no newline at the end of the file.",
-                subject="final newline",
-                edits=(Edit(end, end, "\n"),),
+                topic="final newline",
+                edits=(test.edit(end, end, "\n"),),
             )

@@ -32,7 +32,7 @@ from collections.abc import Iterator
 
 from hlsl_check.model import Severity
 from hlsl_check.rules.context import Context, Problem
-from hlsl_check.rules.tests._scope import is_all_seen, tests_in_scope
+from hlsl_check.rules.tests._scope import tests_in_scope
 from hlsl_check.source.lit import LitTest
 
 SEVERITY = Severity.NIT
@@ -51,7 +51,7 @@ _GROUP = re.compile(r"^[ \t]*+attributes #(\d+)", re.MULTILINE)
 def check(context: Context) -> Iterator[Problem]:
     for test in tests_in_scope(context):
         # Without a RUN line, the whole file is residue, and `run-line` says so.
-        if not test.is_ir or (is_all_seen(context, test) and not test.run_lines):
+        if not test.is_ir or (context.source.can_see(test.path) and not test.run_lines):
             continue
         sites = (test.site(kind, offset) for offset, kind in sorted(_residue(context, test)))
         if added := list(filter(context.is_changed, sites)):
@@ -59,13 +59,13 @@ def check(context: Context) -> Iterator[Problem]:
             message = (
                 f"This test keeps leftovers of compiler output that it does not need: {kinds}."
             )
-            yield Problem(added[0], message, subject="residue")
+            yield Problem(added[0], message, topic="residue")
 
 
 def _residue(context: Context, test: LitTest) -> Iterator[tuple[int, str]]:
     for kind, pattern in _RESIDUE.items():
         yield from ((match.start(), kind) for match in pattern.finditer(test.text))
-    if is_all_seen(context, test):
+    if context.source.can_see(test.path):
         defined = set(_GROUP.findall(test.text))
         for use in _GROUP_USE.finditer(test.text):
             if use[1] not in defined:

@@ -24,7 +24,7 @@ bool test(float x) { return isnan(x); }
 import re
 from collections.abc import Iterator
 
-from hlsl_check.model import Severity, State
+from hlsl_check.model import Severity
 from hlsl_check.rules.blame import first_introduced, first_losing
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.tests._scope import are_all_seen, chains_in_scope
@@ -44,7 +44,7 @@ def check(context: Context) -> Iterator[Problem]:
         own = [
             use
             for use in chain.routes[Target.SPIRV].own
-            if use.is_emitted and use.name not in shared and use.lowering.link.state is State.DONE
+            if use.is_emitted and use.name not in shared and use.lowering.is_finished
         ]
         uses = context.tests.codegen_tests(chain) if own else []
         if not uses or any(_SPIRV.search(use.test.commands) for use in uses):
@@ -52,7 +52,7 @@ def check(context: Context) -> Iterator[Problem]:
         if not are_all_seen(context, uses, [each.site for each in chain.front_end.declarations]):
             continue
         runs = [use.site._replace(line=use.test.run_lines[0].line) for use in uses]
-        path = [site for use in own for site in use.lowering.link.sites]
+        path = [site for use in own for site in use.lowering.sites]
         site = first_introduced(context, runs + path) or first_losing(context, runs, _SPIRV.pattern)
         if site:
             yield Problem(
@@ -60,6 +60,6 @@ def check(context: Context) -> Iterator[Problem]:
                 f"`{chain.name}` emits `{spelt(own[0].name)}` for SPIR-V, but no RUN line of "
                 f"`{file_name(runs[0].path)}` has a SPIR-V triple. Add one, such as "
                 "`-triple spirv-unknown-vulkan-library`.",
-                subject=chain.name,
+                topic=chain.name,
                 related=(path[0] if site.path == runs[0].path else runs[0],),
             )

@@ -32,7 +32,7 @@ from collections.abc import Iterator
 from hlsl_check.model import Severity
 from hlsl_check.reference.dxil import dxil_ops
 from hlsl_check.reference.model import DxilOp
-from hlsl_check.rules.context import Context, Edit, Problem
+from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.tests._scope import chains_in_scope, lowering_tests
 from hlsl_check.source.lit import LitTest
 from hlsl_check.source.target import Target
@@ -60,9 +60,9 @@ def check(context: Context) -> Iterator[Problem]:
                     site,
                     f"This triple is for shader model 6.{low[sites.index(site)]['minor']}, but "
                     f"DXC has `{op.name}`, the op of `{chain.name}`, only from 6.{needed}.",
-                    subject=chain.name,
+                    topic=chain.name,
                     edits=tuple(
-                        Edit(*triple.span(part), str(needed))
+                        test.edit(*triple.span(part), str(needed))
                         for triple in low
                         for part in ("dxil", "minor")
                         if triple[part]

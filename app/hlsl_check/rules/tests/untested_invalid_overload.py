@@ -51,8 +51,8 @@ _MUST_FAIL = r"(?m)(?:^|RUN:\s*)not\s"
 def check(context: Context) -> Iterator[Problem]:
     for chain in chains_in_scope(context):
         for use in chain.routes[Target.DIRECTX].own:
-            mappings = context.source.ops_by_intrinsic.get(use.name)
-            if not (mappings and chain.facts and mappings[0][0].opcode in chain.facts.own_opcodes):
+            mappings = context.source.ops.mappings(use.name)
+            if not (mappings and chain.facts and mappings[0].op.opcode in chain.facts.own_opcodes):
                 continue
             op, selector = mappings[0]
             refused = _refused_type(use, op)
@@ -67,7 +67,7 @@ def check(context: Context) -> Iterator[Problem]:
                     site,
                     f"`{op.name}` has no `{refused}` overload, but no DirectX test expects "
                     f"`{spelt(use.name)}` to fail. Add one that runs `not opt` on such a call.",
-                    subject=chain.name,
+                    topic=chain.name,
                     related=(tests[0].site,),
                 )
 

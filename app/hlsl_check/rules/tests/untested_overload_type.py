@@ -26,6 +26,7 @@ half2 of_half2(half2 x) { return sin(x); }
 import re
 from collections.abc import Iterator
 
+from hlsl_check.expected.signatures import allowed_overloads
 from hlsl_check.model import Severity
 from hlsl_check.rules.blame import first_losing
 from hlsl_check.rules.context import Context, Problem
@@ -65,7 +66,7 @@ def check(context: Context) -> Iterator[Problem]:
                 next(iter(blamed.values())),
                 f"`{chain.name}` is declared for {listed(blamed)}, which no codegen test uses. "
                 "Add a call for each type.",
-                subject=chain.name,
+                topic=chain.name,
                 related=(uses[0].site,),
             )
 
@@ -76,7 +77,7 @@ def _varying_elements(context: Context, chain: Chain) -> dict[str, list[Site]]:
     taken: list[set[str]] = []
     for declaration in chain.front_end.declarations:
         if overloads := overloads_of(context, declaration):
-            for overload in overloads.overloads:
+            for overload in allowed_overloads(chain.facts, overloads):
                 taken.append({t.element for t in overload.parameters if t and not t.is_generic})
                 for element in sorted(taken[-1]):
                     sites.setdefault(element, overloads.sites(Part.PARAMETERS))

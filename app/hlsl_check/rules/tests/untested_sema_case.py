@@ -43,7 +43,7 @@ def check(context: Context) -> Iterator[Problem]:
                 continue
             uses = context.tests.sema_tests(chain)
             definitions = [links.definition.site] if links.definition else []
-            if context.source.tree.is_complete and not suite.exists:
+            if context.source.can_see(suite.layout.roots[0]) and not suite.exists:
                 continue
             if not are_all_seen(context, uses, definitions):
                 continue
@@ -53,7 +53,7 @@ def check(context: Context) -> Iterator[Problem]:
                     site,
                     f"No test calls `{links.spelling}` and expects an error, so its Sema case is "
                     "untested. Call the builtin itself with a wrong count and a wrong type.",
-                    subject=links.spelling,
+                    topic=links.spelling,
                     # With no Sema test at all, the step is open and says so.
                     severity=None if uses else Severity.NIT,
                     related=tuple(use.site for use in uses[:1]),

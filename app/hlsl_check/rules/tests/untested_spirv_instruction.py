@@ -54,7 +54,7 @@ SEVERITY = Severity.NIT
 
 def check(context: Context) -> Iterator[Problem]:
     for chain in context.chains:
-        checklist = context.checklists.get(chain.name)
+        checklist = context.analysis.checklists.get(chain.name)
         name = checklist.spirv_name if checklist else None
         if not name or not (entry := _entry(name)):
             continue
@@ -71,7 +71,7 @@ def check(context: Context) -> Iterator[Problem]:
                 site,
                 f"The issue maps `{chain.name}` to `{name}`, but no SPIR-V test checks for it. "
                 "Add a check, or say why the lowering differs.",
-                subject=chain.name,
+                topic=chain.name,
             )
 
 

@@ -12,6 +12,7 @@ Bad:
 define float @sine(float %x) {
   ; DXIL: call float @dx.op.unary.f32(i32 13, float %x)
   %y = call float @llvm.sin.f32(float %x)
+  ; CHECK: ret float
   ret float %y
 }
 ```
@@ -25,6 +26,7 @@ Good:
 define float @sine(float %x) {
   ; DXIL: call float @dx.op.unary.f32(i32 13, float %x)
   %y = call float @llvm.sin.f32(float %x)
+  ; CHECK: ret float
   ret float %y
 }
 ```
@@ -38,7 +40,7 @@ from itertools import islice
 from hlsl_check.model import Severity
 from hlsl_check.rules.blame import first_losing
 from hlsl_check.rules.context import Context, Problem
-from hlsl_check.rules.tests._scope import is_all_seen, tests_in_scope, whole_test
+from hlsl_check.rules.tests._scope import tests_in_scope, whole_test
 from hlsl_check.source.file import Site
 from hlsl_check.source.filecheck import (
     SUFFIX,
@@ -59,7 +61,7 @@ _MOST_IN_A_FILE = 10
 def check(context: Context) -> Iterator[Problem]:
     for test in tests_in_scope(context):
         # We do not expand lit's substitutions, and one may stand for FileCheck.
-        if not test.run_lines or "DEFINE:" in test.text or not is_all_seen(context, test):
+        if not test.run_lines or "DEFINE:" in test.text or not context.source.can_see(test.path):
             continue
         yield from islice(_problems(context, test), _MOST_IN_A_FILE)
 
@@ -77,7 +79,7 @@ def _problems(context: Context, test: LitTest) -> Iterator[Problem]:
             yield Problem(
                 changed or sites[0],
                 f"{reason}, so {lines} never checked. {advice}.",
-                subject=prefix,
+                topic=prefix,
                 causes=(edit,) if edit and not changed else (),
             )
 

@@ -9,15 +9,15 @@ from threading import Lock
 
 from starlette.requests import Request
 
-from hlsl_check.change.git import run_git
+from hlsl_check.change.relevance import relevant_paths
 from hlsl_check.config import CONFIG_PATH
 from hlsl_check.dashboard.board import Board
 from hlsl_check.dashboard.checkout import checkout_board
 from hlsl_check.dashboard.links import Links
 from hlsl_check.dashboard.pages import Frame
 from hlsl_check.errors import InputError
+from hlsl_check.git import run_git
 from hlsl_check.history.entries import Entry, entries_for, states_in
-from hlsl_check.review import relevant_paths
 from hlsl_check.server.dashboard.visit import View
 from hlsl_check.source.checkout import CheckoutTree
 

@@ -1,7 +1,7 @@
 """The overloads that a declaration stands for, whether it is written by hand or generated."""
 
-from hlsl_check.source.file import UnreadableError
 from hlsl_check.source.header import Declaration
+from hlsl_check.source.limits import UnreadableError
 from hlsl_check.source.llvm import LlvmSource
 from hlsl_check.source.overloads.generated import GeneratedOverloads
 from hlsl_check.source.overloads.model import OverloadSet

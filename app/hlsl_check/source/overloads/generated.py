@@ -3,17 +3,11 @@
 import re
 from collections.abc import Sequence
 
+from hlsl_check.model import Edit
 from hlsl_check.reference.model import ShaderModel
-from hlsl_check.source.file import SourceFile
+from hlsl_check.source.file import SourceFile, Span
 from hlsl_check.source.header import Declaration
-from hlsl_check.source.overloads.model import (
-    FIRST_WITH_16_BIT,
-    Overload,
-    OverloadSet,
-    Part,
-    Replacement,
-    Span,
-)
+from hlsl_check.source.overloads.model import FIRST_WITH_16_BIT, Overload, OverloadSet, Part
 from hlsl_check.source.overloads.table import TYPE_RECORDS, TableEntry, resolve
 from hlsl_check.source.overloads.types import INTEGERS_16, TYPES_16, Type
 from hlsl_check.source.tablegen.records import Record
@@ -53,7 +47,7 @@ class GeneratedOverloads(OverloadSet):
         assignments = map(self._record.assignment, _FIELDS[part])
         return [each and (each.start, each.end) for each in assignments]
 
-    def with_results(self, results: Sequence[Type]) -> Replacement | None:
+    def with_results(self, results: Sequence[Type]) -> Edit | None:
         element, sizes = results[0][:2]
         name = next((key for key, value in TYPE_RECORDS.items() if value == element), "")
         candidates = {
@@ -71,20 +65,22 @@ class GeneratedOverloads(OverloadSet):
         value = next((text for text, types in candidates.items() if types == list(results)), None)
         return self._set("ReturnType", value) if value else None
 
-    def with_availability(self, version: ShaderModel | None) -> Replacement | None:
+    def with_availability(self, version: ShaderModel | None) -> Edit | None:
         if version is None or version > _LAST_VERSION_RECORD:
             return None
         return self._set("Availability", f"SM{version[0]}_{version[1]}")
 
-    def with_convergence(self) -> Replacement | None:
+    def with_convergence(self) -> Edit | None:
         return self._set("IsConvergent", "1")
 
-    def _set(self, field: str, value: str) -> Replacement | None:
+    def _set(self, field: str, value: str) -> Edit | None:
         if (assignment := self._record.assignment(field)) and assignment.expression:
-            return assignment.expression.start, assignment.expression.end, value
+            return self.file.edit(assignment.expression.start, assignment.expression.end, value)
         template = self._record.template
         assert template
         closing = _CLOSING_LINE.search(self.file.code, template.start, template.end)
         if closing is None:
             return None
-        return closing.start() + 1, closing.start() + 1, f"  let {field} = {value};\n"
+        return self.file.edit(
+            closing.start() + 1, closing.start() + 1, f"  let {field} = {value};\n"
+        )

@@ -5,16 +5,13 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
+from hlsl_check.model import Edit
 from hlsl_check.reference.model import ShaderModel
-from hlsl_check.source.file import Site, SourceFile
+from hlsl_check.source.file import Site, SourceFile, Span
 from hlsl_check.source.header import Declaration
 from hlsl_check.source.overloads.types import Type
 
 FIRST_WITH_16_BIT = (6, 2)
-
-Span = tuple[int, int]
-# The text that takes the place of what is between two offsets.
-Replacement = tuple[int, int, str]
 
 
 class Part(Enum):
@@ -77,15 +74,15 @@ class OverloadSet(ABC):
     def _spans(self, part: Part) -> list[Span | None]: ...
 
     @abstractmethod
-    def with_results(self, results: Sequence[Type]) -> Replacement | None:
+    def with_results(self, results: Sequence[Type]) -> Edit | None:
         """Gives each overload its result. Like those below, None if we cannot write that."""
 
     @abstractmethod
-    def with_availability(self, version: ShaderModel | None) -> Replacement | None:
+    def with_availability(self, version: ShaderModel | None) -> Edit | None:
         """Makes the function start at that version, and its 16-bit overloads at 6.2 or later."""
 
     @abstractmethod
-    def with_convergence(self) -> Replacement | None: ...
+    def with_convergence(self) -> Edit | None: ...
 
 
 def dotted(version: ShaderModel) -> str:

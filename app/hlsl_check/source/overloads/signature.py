@@ -1,7 +1,7 @@
 """The types in a written signature, for each element type that its `enable_if` lets through."""
 
 import re
-from functools import partial
+from functools import lru_cache, partial
 
 from hlsl_check.source.conditions import Truth, decide
 from hlsl_check.source.overloads.types import ELEMENTS, Type, read_type
@@ -12,12 +12,18 @@ _TYPE_PARAMETER = re.compile(r"\b(?:typename|class)\b\s*(\w*)")
 _ENABLE_IF = re.compile(r"(?:\w+::)*enable_if_t\s*<(.*)>", re.DOTALL)
 _IS_SAME = re.compile(r"(?:\w+::)*is_same<\s*(\w+),\s*(\w+)\s*>::value")
 _PARAMETER = re.compile(
-    r"(?:const\s+)?(?:(in|out|inout)\s+)?(?:const\s+)?([\w:]++(?:\s*<.*>)?)\s*+(?!int\b)\w*+",
-    re.DOTALL,
+    r"""
+    (?:const\s+)? (?: (in|out|inout) \s+ )? (?:const\s+)?
+    ( [\w:]++ (?: \s* <.*> )? )    # the type
+    \s*+ (?!int\b) \w*+            # the name, which is not the end of `unsigned int`
+    """,
+    re.DOTALL | re.VERBOSE,
 )
 _PUNCTUATION = re.compile(r"[<>(),]")
 
 
+# Many functions have the same list of overloads.
+@lru_cache(maxsize=1024)
 def read_signatures(template: str, result: str, parameters: str) -> list[Signature]:
     generics = _TYPE_PARAMETER.findall(template)
     # How several type parameters go together, in a condition or in the result, is beyond us.
@@ -46,19 +52,21 @@ def _read_parameter(text: str, generics: list[str]) -> Type | None:
 
 def _allowed_elements(condition: str, generic: str) -> list[str] | None:
     """Empty if the condition is not a list of types, and None if we cannot tell."""
-    if decide(condition, partial(_holds, generic, "any other type")):
+    if decide(condition, partial(_holds, generic, "any other type")) is Truth.YES:
         return []
     truths = {each: decide(condition, partial(_holds, generic, each)) for each in ELEMENTS}
-    return None if None in truths.values() else [each for each in ELEMENTS if truths[each]] or None
+    if Truth.EITHER in truths.values():
+        return None
+    return [each for each in ELEMENTS if truths[each] is Truth.YES] or None
 
 
-def _holds(generic: str, element: str, atom: str) -> Truth:
-    if same := _IS_SAME.fullmatch(atom):
+def _holds(generic: str, element: str, part: str) -> Truth:
+    if same := _IS_SAME.fullmatch(part):
         other = read_type(same[2] if same[1] == generic else same[1])
-        return other == Type(element) if other else None
-    if "is_arithmetic" in atom or generic not in re.findall(r"\w+", atom):
-        return True
-    return None
+        return Truth.of(other == Type(element)) if other else Truth.EITHER
+    if "is_arithmetic" in part or generic not in re.findall(r"\w+", part):
+        return Truth.YES
+    return Truth.EITHER
 
 
 def _split(text: str) -> list[str]:

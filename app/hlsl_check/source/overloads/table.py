@@ -7,7 +7,7 @@ import re
 from functools import cached_property
 
 from hlsl_check.reference.model import ShaderModel
-from hlsl_check.source.file import UnreadableError
+from hlsl_check.source.limits import UnreadableError
 from hlsl_check.source.overloads.types import Sizes, Type
 from hlsl_check.source.tablegen.records import Record, Value
 

@@ -2,20 +2,15 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
+from hlsl_check.model import Edit
 from hlsl_check.reference.model import ShaderModel
-from hlsl_check.source.conditions import decide
-from hlsl_check.source.file import SourceFile, UnreadableError, blank, end_of_brackets
+from hlsl_check.source.conditions import Truth, decide
+from hlsl_check.source.file import SourceFile, Span, blank
 from hlsl_check.source.header import Declaration
-from hlsl_check.source.overloads.model import (
-    FIRST_WITH_16_BIT,
-    Overload,
-    OverloadSet,
-    Part,
-    Replacement,
-    Span,
-    dotted,
-)
+from hlsl_check.source.limits import UnreadableError, end_of_brackets
+from hlsl_check.source.overloads.model import FIRST_WITH_16_BIT, Overload, OverloadSet, Part, dotted
 from hlsl_check.source.overloads.signature import read_signatures
 from hlsl_check.source.overloads.types import INTEGERS_16, TYPES_16, Type, read_type
 
@@ -80,15 +75,15 @@ class WrittenOverloads(OverloadSet):
             Part.ELEMENTS: self._parameters,
             Part.AVAILABILITY: self._availability,
         }.get(part)
-        return [self._replace(span, "")[:2]] if span and span[0] < span[1] else []
+        return [self._in_file(span)] if span and span[0] < span[1] else []
 
-    def with_results(self, results: Sequence[Type]) -> Replacement | None:
+    def with_results(self, results: Sequence[Type]) -> Edit | None:
         is_plain = read_type(self.declaration.head[slice(*self._result)]) is not None
         if not is_plain or len(set(results)) > 1:
             return None
         return self._replace(self._result, str(results[0]))
 
-    def with_availability(self, version: ShaderModel | None) -> Replacement | None:
+    def with_availability(self, version: ShaderModel | None) -> Edit | None:
         elements = set().union(*(each.elements for each in self.overloads))
         macro = "_HLSL_AVAILABILITY"
         if elements & TYPES_16 and (version or (0, 0)) < FIRST_WITH_16_BIT:
@@ -106,15 +101,18 @@ class WrittenOverloads(OverloadSet):
         says_more = self.declaration.head.count(",", *self._availability) > 1
         return None if says_more else self._replace(self._availability, text)
 
-    def with_convergence(self) -> Replacement | None:
+    def with_convergence(self) -> Edit | None:
         start = max(self._specifiers_start, self._attributes_start)
         if _ATTRIBUTE.search(self.declaration.head, start, self._result[0]):
             start = self._result[0]
         return self._replace((start, start), "__attribute__((convergent)) ")
 
-    def _replace(self, span: Span, text: str) -> Replacement:
+    def _replace(self, span: Span, text: str) -> Edit:
+        return self.file.edit(*self._in_file(span), text)
+
+    def _in_file(self, span_in_head: Span) -> Span:
         offset = self.declaration.head_offset
-        return offset + span[0], offset + span[1], text
+        return offset + span_in_head[0], offset + span_in_head[1]
 
 
 def _versions(attribute: str) -> tuple[ShaderModel | None, ShaderModel | None]:
@@ -125,5 +123,9 @@ def _versions(attribute: str) -> tuple[ShaderModel | None, ShaderModel | None]:
     return (versions[0], versions[0]) if versions else (None, None)
 
 
+@lru_cache(maxsize=64)
 def _needs_16_bit(condition: str) -> bool:
-    return decide(condition, lambda atom: False if "ENABLE_16_BIT" in atom else None) is False
+    def without_16_bit(part: str) -> Truth:
+        return Truth.NO if "ENABLE_16_BIT" in part else Truth.EITHER
+
+    return decide(condition, without_16_bit) is Truth.NO

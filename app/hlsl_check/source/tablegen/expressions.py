@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
-from hlsl_check.source.file import MAX_NESTING, SourceFile, UnreadableError
+from hlsl_check.source.file import SourceFile
+from hlsl_check.source.limits import MAX_NESTING, UnreadableError
 
 T = TypeVar("T")
 

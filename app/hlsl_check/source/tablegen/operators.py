@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial, reduce
 from typing import Any
 
-from hlsl_check.source.file import UnreadableError
+from hlsl_check.source.limits import UnreadableError
 
 MAX_LENGTH = 100_000
 

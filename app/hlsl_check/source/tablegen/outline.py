@@ -3,11 +3,18 @@
 import re
 from typing import NamedTuple
 
-from hlsl_check.source.file import MAX_NESTING, SourceFile
+from hlsl_check.source.file import SourceFile
+from hlsl_check.source.limits import MAX_NESTING
 
 _NEXT = re.compile(r"(?:\s++|;|#[^\n]*+)*+(\w+|\S)?")
 _DEFINITION = re.compile(r"(?:defm?|class|multiclass)\b")
-_RECORD = re.compile(r"(?:[^;{}]++|\{[^{};]*+\}(?=\s*[,>\]]))*+(?:;|\{(?:[^{}]++|\{[^{}]*+\})*+\})")
+_RECORD = re.compile(
+    r"""
+    (?: [^;{}]++ | \{ [^{};]*+ \} (?=\s*[,>\]]) )*+    # the head, whose arguments may hold bits
+    (?: ; | \{ (?: [^{}]++ | \{[^{}]*+\} )*+ \} )      # no body, or one in braces
+    """,
+    re.VERBOSE,
+)
 _HEAD_ENDS = {
     "let": re.compile(r"[^;]*?\bin\b"),
     "foreach": re.compile(r"[^;]*?\bin\b"),

@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
-from hlsl_check.source.file import MAX_NESTING, SourceFile, UnreadableError
+from hlsl_check.source.file import SourceFile
+from hlsl_check.source.limits import MAX_NESTING, UnreadableError
 from hlsl_check.source.tablegen.expressions import Assignment, Expression, Parser
 from hlsl_check.source.tablegen.outline import Node, Outline
 from hlsl_check.source.tablegen.records import (
@@ -32,27 +33,27 @@ class TableGen:
         self.files = list(files)
         self.records: list[Record] = []
         # Why a file may hold more than we found, by its path.
-        self.problems: dict[str, str] = {}
+        self.why_unreadable: dict[str, str] = {}
         self.namespace = Namespace(_BASE_STEPS + sum(len(file.text) for file in self.files))
         self._multiclasses: dict[str, tuple[Template, Node]] = {}
         for file in self.files:
             outline = Outline(file)
             if outline.is_damaged:
-                self.problems[file.path] = "a statement is not finished"
+                self.why_unreadable[file.path] = "a statement is not finished"
             self._run(file, outline.nodes, Scope(self.namespace), (), 0)
             if len(self.records) > MAX_RECORDS:
-                self.problems[file.path] = f"it has more than {MAX_RECORDS:,} records"
+                self.why_unreadable[file.path] = f"it has more than {MAX_RECORDS:,} records"
                 self.records.clear()
 
     def read_each(self, read: Callable[[Record], T | None], records: Iterable[Record]) -> list[T]:
-        """What `read` makes of each record. One that cannot be read becomes a problem."""
+        """What `read` makes of each record. One that cannot be read is noted and left out."""
         results = []
         for record in records:
             try:
                 if (result := read(record)) is not None:
                     results.append(result)
             except UnreadableError as error:
-                self.problems[record.site().path] = str(error)
+                self.why_unreadable[record.site().path] = str(error)
         return results
 
     def _run(
@@ -67,7 +68,7 @@ class TableGen:
                     raise UnreadableError(f"statements nest more than {MAX_NESTING} deep")
                 scope = self._run_one(file, node, scope, lets, depth + 1)
             except UnreadableError as error:
-                self.problems[file.path] = str(error)
+                self.why_unreadable[file.path] = str(error)
 
     def _run_one(self, file: SourceFile, node: Node, scope: Scope, lets: Lets, depth: int) -> Scope:
         start = node.start + len(node.keyword)

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
-from hlsl_check.source.file import MAX_NESTING, Site, SourceFile, UnreadableError
+from hlsl_check.source.file import Site, SourceFile, Span
+from hlsl_check.source.limits import MAX_NESTING, UnreadableError
 from hlsl_check.source.tablegen.expressions import Assignment, Definition, Expression, Parser
 from hlsl_check.source.tablegen.operators import OPERATORS
 
@@ -65,8 +66,12 @@ class Template(NamedTuple):
     lets: tuple[tuple[Assignment, "Scope"], ...] = ()
 
     @property
+    def span_after_name(self) -> Span:
+        return self.name_end, self.end
+
+    @property
     def definition(self) -> Definition:
-        return self.namespace.parse(self.file, self.name_end, self.end, Parser.definition)
+        return self.namespace.parse(self.file, *self.span_after_name, Parser.definition)
 
 
 class Scope(NamedTuple):

@@ -1,8 +1,8 @@
 import pytest
 
 from hlsl_check.change.diff import parse_diff
+from hlsl_check.change.overlay import lay_over
 from hlsl_check.errors import InputError
-from hlsl_check.source.overlay import lay_over
 from hlsl_check.source.tree import MemoryTree
 from tests.support.checkout import Checkout, numbered, with_lines
 

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from hlsl_check.reference.functions import functions
 from hlsl_check.reference.model import Function
 from hlsl_check.reference.signatures import Parameter, Signature, signatures_of
-from hlsl_check.source.overloads.model import Overload
+from hlsl_check.source.overloads.model import Overload, OverloadSet
 from hlsl_check.source.overloads.types import Sizes, Type
 
 _DIMENSIONS = {"scalar": 0, "vector": 1, "matrix": 2}
@@ -25,16 +26,36 @@ class Match(NamedTuple):
     misfits: list[Misfit]
 
 
-def best_matches(facts: Function, overload: Overload) -> list[Match]:
+def best_matches(function: Function, overload: Overload) -> list[Match]:
     """The signatures with as many parameters that fit it best."""
+    return _best_matches(function.name, overload)
+
+
+@lru_cache(maxsize=2048)
+def _best_matches(name: str, overload: Overload) -> list[Match]:
     matches = [
         Match(signature, text, list(_misfits(signature, overload)))
-        for signature, text in zip(_signatures_of(facts.name), facts.signatures, strict=True)
+        for signature, text in zip(_signatures_of(name), functions()[name].signatures, strict=True)
         if len(signature.parameters) == len(overload.parameters)
         or any(each.shape == "variadic" for each in signature.parameters)
     ]
     fewest = min((len(each.misfits) for each in matches), default=0)
     return [each for each in matches if len(each.misfits) == fewest]
+
+
+def allowed_overloads(function: Function | None, declared: OverloadSet) -> list[Overload]:
+    return [each for each in declared.overloads if not (function and is_refused(function, each))]
+
+
+def is_refused(function: Function, overload: Overload) -> bool:
+    """Whether DXC gives an error for such a call, where for other misfits it converts."""
+    matches = best_matches(function, overload)
+    if not matches:
+        return True
+    signature, _, misfits = matches[0]
+    if not misfits or not all(misfit.is_element for misfit in misfits):
+        return False
+    return not signature.parameters[misfits[0].position].converts
 
 
 def expected_result(signature: Signature, overload: Overload) -> Type | None:

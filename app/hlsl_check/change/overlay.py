@@ -1,23 +1,20 @@
-"""The head of a change as a tree: laid over another tree, or as far as the diff shows it."""
+"""The two sides of a change as trees: laid over another tree, or as far as the diff shows them."""
 
 from collections.abc import Collection, Mapping
 from posixpath import dirname
 from typing import NamedTuple
 
 from hlsl_check.change.fit import Fit, SearchableText, fit_applied, fit_unapplied
+from hlsl_check.change.hunks import split_lines
 from hlsl_check.change.model import Change, FileChange
 from hlsl_check.errors import InputError
-from hlsl_check.source.tree import MemoryTree, Tree
+from hlsl_check.source.tree import ALL_LINES, MemoryTree, PartialTree, Tree
 
 
 class OverlayTree(NamedTuple):
     base: Tree
     texts: Mapping[str, str]
     removed: Collection[str]
-
-    @property
-    def is_complete(self) -> bool:
-        return self.base.is_complete
 
     def read(self, paths: Collection[str]) -> dict[str, str]:
         kept = [path for path in paths if path not in self.texts and path not in self.removed]
@@ -28,22 +25,71 @@ class OverlayTree(NamedTuple):
         return sorted(kept.union(MemoryTree(self.texts).files_under(folders)))
 
 
-class DiffTree:
-    """Only the lines that the hunks show, each at its own number."""
+class RevertedTree:
+    """The base of a change. The hunks hold all that the head lacks, so nothing more is fetched."""
 
-    is_complete = False
-
-    def __init__(self, change: Change) -> None:
-        for file in change.files.values():
-            if file.is_padded:
-                raise _cut_off(file)
-        self._files = {path: file for path, file in change.files.items() if not file.is_deleted}
+    def __init__(self, change: Change, head: Tree) -> None:
+        files = change.files.values()
+        self._head = head
+        self._by_old_path = {f.old_path: f for f in files if f.old_path and not f.is_copy}
+        self._new_paths = {file.path for file in files} - self._by_old_path.keys()
 
     def read(self, paths: Collection[str]) -> dict[str, str]:
-        return {path: _visible_text(self._files[path]) for path in paths if path in self._files}
+        changed = {path: self._by_old_path[path] for path in paths if path in self._by_old_path}
+        kept = [path for path in paths if path not in changed and path not in self._new_paths]
+        heads = self._head.read([*kept, *(file.path for file in changed.values())])
+        texts = {path: heads[path] for path in kept if path in heads}
+        for path, file in changed.items():
+            if file.is_deleted or file.path in heads:
+                texts[path] = _reverted(file, "" if file.is_deleted else heads[file.path])
+        return texts
 
     def files_under(self, folders: Collection[str]) -> list[str]:
-        return MemoryTree(dict.fromkeys(self._files, "")).files_under(folders)
+        kept = set(self._head.files_under(folders)) - self._new_paths
+        old = MemoryTree(dict.fromkeys(self._by_old_path, "")).files_under(folders)
+        return sorted(kept.union(old))
+
+
+def tree_before(change: Change, head: Tree) -> Tree:
+    base = RevertedTree(change, head)
+    if not isinstance(head, PartialTree):
+        return base
+    shown = {
+        file.old_path: [ALL_LINES] if file.is_deleted else [hunk.old_range for hunk in file.hunks]
+        for file in change.files.values()
+        if file.old_path
+    }
+    return PartialTree(base.read(shown), shown)
+
+
+def tree_of_diff(change: Change) -> PartialTree:
+    """Only the lines that the hunks show, each at its own number."""
+    for file in change.files.values():
+        if file.is_padded:
+            raise _cut_off(file)
+    files = {path: file for path, file in change.files.items() if not file.is_deleted}
+    shown = {
+        path: [hunk.new_range for hunk in file.hunks] if file.old_path else [ALL_LINES]
+        for path, file in files.items()
+    }
+    return PartialTree({path: _visible_text(file) for path, file in files.items()}, shown)
+
+
+def _reverted(file: FileChange, head_text: str) -> str:
+    head = split_lines(head_text)
+    lines: list[str] = []
+    kept_from = 0
+    for hunk in file.hunks:
+        lines += head[kept_from : hunk.new_start - 1]
+        kept_from = hunk.new_start - 1
+        for line in hunk.lines:
+            if line[0] == "-":
+                lines.append(line[1:])
+            elif line[0] == " ":
+                # The diff's copy of a context line may have been trimmed or re-encoded.
+                lines += head[kept_from : kept_from + 1]
+            kept_from += line[0] != "-"
+    return "\n".join([*lines, *head[kept_from:], ""]).removeprefix("\ufeff")
 
 
 def _visible_text(file: FileChange) -> str:
@@ -66,11 +112,11 @@ def lay_over(change: Change, tree: Tree) -> tuple[Change, Tree]:
     applied = [fit_applied(file, texts, removed) for file in files]
     unapplied = [fit_unapplied(file, texts, vacated) for file in files]
     fits = max(applied, unapplied, key=_quality)
-    if misfits := [fit for fit in fits if fit.problem]:
-        file, problem = misfits[0].file, misfits[0].problem
+    if misfits := [fit for fit in fits if fit.misfit]:
+        file, misfit = misfits[0].file, misfits[0].misfit
         if file.is_padded:
             raise _cut_off(file)
-        raise InputError(f"the diff fits the checkout neither applied nor unapplied: {problem}")
+        raise InputError(f"the diff fits the checkout neither applied nor unapplied: {misfit}")
     placed = {**change.files, **{fit.file.path: fit.file for fit in fits}}
     change = Change(placed, change.title, change.body)
     if fits is applied:
@@ -99,7 +145,7 @@ def _files_within(change: Change, tree: Tree) -> tuple[list[FileChange], dict[st
 def _quality(fits: list[Fit]) -> tuple[int, int, int]:
     """Hunks with little context can fit both ways; then the one that matches more is right."""
     return (
-        -sum(bool(fit.problem) for fit in fits),
+        -sum(bool(fit.misfit) for fit in fits),
         sum(fit.lines_in_place for fit in fits),
         sum(fit.lines_elsewhere for fit in fits),
     )

@@ -1,0 +1,65 @@
+"""All that we work out about one tree. Each part is computed when it is first asked for, once."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from hlsl_check.checklist.judge import judge
+from hlsl_check.checklist.model import Checklist
+from hlsl_check.checklist.verdict import Verdict
+from hlsl_check.model import StepId
+from hlsl_check.source.files import Files, Relative
+from hlsl_check.source.llvm import LlvmSource
+from hlsl_check.source.tree import Tree
+from hlsl_check.trace.chain import Chain
+from hlsl_check.trace.links import Link, instruction_links, links_of
+from hlsl_check.trace.ops import OpIdentifier
+from hlsl_check.trace.subject import Subject
+from hlsl_check.trace.tests import TestFinder
+from hlsl_check.trace.tracer import Tracer
+
+
+class Analysis:
+    def __init__(
+        self,
+        tree: Tree,
+        checklists: Sequence[Checklist] = (),
+        more_names: Iterable[str] = (),
+        relative: Relative | None = None,
+    ) -> None:
+        """`more_names` are functions that may be neither DXC's nor declared yet."""
+        self.tree = tree
+        # By function. The first checklist of each counts.
+        self.checklists = {checklist.function: checklist for checklist in reversed(checklists)}
+        self.source = LlvmSource(Files(tree, relative))
+        self.tracer = Tracer(self.source, [*self.checklists, *more_names])
+        self.tests = TestFinder(self.tracer)
+        self.op_identifier = OpIdentifier(self.tracer)
+        self._links: dict[Subject, list[Link]] = {}
+        self._verdicts: dict[tuple[Subject, StepId], Verdict] = {}
+
+    def chain(self, subject: Subject) -> Chain:
+        return self.tracer.chain(subject)
+
+    def verdict(self, subject: Subject, step: StepId) -> Verdict:
+        if (subject, step) not in self._verdicts:
+            self._verdicts[subject, step] = judge(
+                self.source, self.tests, self.chain(subject), step
+            )
+        return self._verdicts[subject, step]
+
+    def links(self, subject: Subject) -> list[Link]:
+        """All on which an error makes one of the function's steps wrong."""
+        if subject not in self._links:
+            chain = self.chain(subject)
+            self._links[subject] = [
+                *links_of(chain),
+                *instruction_links(chain),
+                *self.test_links(subject),
+            ]
+        return self._links[subject]
+
+    def test_links(self, subject: Subject) -> Iterator[Link]:
+        """The tests that count for the function."""
+        for step in StepId:
+            if step.is_test:
+                sites = self.verdict(subject, step).sites
+                yield from (Link(step, site, is_own=True) for site in sites)

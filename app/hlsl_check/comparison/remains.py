@@ -1,0 +1,82 @@
+"""What is still in the tree of a function that is removed, or that moves to another route."""
+
+from collections.abc import Iterator
+
+from hlsl_check.analysis import Analysis
+from hlsl_check.comparison.sides import Sides
+from hlsl_check.model import StepId
+from hlsl_check.source.file import Site
+from hlsl_check.source.layout import layout
+from hlsl_check.source.lit import LitTest
+from hlsl_check.source.target import Target, is_target_intrinsic
+from hlsl_check.trace.links import links_of, supporting_links
+from hlsl_check.trace.subject import Subject
+
+
+def remains_of(sides: Sides, subject: Subject) -> list[Site]:
+    """Of a function that no header declares: its links that serve no other, and its tests."""
+    head = sides.head
+    links = [each for each in links_of(head.chain(subject)) if each.is_own and not each.is_generic]
+    if links:
+        used = _used_sites(head)
+        links = [link for link in links if link.site not in used]
+    return [*(link.site for link in links), *_tests_that_fail(sides, subject)]
+
+
+def left_behind(sides: Sides, subject: Subject) -> list[Site]:
+    """Of a function that is still declared: the links that it had, and that nothing uses now."""
+    head, before = sides.head, sides.base.chain(subject)
+    after = head.chain(subject)
+    if not (after.front_end.is_linked and all(route.is_known for route in after.routes.values())):
+        return []
+    builtins = {use.links.spelling for use in after.front_end.builtins}
+    sites: list[Site] = []
+    for links in before.front_end.own_builtins:
+        if links.spelling not in builtins and not layout().family_of(links.spelling).is_generic:
+            sites += _sites_of_builtin(head, links.spelling)
+    # SPIR-V keeps its intrinsic, for a combiner to make out of what the header spells out.
+    emitted = {use.name for use in after.routes[Target.DIRECTX].intrinsics}
+    for use in before.routes[Target.DIRECTX].own:
+        if use.is_emitted and is_target_intrinsic(use.name) and use.name not in emitted:
+            sites += _sites_of_intrinsic(head, use.name)
+    if not sites:
+        return []
+    used = _used_sites(head)
+    return [site for site in sites if site not in used]
+
+
+def _sites_of_builtin(head: Analysis, spelling: str) -> Iterator[Site]:
+    links = head.tracer.builtins.trace(spelling)
+    if links.definition:
+        yield links.definition.site
+    yield from (case.site for case in (*links.sema, *links.codegen))
+
+
+def _sites_of_intrinsic(head: Analysis, name: str) -> Iterator[Site]:
+    if definition := head.source.intrinsics.get(name):
+        yield definition.site
+    lowering = head.tracer.lowering(name, Target.DIRECTX)
+    yield from (site for site in lowering.sites if site.symbol.removeprefix("int_") == name)
+    getters = head.source.getters.values()
+    yield from (getter.site for getter in getters if getter.intrinsics[Target.DIRECTX] == name)
+
+
+def _used_sites(head: Analysis) -> set[Site]:
+    chains = [chain for chain in head.tracer.all_chains() if chain.front_end.declarations]
+    return {link.site for chain in chains for link in (*links_of(chain), *supporting_links(chain))}
+
+
+def _tests_that_fail(sides: Sides, subject: Subject) -> Iterator[Site]:
+    """Those of its tests that still call it, or a builtin or intrinsic that is gone."""
+    source = sides.head.source
+    for link in sides.base.test_links(subject):
+        test, callee = source.file(link.site.path), link.site.symbol
+        if not (isinstance(test, LitTest) and test.is_enabled and callee in test.callees):
+            continue
+        if link.step in (StepId.CODEGEN_TEST, StepId.SEMA_TEST):
+            is_gone = callee == subject.name or source.builtin(callee) is None
+        else:
+            name = callee.removeprefix("llvm.").replace(".", "_")
+            is_gone = is_target_intrinsic(name) and not name.startswith(tuple(source.intrinsics))
+        if is_gone and (line := test.line_naming(callee)):
+            yield Site(test.path, line, callee, line, line)

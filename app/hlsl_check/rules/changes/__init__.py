@@ -1,0 +1,1 @@
+"""Rules that compare the head of a change with its base."""
