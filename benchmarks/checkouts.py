@@ -6,6 +6,7 @@ from itertools import groupby
 
 from hlsl_check.change.differences import mark_differences
 from tests.support.checkout import Checkout
+from tests.support.dxil import record_in, with_text
 from tests.support.llvm import files_of, without_function
 
 FUNCTION = "firstbitlow"
@@ -29,6 +30,16 @@ def with_change(root, base, head):
     time.sleep(1)
     checkout.git("status")
     return checkout
+
+
+def adding_a_much_used_function(_, head):
+    """Six other functions call `dot`, so a review has to trace them too."""
+    return without_function(head, "dot"), head
+
+
+def also_breaking_another(base, head):
+    """A review then has to trace the base as well."""
+    return base, with_text(head, record_in(head, "Sin"), "")
 
 
 def padded_to_full_size(base, head):

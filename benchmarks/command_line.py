@@ -81,11 +81,11 @@ def compare(costs, name, beside, goal=None):
     )
 
 
-def beside_danger(scratch, parts, rounds):
+def beside_danger(scratch, danger, parts, rounds):
     diff = scratch / "change.diff"
     diff.write_bytes(parts.git("diff", "main"))
     jobs = {
-        "danger": install_danger(scratch, parts.root),
+        "danger": danger,
         "review": ours(parts.root, "review"),
         "review DIFF": ours(parts.root, "review", diff),
         "status": ours(parts.root, "status"),
@@ -95,6 +95,15 @@ def beside_danger(scratch, parts, rounds):
     costs = measure(jobs, rounds)
     for name, goal in zip(jobs, (None, 0.5, 0.5, 1, None, None), strict=True):
         compare(costs, name, "danger", goal)
+
+
+def other_change_beside_danger(danger, other, label, rounds):
+    name = f"review, {label}"
+    jobs = {
+        "danger": Job(other.root, danger.command, " of 12"),
+        name: ours(other.root, "review"),
+    }
+    compare(measure(jobs, rounds), name, "danger", 0.5)
 
 
 def beside_parts(parts, other, label, commands, goal, rounds):
@@ -122,7 +131,14 @@ def main():
         parts = checkouts.with_change(scratch / "parts", base, head)
         summary = parts.git("diff", "--shortstat", "main").decode().strip()
         print(f"{len(head):,} files; {summary}; {os.cpu_count()} cores; {rounds} rounds")
-        beside_danger(scratch, parts, rounds)
+        danger = install_danger(scratch, parts.root)
+        beside_danger(scratch, danger, parts, rounds)
+        for label, vary in (
+            ("adding dot", checkouts.adding_a_much_used_function),
+            ("also dropping Sin", checkouts.also_breaking_another),
+        ):
+            other = checkouts.with_change(scratch / label, *vary(base, head))
+            other_change_beside_danger(danger, other, label, rounds)
         for label, grow, commands, goal in (
             ("full checkout", checkouts.padded_to_full_size, ("review", "status"), 1.5),
             ("10x test files", checkouts.with_more_tests, ("review", "status", "audit"), 10),

@@ -24,9 +24,9 @@ from pathlib import Path
 from resource import RUSAGE_CHILDREN, getrusage
 from urllib.parse import urlsplit
 
-from hlsl_check.dashboard.history import entries_for, states_in
-
-from hlsl_check.dashboard.snapshot import Commit, take_snapshot
+from hlsl_check.dashboard.snapshot import take_snapshot
+from hlsl_check.history.entries import entries_for, states_in
+from hlsl_check.history.snapshot import Commit
 from hlsl_check.model import Review, State
 from hlsl_check.server.dashboard.jobs import RELEASE
 from hlsl_check.source.checkout import CheckoutTree
