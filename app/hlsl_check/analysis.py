@@ -1,16 +1,18 @@
 """All that we work out about one tree. Each part is computed when it is first asked for, once."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 
 from hlsl_check.checklist.judge import judge
 from hlsl_check.checklist.model import Checklist
 from hlsl_check.checklist.verdict import Verdict
 from hlsl_check.model import StepId
+from hlsl_check.source.file import Site
 from hlsl_check.source.files import Files, Relative
 from hlsl_check.source.llvm import LlvmSource
 from hlsl_check.source.tree import Tree
 from hlsl_check.trace.chain import Chain
-from hlsl_check.trace.links import Link, instruction_links, links_of
+from hlsl_check.trace.links import Link, instruction_links, links_of, supporting_links
 from hlsl_check.trace.ops import OpIdentifier
 from hlsl_check.trace.subject import Subject
 from hlsl_check.trace.tests import TestFinder
@@ -56,6 +58,15 @@ class Analysis:
                 *self.test_links(subject),
             ]
         return self._links[subject]
+
+    @cached_property
+    def used_sites(self) -> set[Site]:
+        """All that some declared function needs. This traces every function."""
+        sites: set[Site] = set()
+        for chain in self.tracer.all_chains():
+            if chain.front_end.declarations:
+                sites.update(link.site for link in (*links_of(chain), *supporting_links(chain)))
+        return sites
 
     def test_links(self, subject: Subject) -> Iterator[Link]:
         """The tests that count for the function."""

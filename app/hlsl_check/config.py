@@ -42,7 +42,7 @@ def config_or_default(text: str) -> tuple[Config, tuple[str, ...]]:
     try:
         return parse_config(text), ()
     except InputError as error:
-        return Config(), (f"The audit ran without `{CONFIG_PATH}`. {error}",)
+        return Config(), (f"The rules ran without `{CONFIG_PATH}`. {error}",)
 
 
 def _read_settings(table: Mapping[str, object]) -> Config:

@@ -30,10 +30,10 @@ def review(
     head = Analysis(tree, checklists, directives.functions)
     sides = Sides(head, change)
     damage = Damage(sides)
-    named = [Subject(name) for name in directives.functions if Subject(name) not in damage.removed]
-    about = named if directives.functions else find_subjects(sides, damage, checklists)
-    if not directives.functions:
-        about.sort(key=Subject.sort_key)
+    if directives.functions:
+        about = [each for each in map(Subject, directives.functions) if each not in damage.removed]
+    else:
+        about = sorted(find_subjects(sides, damage, checklists), key=Subject.sort_key)
     ignored = dict.fromkeys(waiver.target for waiver in directives.ignored_rules)
     severities = {**(config or Config()).rules, **ignored}
     context = ChangeContext(sides, damage, list(dict.fromkeys(about)))

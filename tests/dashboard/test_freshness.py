@@ -120,7 +120,7 @@ def test_the_audit_survives_a_faulty_config(app):
     repo.push({CONFIG_PATH: "[[["} | difference(BASE, flawed_llvm()))
     app.settle()
     assert status_of(app.page(), "firstbitlow") == "complete"
-    assert f"The audit ran without {CONFIG_PATH}" in app.page("/audit").text
+    assert f"The rules ran without {CONFIG_PATH}" in app.page("/audit").text
 
 
 def test_another_release_scans_again(app):

@@ -29,6 +29,12 @@ class Hunk:
     def new_lines(self) -> list[str]:
         return [line[1:] for line in self.lines if line[0] != "-"]
 
+    @property
+    def removed_lines(self) -> list[int]:
+        """Line numbers at the base."""
+        old_side = [line for line in self.lines if line[0] != "+"]
+        return [number for number, line in enumerate(old_side, self.old_start) if line[0] == "-"]
+
 
 @dataclass(frozen=True)
 class FileChange:
@@ -56,12 +62,7 @@ class FileChange:
     @cached_property
     def removed_lines(self) -> frozenset[int]:
         """Line numbers at the base."""
-        numbers = set()
-        for hunk in self.hunks:
-            old_lines = [line for line in hunk.lines if line[0] != "+"]
-            numbered = enumerate(old_lines, hunk.old_start)
-            numbers |= {number for number, line in numbered if line[0] == "-"}
-        return frozenset(numbers)
+        return frozenset(number for hunk in self.hunks for number in hunk.removed_lines)
 
     def removed_run(self, old_line: int) -> range:
         """A removed line, with the removed lines right above and below it."""
@@ -121,6 +122,12 @@ class Change:
     files: Mapping[str, FileChange]
     title: str = ""
     body: str = ""
+
+    @cached_property
+    def by_old_path(self) -> dict[str, FileChange]:
+        """What becomes of each file of the base that is edited, moved or deleted."""
+        files = self.files.values()
+        return {file.old_path: file for file in files if file.old_path and not file.is_copy}
 
     def adds(self, path: str, line: int) -> bool:
         return path in self.files and line in self.files[path].added_lines

@@ -29,10 +29,9 @@ class RevertedTree:
     """The base of a change. The hunks hold all that the head lacks, so nothing more is fetched."""
 
     def __init__(self, change: Change, head: Tree) -> None:
-        files = change.files.values()
         self._head = head
-        self._by_old_path = {f.old_path: f for f in files if f.old_path and not f.is_copy}
-        self._new_paths = {file.path for file in files} - self._by_old_path.keys()
+        self._by_old_path = change.by_old_path
+        self._new_paths = change.files.keys() - change.by_old_path.keys()
 
     def read(self, paths: Collection[str]) -> dict[str, str]:
         changed = {path: self._by_old_path[path] for path in paths if path in self._by_old_path}

@@ -4,11 +4,11 @@ import re
 
 from hlsl_check.change.model import Change, FileChange
 from hlsl_check.source.layout import layout
+from hlsl_check.source.lit_features import has_lit_condition
 
 _HLSL_SIGN = re.compile(r"hlsl|directx|dxil|spv[_.]|__builtin_spirv|\bGL::", re.IGNORECASE)
 # What HLSL shares with other languages, and so can lose to a change that never mentions it.
 _SHARED_LINK = re.compile(r"__builtin_elementwise_|\bG_[A-Z]|@llvm\.")
-_TEST_SWITCH = re.compile(r"XFAIL:|UNSUPPORTED:|REQUIRES:")
 
 
 def relevant_paths() -> tuple[str, ...]:
@@ -41,5 +41,5 @@ def _file_may_concern_hlsl(file: FileChange) -> bool:
         return False
     # Any helper of the selector may be one that a function needs.
     is_selector = file.path in layout().places["spv-selector"].paths
-    may_break = _SHARED_LINK.search(file.removed_text) or _TEST_SWITCH.search(file.added_text)
+    may_break = _SHARED_LINK.search(file.removed_text) or has_lit_condition(file.added_text)
     return is_selector or bool(may_break)

@@ -9,7 +9,7 @@ from hlsl_check.source.target import Target
 from hlsl_check.trace.chain import Chain, IntrinsicUse, Lowering, Route, Way
 from hlsl_check.trace.names import intrinsic_stem
 from hlsl_check.trace.ops import opcode_of
-from hlsl_check.trace.wording import file_name, joined, listed, spelt
+from hlsl_check.trace.wording import file_name, joined, listed, spelt, titled
 
 
 def judge_intrinsic(source: LlvmSource, chain: Chain, target: Target) -> Verdict:
@@ -130,7 +130,7 @@ def _judge_atomic(source: LlvmSource, chain: Chain) -> Verdict | None:
     op = next((op for op in ops if op.op_class.startswith("atomic")), None)
     if op is None:
         return None
-    place, name = source.place("dxil-ops"), f"`{op.name}` ({op.opcode})"
+    place, name = source.place("dxil-ops"), titled(op)
     sites = tuple(record.site for record in source.ops.numbered(op.opcode))
     if not sites:
         task = f"Define {name} in `{place.home}`, and lower its atomic instruction to that."
@@ -142,7 +142,7 @@ def _judge_atomic(source: LlvmSource, chain: Chain) -> Verdict | None:
 
 def _named_ops(chain: Chain, conjunction: str = "and") -> str:
     ops = own_ops(chain.facts) if chain.facts else []
-    return joined([f"`{op.name}` ({op.opcode})" for op in ops], conjunction)
+    return joined([titled(op) for op in ops], conjunction)
 
 
 def _variant_count(chain: Chain) -> int:

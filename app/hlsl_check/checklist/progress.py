@@ -11,7 +11,7 @@ from hlsl_check.model import Progress, State, Step, StepId, Waiver
 from hlsl_check.source.file import Site
 from hlsl_check.source.target import Target
 from hlsl_check.trace.chain import Chain
-from hlsl_check.trace.wording import joined
+from hlsl_check.trace.wording import joined, titled
 
 UPSTREAM_ISSUES = "https://github.com/llvm/llvm-project/issues"
 
@@ -93,7 +93,7 @@ def _opcode_notes(chain: Chain, checklist: Checklist) -> tuple[str, ...]:
     wrong = [str(opcode) for opcode in checklist.opcodes if opcode not in facts.opcodes]
     if not wrong:
         return ()
-    right = joined([f"`{op.name}` ({op.opcode})" for op in own_ops(facts) or all_ops(facts)])
+    right = joined([titled(op) for op in own_ops(facts) or all_ops(facts)])
     return (
         f"The issue gives opcode {', '.join(wrong)}, but DXC lowers `{chain.name}` to "
         f"{right or 'plain IR'}. This review goes by DXC.",

@@ -1,23 +1,20 @@
 """Finds the lines of a change that cost a function one of its steps."""
 
-import re
 from collections.abc import Iterable
 from enum import Enum, auto
 from typing import NamedTuple
 
 from hlsl_check.change.model import FileChange
-from hlsl_check.comparison.sides import Sides
+from hlsl_check.comparison.sides import Sides, symbols_in
 from hlsl_check.model import StepId
 from hlsl_check.source.cpp import CppFile
 from hlsl_check.source.file import Site
 from hlsl_check.source.lit import is_test_path
+from hlsl_check.source.lit_features import has_lit_condition
 from hlsl_check.trace.chain import Chain
 from hlsl_check.trace.links import Link, code_of, links_of, supporting_links
 from hlsl_check.trace.subject import Subject
 from hlsl_check.trace.work import unfollowed_calls
-
-_WORD = re.compile(r"\w+")
-_LIT_CONDITION = re.compile(r"(?:XFAIL|REQUIRES|UNSUPPORTED):")
 
 
 class Act(Enum):
@@ -86,7 +83,7 @@ class CauseFinder:
         for cause in self.removed_links(step):
             is_moved = any(cause.link.site.symbol in each.added_text for each in sides.files)
             if cause.file.is_deleted and not is_moved:
-                return [cause._replace(line=1, removed=range(1, len(cause.file.removed_lines) + 1))]
+                return [_whole_file(cause.link, cause.file)]
         return []
 
     def edited_link(self, step: StepId) -> Cause | None:
@@ -129,20 +126,19 @@ class CauseFinder:
             return False
         line = file.line_after(link.site.line)
         while line in file.added_lines:
-            words = _WORD.findall(head.lines[line - 1]) if head.code_on(line) else []
-            if link.site.symbol in (word.removeprefix("BI") for word in words):
+            if head.code_on(line) and link.site.symbol in symbols_in(head.lines[line - 1]):
                 return True
             line += 1
         return False
 
     def _in_test(self, link: Link, file: FileChange) -> Cause:
         if file.is_deleted:
-            return Cause(Act.REMOVES, link, file, 1, range(1, len(file.removed_lines) + 1))
+            return _whole_file(link, file)
         if not is_test_path(file.path):
             return Cause(Act.TURNS_OFF, link, file, 1)
         added = sorted(file.added_lines)
         for line, text in zip(added, file.added_text.split("\n"), strict=False):
-            if _LIT_CONDITION.search(text):
+            if has_lit_condition(text):
                 return Cause(Act.TURNS_OFF, link, file, line)
         if not file.removed_lines:
             return Cause(Act.EDITS, link, file, added[0] if added else 1)
@@ -174,6 +170,10 @@ def _all_links(chain: Chain) -> list[Link]:
         *sorted(links_of(chain), key=_position),
         *sorted(supporting_links(chain), key=_position),
     ]
+
+
+def _whole_file(link: Link, deleted: FileChange) -> Cause:
+    return Cause(Act.REMOVES, link, deleted, 1, range(1, len(deleted.removed_lines) + 1))
 
 
 def _is_same_record(one: Site, other: Site) -> bool:

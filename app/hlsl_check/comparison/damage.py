@@ -97,9 +97,8 @@ class Damage:
         ]
         if not open_steps:
             return
-        if head.verdict(subject, StepId.HEADER).state is State.MISSING and self._note_removal(
-            subject
-        ):
+        is_undeclared = head.verdict(subject, StepId.HEADER).state is State.MISSING
+        if is_undeclared and self._note_removal(subject):
             return
         lost = [step for step in open_steps if self._counted_before(subject, step)]
         if lost:

@@ -9,7 +9,7 @@ from hlsl_check.source.file import Site
 from hlsl_check.source.layout import layout
 from hlsl_check.source.lit import LitTest
 from hlsl_check.source.target import Target, is_target_intrinsic
-from hlsl_check.trace.links import links_of, supporting_links
+from hlsl_check.trace.links import links_of
 from hlsl_check.trace.subject import Subject
 
 
@@ -17,10 +17,8 @@ def remains_of(sides: Sides, subject: Subject) -> list[Site]:
     """Of a function that no header declares: its links that serve no other, and its tests."""
     head = sides.head
     links = [each for each in links_of(head.chain(subject)) if each.is_own and not each.is_generic]
-    if links:
-        used = _used_sites(head)
-        links = [link for link in links if link.site not in used]
-    return [*(link.site for link in links), *_tests_that_fail(sides, subject)]
+    unused = [link.site for link in links if link.site not in head.used_sites]
+    return [*unused, *_tests_that_fail(sides, subject)]
 
 
 def left_behind(sides: Sides, subject: Subject) -> list[Site]:
@@ -39,10 +37,7 @@ def left_behind(sides: Sides, subject: Subject) -> list[Site]:
     for use in before.routes[Target.DIRECTX].own:
         if use.is_emitted and is_target_intrinsic(use.name) and use.name not in emitted:
             sites += _sites_of_intrinsic(head, use.name)
-    if not sites:
-        return []
-    used = _used_sites(head)
-    return [site for site in sites if site not in used]
+    return [site for site in sites if site not in head.used_sites]
 
 
 def _sites_of_builtin(head: Analysis, spelling: str) -> Iterator[Site]:
@@ -59,11 +54,6 @@ def _sites_of_intrinsic(head: Analysis, name: str) -> Iterator[Site]:
     yield from (site for site in lowering.sites if site.symbol.removeprefix("int_") == name)
     getters = head.source.getters.values()
     yield from (getter.site for getter in getters if getter.intrinsics[Target.DIRECTX] == name)
-
-
-def _used_sites(head: Analysis) -> set[Site]:
-    chains = [chain for chain in head.tracer.all_chains() if chain.front_end.declarations]
-    return {link.site for chain in chains for link in (*links_of(chain), *supporting_links(chain))}
 
 
 def _tests_that_fail(sides: Sides, subject: Subject) -> Iterator[Site]:

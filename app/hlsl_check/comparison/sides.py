@@ -37,7 +37,7 @@ class Sides:
         # Those that a review reads.
         self.files = list(filter(is_relevant_file, change.files.values()))
         self._code: dict[str, ChangedCode] = {}
-        self._removed_words: dict[str, frozenset[str]] = {}
+        self._removed_words: dict[str, set[str]] = {}
 
     @cached_property
     def base(self) -> Analysis:
@@ -74,7 +74,7 @@ class Sides:
 
     def file_from(self, old_path: str) -> FileChange | None:
         """What the change does to a file of the base."""
-        return self._by_old_path.get(old_path)
+        return self.change.by_old_path.get(old_path)
 
     def code_of(self, file: FileChange) -> ChangedCode:
         if file.path not in self._code:
@@ -99,7 +99,7 @@ class Sides:
     @cached_property
     def _unread_words(self) -> dict[str, set[str]]:
         return {
-            path: {word.removeprefix("BI") for word in _WORD.findall(file.added_text)}
+            path: symbols_in(file.added_text)
             for path, file in self.change.files.items()
             if path.endswith(_SOURCE_SUFFIXES) and not layout().covers(path)
         }
@@ -132,10 +132,6 @@ class Sides:
             return site.symbol in file.added_text or file.old_path != file.path
         return site.line in file.added_lines and site.symbol not in self._words_removed_from(file)
 
-    @cached_property
-    def _by_old_path(self) -> dict[str, FileChange]:
-        return {file.old_path: file for file in self.files if file.old_path and not file.is_copy}
-
     def _changed_code(self, file: FileChange) -> ChangedCode:
         if file.path.endswith(TEST_SUFFIXES):
             return ChangedCode(file.removed_lines, file.added_lines)
@@ -152,14 +148,18 @@ class Sides:
             new |= _with_code(new_file, switched.new)
         return ChangedCode(lost, new)
 
-    def _words_removed_from(self, file: FileChange) -> frozenset[str]:
+    def _words_removed_from(self, file: FileChange) -> set[str]:
         if file.path not in self._removed_words:
             text = file.removed_text
             # In TableGen, a function's name and a builtin's are strings.
             code = text if file.path.endswith(".td") else SourceFile(file.path, text).code
-            words = frozenset(word.removeprefix("BI") for word in _WORD.findall(code))
-            self._removed_words[file.path] = words
+            self._removed_words[file.path] = symbols_in(code)
         return self._removed_words[file.path]
+
+
+def symbols_in(code: str) -> set[str]:
+    """Its words, with the label `BI__builtin_x` as the builtin's own name."""
+    return {word.removeprefix("BI") for word in _WORD.findall(code)}
 
 
 def _all_lines(file: SourceFile | None) -> range:

@@ -11,7 +11,7 @@ from typing import Any
 
 from hlsl_check.change.diff import MAX_DIFF_LINES
 from hlsl_check.change.hunks import file_change_between, file_change_from_patch
-from hlsl_check.change.model import FileChange, Hunk
+from hlsl_check.change.model import FileChange
 from hlsl_check.change.relevance import is_relevant_file
 from hlsl_check.errors import InputError
 from hlsl_check.github.client import Client
@@ -73,17 +73,12 @@ class Diff:
         if file is None or file.path not in self.shown:
             return None
         for hunk in file.hunks:
-            if numbers := [number for number in _removed_numbers(hunk) if number in base_lines]:
+            if numbers := [number for number in hunk.removed_lines if number in base_lines]:
                 return Anchor(file.path, Side.BASE, range(numbers[0], numbers[-1] + 1))
         return None
 
     def _renamed_from(self, path: str) -> FileChange | None:
         return next((file for file in self.files.values() if file.old_path == path), None)
-
-
-def _removed_numbers(hunk: Hunk) -> list[int]:
-    old_side = [line for line in hunk.lines if not line.startswith("+")]
-    return [number for number, line in enumerate(old_side, hunk.old_start) if line.startswith("-")]
 
 
 def read_diff(client: Client, pull: PullRange, tree_at: Callable[[str], Tree]) -> Diff:

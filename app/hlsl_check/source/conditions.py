@@ -27,6 +27,9 @@ class Truth(Enum):
         return Truth.of(self is Truth.NO)
 
 
+CONSTANTS = {"true": Truth.YES, "1": Truth.YES, "false": Truth.NO, "0": Truth.NO}
+
+
 def any_of(truths: Collection[Truth]) -> Truth:
     if Truth.YES in truths:
         return Truth.YES

@@ -6,7 +6,7 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from hlsl_check.source.conditions import Truth, decide
+from hlsl_check.source.conditions import CONSTANTS, Truth, decide
 from hlsl_check.source.cpp import KEYWORDS, Case, CppFile, Fragment
 from hlsl_check.source.file import Span
 from hlsl_check.source.limits import UnreadableError
@@ -37,7 +37,6 @@ _OPERATOR = re.compile(r"([=!]=)")
 _ENUMERATOR = re.compile(r"(?:\w+::)*?(?P<enum>\w+)::(?P<value>\w+)")
 # `isDXIL()`, `isSPIRVLogical()`, `isSPIROrSPIRV()`, or a variable such as `IsDXIL`.
 _ARCHITECTURE_TEST = re.compile(r"\bis(?:SPIROr)?(DXIL|SPIRV)\w*(?:\(\))?$", re.IGNORECASE)
-_CONSTANTS = {"true": Truth.YES, "1": Truth.YES, "false": Truth.NO, "0": Truth.NO}
 
 
 class Call(NamedTuple):
@@ -174,7 +173,7 @@ class _Walk:
                 return self._are_equal(left, right).negated()
         if "Triple" in self._known and (test := _ARCHITECTURE_TEST.search(part)):
             return Truth.of(test[1].lower() == self._known["Triple"])
-        return _CONSTANTS.get(part, Truth.EITHER)
+        return CONSTANTS.get(part, Truth.EITHER)
 
     def _are_equal(self, left: str, right: str) -> Truth:
         """Takes an enumerator of a known enum to be compared with the value that is known."""

@@ -5,14 +5,18 @@ import re
 from hlsl_check.source.conditions import Truth, decide
 from hlsl_check.source.layout import layout
 
-_LINE = re.compile(r"(?P<keyword>REQUIRES|UNSUPPORTED|XFAIL):(?P<conditions>.*)")
-_KEYWORDS = ("REQUIRES:", "UNSUPPORTED:", "XFAIL:")
+_KEYWORDS = ("REQUIRES", "UNSUPPORTED", "XFAIL")
+_LINE = re.compile(rf"(?P<keyword>{'|'.join(_KEYWORDS)}):(?P<conditions>.*)")
 _ANY_TEXT = re.compile(r"\{\{\.[*+]\}\}-?")
+
+
+def has_lit_condition(text: str) -> bool:
+    return any(f"{keyword}:" in text for keyword in _KEYWORDS)
 
 
 def is_turned_off(text: str) -> bool:
     """Whether no build runs the test and expects it to pass."""
-    if not any(keyword in text for keyword in _KEYWORDS):
+    if not has_lit_condition(text):
         return False
     for line in _LINE.finditer(text):
         conditions = [each for each in line["conditions"].split(",") if each.strip(" \t\\")]

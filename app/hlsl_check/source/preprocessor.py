@@ -4,7 +4,7 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-from hlsl_check.source.conditions import Truth, decide
+from hlsl_check.source.conditions import CONSTANTS, Truth, decide
 from hlsl_check.source.limits import MAX_NESTING, UnreadableError
 
 DIRECTIVE = re.compile(
@@ -20,7 +20,6 @@ _DEFINITION = re.compile(r"(?:#[ \t]*+define[ \t]++|-D\s*+)(\w+)")
 _MACRO_TEST = re.compile(r"(?:defined\b\s*+\(?\s*+)?(?P<macro>[A-Za-z_]\w*+)\s*+\)?")
 # The compiler and LLVM's build define these, so a file need not.
 _BUILD_MACRO = re.compile(r"_|NDEBUG$|EXPENSIVE_CHECKS$|(?:LLVM|CLANG|HAVE)_")
-_CONSTANTS = {"0": Truth.NO, "false": Truth.NO, "1": Truth.YES, "true": Truth.YES}
 
 
 class Stretch(NamedTuple):
@@ -75,8 +74,8 @@ def never_compiled(code: str, text: str) -> list[Stretch]:
         return set(_DEFINITION.findall(text))
 
     def decide_part(part: str) -> Truth:
-        if part in _CONSTANTS:
-            return _CONSTANTS[part]
+        if part in CONSTANTS:
+            return CONSTANTS[part]
         test = _MACRO_TEST.fullmatch(part)
         if test is None or _BUILD_MACRO.match(test["macro"]) or test["macro"] in defined_macros():
             return Truth.EITHER

@@ -108,9 +108,8 @@ class FrontEndTracer:
         stubs: dict[str, tuple[Target, ...]] = {}
         for callee, target, _ in [*(_Call(name, target, None) for target in Target), *calls]:
             # Another helper may well hand its argument back.
-            if callee not in declarations or not (
-                callee in functions() or callee.endswith("_impl")
-            ):
+            must_compute = callee in functions() or callee.endswith("_impl")
+            if not must_compute or callee not in declarations:
                 continue
             if computes_something(declarations[callee], target, declarations):
                 continue

@@ -174,9 +174,9 @@ def _uses(group: TestGroup, callees: Iterable[str]) -> list[TestUse]:
 
 def _is_enough(use: TestUse, step: StepId) -> bool:
     """A test of a failure, or of the builtin from C, leaves its step open."""
-    return step is StepId.SEMA_TEST or not (
-        use.test.expects_failure or use.test.path.endswith(".c")
-    )
+    if step is StepId.SEMA_TEST:
+        return True
+    return not (use.test.expects_failure or use.test.path.endswith(".c"))
 
 
 def _whole_test(test: LitTest, line: int, symbol: str) -> Site:

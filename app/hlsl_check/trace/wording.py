@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from hlsl_check.reference.model import DxilOp
 from hlsl_check.source.target import is_target_intrinsic
 
 _MAX_LISTED = 6
@@ -12,6 +13,11 @@ def spelt(intrinsic: str) -> str:
     if is_target_intrinsic(intrinsic):
         return f"int_{intrinsic}"
     return intrinsic if intrinsic.startswith("__") else f"llvm.{intrinsic.replace('_', '.')}"
+
+
+def titled(op: DxilOp) -> str:
+    """`Frc` (22)"""
+    return f"`{op.name}` ({op.opcode})"
 
 
 def listed(names: Iterable[str], conjunction: str = "and") -> str:

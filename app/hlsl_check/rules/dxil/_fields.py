@@ -3,7 +3,6 @@
 import re
 
 from hlsl_check.model import Edit, Severity
-from hlsl_check.reference.model import DxilOp
 from hlsl_check.rules.context import Problem
 from hlsl_check.rules.dxil._changed import ChangedOp
 from hlsl_check.source.dxil import OpRecord
@@ -16,10 +15,6 @@ _BODY_ORDER = ("intrinsics", "arguments", "result", "overloads", "stages", "attr
 # The fields that the record's class takes as arguments, in their order.
 _HEAD_ORDER = ("OpCode", "OpClass")
 _LINE_END = re.compile(r"[ \t]*\n")
-
-
-def titled(facts: DxilOp) -> str:
-    return f"`{facts.name}` ({facts.opcode})"
 
 
 def template_of(op: OpRecord) -> Template:

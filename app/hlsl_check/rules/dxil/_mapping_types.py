@@ -6,10 +6,9 @@ from hlsl_check.reference.dxil_names import OVERLOAD, SCALARS, ir_name, overload
 from hlsl_check.reference.model import DxilOp
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.dxil._changed import judged_ops
-from hlsl_check.rules.dxil._fields import titled
 from hlsl_check.rules.dxil._vocabulary import is_type
 from hlsl_check.source.dxil import OpRecord
-from hlsl_check.trace.wording import listed
+from hlsl_check.trace.wording import listed, titled
 
 _FIXED = {f"llvm_{ir_name(name)}_ty": name for name in (*SCALARS.values(), "VoidTy")}
 # With the overloads that each surely allows.

@@ -33,11 +33,12 @@ from hlsl_check.reference.dxil_names import type_name
 from hlsl_check.reference.model import DxilOp
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.dxil._changed import with_new
-from hlsl_check.rules.dxil._fields import field_problem, setting, titled
+from hlsl_check.rules.dxil._fields import field_problem, setting
 from hlsl_check.rules.dxil._mapping_types import mapping_problems
 from hlsl_check.rules.dxil._vocabulary import if_defined, is_type
 from hlsl_check.source.dxil import OpRecord
 from hlsl_check.source.dxil_text import list_text
+from hlsl_check.trace.wording import titled
 
 SEVERITY = Severity.ERROR
 

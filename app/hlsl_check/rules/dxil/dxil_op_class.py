@@ -31,8 +31,9 @@ from collections.abc import Iterator
 from hlsl_check.model import Severity
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.dxil._changed import judged_ops
-from hlsl_check.rules.dxil._fields import field_problem, setting, titled
+from hlsl_check.rules.dxil._fields import field_problem, setting
 from hlsl_check.rules.dxil._vocabulary import if_defined
+from hlsl_check.trace.wording import titled
 
 SEVERITY = Severity.ERROR
 

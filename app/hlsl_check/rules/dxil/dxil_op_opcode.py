@@ -32,9 +32,10 @@ from hlsl_check.reference.dxil import dxc_commit, dxil_ops, is_newer_than_tables
 from hlsl_check.reference.model import DxilOp
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.dxil._changed import ChangedOp, changed_ops
-from hlsl_check.rules.dxil._fields import field_problem, setting, site_of, titled
+from hlsl_check.rules.dxil._fields import field_problem, setting, site_of
 from hlsl_check.source.dxil import OpRecord
 from hlsl_check.trace.ops import opcode_of
+from hlsl_check.trace.wording import titled
 
 SEVERITY = Severity.ERROR
 

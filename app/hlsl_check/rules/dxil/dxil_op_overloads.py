@@ -35,12 +35,12 @@ from hlsl_check.reference.model import DxilOp
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.dxil._changed import ChangedOp, with_new
 from hlsl_check.rules.dxil._entries import relisting
-from hlsl_check.rules.dxil._fields import dropping, field_problem, setting, titled
+from hlsl_check.rules.dxil._fields import dropping, field_problem, setting
 from hlsl_check.rules.dxil._mapping_types import mapping_problems
 from hlsl_check.rules.dxil._vocabulary import if_defined
 from hlsl_check.source.dxil import OpRecord
 from hlsl_check.source.dxil_text import entries_text, list_text
-from hlsl_check.trace.wording import listed
+from hlsl_check.trace.wording import listed, titled
 
 SEVERITY = Severity.ERROR
 

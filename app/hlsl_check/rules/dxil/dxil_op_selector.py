@@ -35,11 +35,10 @@ from hlsl_check.reference.model import DxilOp
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.dxil._changed import judged_ops, mappings
 from hlsl_check.rules.dxil._constants import constant_problem, expected_constants, selector_problem
-from hlsl_check.rules.dxil._fields import titled
 from hlsl_check.source.dxil import OpRecord, Selector
 from hlsl_check.source.target import Target
 from hlsl_check.trace.names import name_key
-from hlsl_check.trace.wording import listed, spelt
+from hlsl_check.trace.wording import listed, spelt, titled
 
 SEVERITY = Severity.ERROR
 

@@ -32,9 +32,10 @@ from hlsl_check.reference.model import VECTOR_SHADER_MODEL, DxilOp
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.dxil._changed import ChangedOp, judged_ops
 from hlsl_check.rules.dxil._entries import redating
-from hlsl_check.rules.dxil._fields import field_problem, titled
+from hlsl_check.rules.dxil._fields import field_problem
 from hlsl_check.rules.dxil._vocabulary import if_defined
 from hlsl_check.source.dxil import OpRecord, Versioned
+from hlsl_check.trace.wording import titled
 
 SEVERITY = Severity.ERROR
 

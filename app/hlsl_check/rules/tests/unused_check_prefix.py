@@ -60,7 +60,7 @@ _MOST_IN_A_FILE = 10
 
 def check(context: Context) -> Iterator[Problem]:
     for test in tests_in_scope(context):
-        # We do not expand lit's substitutions, and one may stand for FileCheck.
+        # We join all the values of a substitution, so its prefixes on one RUN line are uncertain.
         if not test.run_lines or "DEFINE:" in test.text or not context.source.can_see(test.path):
             continue
         yield from islice(_problems(context, test), _MOST_IN_A_FILE)
