@@ -1,9 +1,10 @@
 """A source file, with its comments and strings told apart from its code."""
 
 import re
+from collections.abc import Callable
 from functools import cached_property
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from hlsl_check.model import Edit, Evidence
 from hlsl_check.source.limits import UnreadableError
@@ -21,6 +22,9 @@ _CODE_BLOCK = r"\[\{(?s:.*?)(?:\}\]|\Z)"
 _STRING_BREAK = re.compile(r'"[ \t]*+\n\s*+"')
 _CPP_NOISE = re.compile(f"{_COMMENT}|{_STRING}|{_CHARACTER}")
 _TABLEGEN_NOISE = re.compile(f"{_COMMENT}|{_STRING}|{_CODE_BLOCK}")
+
+
+T = TypeVar("T")
 
 
 class Site(NamedTuple):
@@ -46,6 +50,14 @@ class SourceFile:
     def __init__(self, path: str, text: str) -> None:
         self.path = path
         self.text = text
+        self._readings: dict[object, Any] = {}
+
+    def read_with(self, reader: Callable[["SourceFile"], T]) -> T:
+        """Each reader runs once, though the base and the head of a change may share the file."""
+        if reader not in self._readings:
+            self._readings[reader] = reader(self)
+        reading: T = self._readings[reader]
+        return reading
 
     @cached_property
     def code(self) -> str:

@@ -32,6 +32,15 @@ _MACRO_CALL = re.compile(r"\n_?[A-Z][A-Z0-9_]*+\s*+\(\s*+(\w+)")
 _SPELLING = re.compile(r'"(__builtin_\w+)"')
 
 
+def _read_up_to_a_fault(header: SourceFile) -> tuple[list[Declaration], UnreadableError | None]:
+    declarations: list[Declaration] = []
+    try:
+        declarations.extend(read_header(header))
+    except UnreadableError as fault:
+        return declarations, fault
+    return declarations, None
+
+
 class LlvmSource:
     def __init__(self, files: Files) -> None:
         self.files = files
@@ -80,10 +89,10 @@ class LlvmSource:
         table = self.place("header-table").tablegen
         found = table.read_each(read_table_record, table.records)
         for file in self.headers:
-            try:
-                found.extend(read_header(file))
-            except UnreadableError as error:
-                self._unreadable_headers.append(cannot_read(file.path, error))
+            declarations, fault = file.read_with(_read_up_to_a_fault)
+            found += declarations
+            if fault:
+                self._unreadable_headers.append(cannot_read(file.path, fault))
         for file in self.place("sema-declarations").files:
             found.extend(read_sema_declarations(file))
         by_name = defaultdict(list)

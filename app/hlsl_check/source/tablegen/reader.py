@@ -37,7 +37,7 @@ class TableGen:
         self.namespace = Namespace(_BASE_STEPS + sum(len(file.text) for file in self.files))
         self._multiclasses: dict[str, tuple[Template, Node]] = {}
         for file in self.files:
-            outline = Outline(file)
+            outline = file.read_with(Outline)
             if outline.is_damaged:
                 self.why_unreadable[file.path] = "a statement is not finished"
             self._run(file, outline.nodes, Scope(self.namespace), (), 0)
