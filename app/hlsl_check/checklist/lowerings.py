@@ -6,7 +6,7 @@ from hlsl_check.source.llvm import LlvmSource
 from hlsl_check.source.target import Target
 from hlsl_check.trace.chain import Gap, Lowering, Way
 from hlsl_check.trace.emission import RUNTIME_PREFIX
-from hlsl_check.trace.wording import file_name, listed, spelt
+from hlsl_check.trace.wording import file_name, listed, spelt, titled
 
 
 def judge_lowering(source: LlvmSource, lowering: Lowering, target: Target) -> Verdict:
@@ -33,7 +33,7 @@ def _description(lowering: Lowering) -> str:
     becomes = f"{intrinsic} becomes `{lowering.generic_opcode}`"
     match lowering.way:
         case Way.OP_RECORD:
-            return f"{intrinsic} maps to `{lowering.ops[0].name}` ({lowering.ops[0].opcode})."
+            return f"{intrinsic} maps to {titled(lowering.ops[0])}."
         case Way.BY_HAND:
             to_ops = f" to {listed(op.name for op in lowering.ops)}" if lowering.ops else ""
             return f"`{file_name(lowering.cases[0].file.path)}` lowers {intrinsic}{to_ops}."

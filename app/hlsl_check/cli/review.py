@@ -20,6 +20,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
+from hlsl_check.change.compose import compose
 from hlsl_check.change.diff import MAX_DIFF_BYTES, parse_diff
 from hlsl_check.change.git import working_change
 from hlsl_check.change.model import Change
@@ -112,7 +113,6 @@ def _fix(
     checkout: CheckoutTree, change: Change, result: Review, review_again: Callable[[Change], Review]
 ) -> Review:
     """Returns what is left afterwards."""
-    from hlsl_check.change.compose import compose
     from hlsl_check.change.fix import write_edits
 
     for _ in range(MAX_FIX_PASSES):

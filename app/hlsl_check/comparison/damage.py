@@ -1,6 +1,7 @@
 """What a change breaks: the steps that were settled at the base, and are not at the head."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from typing import NamedTuple
 
 from hlsl_check.comparison.causes import Act, Cause, CauseFinder
@@ -73,14 +74,13 @@ class Damage:
         """The functions with a step that was settled, and of which we can no longer tell."""
         return list(self._obscured)
 
-    @property
+    @cached_property
     def broken(self) -> list[Subject]:
         return list(dict.fromkeys(loss.subject for loss in self._losses))
 
     def _changes_a_test(self, step: StepId) -> bool:
-        suite = layout().suites[step]
-        folders = tuple(f"{folder}/" for folder in (*suite.usual, *suite.roots))
-        return any((file.old_path or "").startswith(folders) for file in self._sides.files)
+        prefixes = layout().suites[step].prefixes
+        return any((file.old_path or "").startswith(prefixes) for file in self._sides.files)
 
     def _compare(self, subject: Subject) -> None:
         sides = self._sides
@@ -107,12 +107,13 @@ class Damage:
     def _note_removal(self, subject: Subject) -> bool:
         """For a function that no header declares. Returns whether that says all about it."""
         before = self._sides.base.chain(subject)
-        if not own_sites(before):
+        sites = own_sites(before)
+        if not sites:
             return True
         if before.front_end.declarations:
-            self._gone.update(dict.fromkeys([*own_sites(before), *getter_sites(before)], subject))
+            self._gone.update(dict.fromkeys([*sites, *getter_sites(before)], subject))
         remains = tuple(remains_of(self._sides, subject))
-        if not remains and any(map(self._sides.lost_lines, own_sites(before))):
+        if not remains and any(map(self._sides.lost_lines, sites)):
             self.removed.append(subject)
             return True
         if not before.front_end.declarations:

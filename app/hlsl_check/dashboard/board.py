@@ -8,12 +8,12 @@ from functools import cached_property
 from hlsl_check.checklist.progress import UPSTREAM_ISSUES
 from hlsl_check.checklist.steps import Area
 from hlsl_check.dashboard.origin import Origin
+from hlsl_check.expected.ops import all_ops
 from hlsl_check.guide.model import Guide
 from hlsl_check.history.entries import Entry, Point, points_of
 from hlsl_check.history.snapshot import Snapshot
 from hlsl_check.history.status import Standing, Status, standing_of, steps_added
 from hlsl_check.model import Finding, Progress, Review, State, Step, StepId
-from hlsl_check.reference.dxil import dxil_ops
 from hlsl_check.reference.functions import functions
 from hlsl_check.reference.model import DxilOp, Function, ShaderModel
 from hlsl_check.report.summary import by_severity
@@ -95,7 +95,7 @@ class Row:
 
     @property
     def ops(self) -> list[DxilOp]:
-        return [dxil_ops()[opcode] for opcode in self.facts.opcodes] if self.facts else []
+        return all_ops(self.facts) if self.facts else []
 
     @property
     def issue_url(self) -> str | None:

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from hlsl_check.analysis import Analysis
+from hlsl_check.expected.ops import all_ops
 from hlsl_check.guide.intrinsic import intrinsic_additions
 from hlsl_check.guide.model import Addition
 from hlsl_check.guide.notes import op_notes
 from hlsl_check.guide.prerequisites import constant_definitions, lacking
 from hlsl_check.guide.record import added_selectors, has_signatures, new_record
 from hlsl_check.guide.variants import OwedIntrinsic
-from hlsl_check.reference.dxil import dxil_ops
 from hlsl_check.reference.model import DxilOp, Function
 from hlsl_check.source.dxil import OpRecord
 from hlsl_check.trace.wording import listed, spelt
@@ -75,7 +75,7 @@ class DirectXPlanner:
     def _compose(self, plan: DirectXPlan, function: Function) -> None:
         """For a function that is a formula over ops, or an access to a resource."""
         parts = []
-        for op in (dxil_ops()[opcode] for opcode in function.opcodes):
+        for op in all_ops(function):
             record = self._records.get(op.opcode)
             if record is None:
                 self._create(plan, function, op, [])

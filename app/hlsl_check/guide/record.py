@@ -18,7 +18,7 @@ _SELECT = "    IntrinSelect<"
 def new_record(
     source: LlvmSource, function: str, op: DxilOp, intrinsics: Sequence[OwedIntrinsic]
 ) -> Addition:
-    """With no intrinsics, it maps no intrinsic."""
+    """An op that is only part of a formula gets a record that maps no intrinsic."""
     place = source.place("dxil-ops")
     doc = f'"{"Implements" if intrinsics else "Serves"} the HLSL function {function}."'
     if has_signatures(source):

@@ -3,9 +3,9 @@
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
+from hlsl_check.expected.ops import own_ops
 from hlsl_check.guide.model import Sibling
 from hlsl_check.model import Progress, State, StepId
-from hlsl_check.reference.dxil import dxil_ops
 from hlsl_check.reference.functions import functions
 from hlsl_check.reference.signatures import signatures_of
 from hlsl_check.trace.names import snake_case
@@ -58,7 +58,7 @@ def _traits(name: str) -> frozenset[Trait]:
             Trait(2, tuple(each.shape for each in parts), "the same shape of signature"),
             Trait(2, tuple(each.element_types for each in parts), "the same element types"),
         }
-    ops = [dxil_ops()[opcode] for opcode in function.own_opcodes if function.is_direct]
+    ops = own_ops(function) if function.is_direct else []
     if not ops:
         return frozenset({*traits, Trait(5, None, "no DXIL op of its own either")})
     op = ops[0]

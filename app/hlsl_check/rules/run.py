@@ -155,11 +155,8 @@ class _Owners:
         for cause in problem.causes if problem.link is None else ():
             near = self._links.get(cause.path, ())
             names += [name for link, name in near if cause.line in link.site.lines]
-        if tests := [
-            each.path
-            for each in (problem.site, *problem.causes)
-            if each.path.endswith(TEST_SUFFIXES)
-        ]:
+        sites = (problem.site, *problem.causes)
+        if tests := [site.path for site in sites if site.path.endswith(TEST_SUFFIXES)]:
             context = self._context
             names += map(str, context.tests.functions_named_by(tests, context.reached_chains))
         return tuple(dict.fromkeys(names))

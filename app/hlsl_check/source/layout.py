@@ -36,6 +36,11 @@ class SuiteLayout(NamedTuple):
     roots: Sequence[str]
     new: str
 
+    @property
+    def prefixes(self) -> tuple[str, ...]:
+        """The path of each of its tests starts with one of these."""
+        return tuple(f"{folder}/" for folder in (*self.usual, *self.roots))
+
     def new_test(self, name: str) -> str:
         return f"{self.usual[0]}/{self.new.format(name=name)}"
 
@@ -87,7 +92,7 @@ class Layout:
     def _prefixes(self) -> tuple[str, ...]:
         return tuple(f"{path}/" for path in self.all_paths)
 
-    @property
+    @cached_property
     def declaring_paths(self) -> tuple[str, ...]:
         return (f"{self.headers.folder}/", *self.places["header-table"].paths)
 

@@ -67,7 +67,7 @@ class Suite:
         self, layout: SuiteLayout, listing: Sequence[str], read: ReadTests, declared: Container[str]
     ) -> None:
         self.layout = layout
-        below = tuple(f"{folder}/" for folder in (*layout.usual, *layout.roots))
+        below = layout.prefixes
         paths = [path for path in listing if path.startswith(below) and is_test_path(path)]
         self.paths = frozenset(paths)
         usual = {path for path in paths if path.rpartition("/")[0] in layout.usual}

@@ -20,8 +20,6 @@ from hlsl_check.trace.work import cannot_follow, hand_over_doubt, makes_call, un
 
 RUNTIME_PREFIX = "__hlsl_"
 
-BUILDS_INSTRUCTION = re.compile(r"Create[A-Z]")
-
 _INTRINSIC = re.compile(
     r"""
     (?P<comparison> [=!]= \s*+ (?: \w++ \s*+ :: \s*+ )?? )?
@@ -32,6 +30,7 @@ _INTRINSIC = re.compile(
 )
 _RUNTIME_FUNCTION = re.compile(rf'"({RUNTIME_PREFIX}\w+)"')
 _GETTER_NAME = re.compile(r"get\w+Intrinsic")
+_BUILDS_INSTRUCTION = re.compile(r"Create[A-Z]")
 _BUILDS_CALL = re.compile(r"Create\w*Intrinsic|CreateCall|Emit\w*(?:Intrinsic|Runtime)Call")
 # How clang names a function that makes IR. Those that only move an argument make none that matters.
 _MAY_EMIT = re.compile(r"(?i:emit|handle|lower|build|generate)(?!HLSLOutArg|Writeback|Store|Load)")
@@ -137,12 +136,13 @@ class BuiltinTracer:
         if other.intrinsics:
             # What both targets run leads up to that intrinsic, and says nothing of this target.
             code = tuple(each for each in code if each not in other.code)
-        if makes_call(code, _BUILDS_CALL) and not named.intrinsics:
-            return nothing._replace(doubt="We cannot tell which intrinsic its codegen emits.")
         if makes_call(code, _BUILDS_CALL):
-            return nothing
+            if named.intrinsics:
+                # It calls the other target's intrinsic.
+                return nothing
+            return nothing._replace(doubt="We cannot tell which intrinsic its codegen emits.")
         unfollowed = unfollowed_calls(code)
-        if makes_call(code, BUILDS_INSTRUCTION):
+        if makes_call(code, _BUILDS_INSTRUCTION):
             unfollowed = [call for call in unfollowed if _MAY_EMIT.match(call.name)]
             nothing = nothing._replace(is_plain_ir=not unfollowed)
         return nothing._replace(doubt=cannot_follow(unfollowed)) if unfollowed else nothing

@@ -1,6 +1,6 @@
 """A chain as a flat list of its links, each with the step that it serves."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from hlsl_check.model import StepId
@@ -13,8 +13,8 @@ from hlsl_check.trace.emission import RUNTIME_PREFIX
 from hlsl_check.trace.names import name_key
 from hlsl_check.trace.spirv import names_selected
 
-INTRINSIC_STEPS = {Target.DIRECTX: StepId.DX_INTRINSIC, Target.SPIRV: StepId.SPV_INTRINSIC}
-LOWERING_STEPS = {Target.DIRECTX: StepId.DXIL_OP, Target.SPIRV: StepId.SPV_LOWERING}
+_INTRINSIC_STEPS = {Target.DIRECTX: StepId.DX_INTRINSIC, Target.SPIRV: StepId.SPV_INTRINSIC}
+_LOWERING_STEPS = {Target.DIRECTX: StepId.DXIL_OP, Target.SPIRV: StepId.SPV_LOWERING}
 
 
 class Link(NamedTuple):
@@ -59,24 +59,18 @@ def supporting_links(chain: Chain) -> Iterator[Link]:
     """What its cases need, and others may share: getters, and each statement of a helper."""
     for use in chain.front_end.builtins:
         for target in use.targets:
-            emission = use.links.emissions[target]
-            yield from (Link(StepId.CODEGEN, site, is_own=False) for site in emission.getters)
-            yield from _statements(StepId.CODEGEN, emission.code, use.links.spelling)
-    for target, route in chain.routes.items():
-        for intrinsic in route.intrinsics:
-            for lowering in (intrinsic.lowering, *intrinsic.lowering.all_inner):
-                yield from _statements(LOWERING_STEPS[target], lowering.code, lowering.intrinsic)
+            getters = use.links.emissions[target].getters
+            yield from (Link(StepId.CODEGEN, site, is_own=False) for site in getters)
+    for step, symbol, code in _running_code(chain):
+        for file, start, end in code:
+            yield Link(step, file.site(symbol, start, (start, end)), is_own=False)
 
 
 def code_of(chain: Chain, step: StepId) -> Iterator[Fragment]:
     """The C++ that runs for the step."""
-    for use in chain.front_end.builtins if step is StepId.CODEGEN else ():
-        for target in sorted(use.targets):
-            yield from use.links.emissions[target].code
-    for target, route in chain.routes.items():
-        for intrinsic in route.intrinsics if step is LOWERING_STEPS[target] else ():
-            for lowering in (intrinsic.lowering, *intrinsic.lowering.all_inner):
-                yield from lowering.code
+    for running in _running_code(chain):
+        if running.step is step:
+            yield from running.code
 
 
 def instruction_links(chain: Chain) -> Iterator[Link]:
@@ -97,16 +91,30 @@ def _builtin_links(use: BuiltinUse) -> Iterator[Link]:
 
 
 def _intrinsic_links(use: IntrinsicUse, target: Target) -> Iterator[Link]:
-    is_own, step = use.via is None, LOWERING_STEPS[target]
+    is_own, step = use.via is None, _LOWERING_STEPS[target]
     is_generic = not (is_target_intrinsic(use.name) or use.name.startswith(RUNTIME_PREFIX))
     if use.definition:
-        yield Link(INTRINSIC_STEPS[target], use.definition.site, is_own)
+        yield Link(_INTRINSIC_STEPS[target], use.definition.site, is_own)
     yield from (Link(step, site, is_own, is_generic) for site in use.lowering.sites)
     for inner in use.lowering.all_inner:
         yield from (Link(step, site, is_own=False) for site in inner.sites)
-    yield from (Link(INTRINSIC_STEPS[target], each.site, False) for each in use.inner_definitions)
+    for definition in use.inner_definitions:
+        yield Link(_INTRINSIC_STEPS[target], definition.site, is_own=False)
 
 
-def _statements(step: StepId, code: Iterable[Fragment], symbol: str) -> Iterator[Link]:
-    for file, start, end in code:
-        yield Link(step, file.site(symbol, start, (start, end)), is_own=False)
+class _RunningCode(NamedTuple):
+    """The C++ that runs for one builtin or intrinsic, on one target."""
+
+    step: StepId
+    symbol: str
+    code: tuple[Fragment, ...]
+
+
+def _running_code(chain: Chain) -> Iterator[_RunningCode]:
+    for use in chain.front_end.builtins:
+        for target in sorted(use.targets):
+            yield _RunningCode(StepId.CODEGEN, use.links.spelling, use.links.emissions[target].code)
+    for target, route in chain.routes.items():
+        for intrinsic in route.intrinsics:
+            for lowering in (intrinsic.lowering, *intrinsic.lowering.all_inner):
+                yield _RunningCode(_LOWERING_STEPS[target], lowering.intrinsic, lowering.code)

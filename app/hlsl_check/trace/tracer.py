@@ -115,14 +115,14 @@ class Tracer:
 
     def _route(self, subject: Subject, target: Target) -> Route:
         front_end = self._front_end(subject)
-        emissions = _own_emissions(front_end, target)
+        builtins = [use for use in front_end.builtins if target in use.targets]
+        emissions = [use.links.emissions[target] for use in builtins if use.via is None]
+        borrowed = [use.links.emissions[target] for use in builtins if use.via]
         emitted = self._emitted(subject, target)
         uses = [self._use(each.intrinsic, target)._replace(via=each.via) for each in emitted]
         has_front_end = front_end.is_linked or bool(emissions)
         # If we cannot follow what it borrows, having no intrinsic does not make it plain IR.
-        unseen = [
-            each for each in _borrowed_emissions(front_end, target) if each.doubt and not uses
-        ]
+        unseen = [each for each in borrowed if each.doubt and not uses]
         is_known = has_front_end and not unseen and all(each.is_handled for each in emissions)
         if not is_known:
             adopted = self._unclaimed(subject, target)
@@ -195,13 +195,3 @@ class Tracer:
                 for emitted in self._emitted(subject, target):
                     emitters[emitted.intrinsic].append(emitted)
         return dict(emitters)
-
-
-def _borrowed_emissions(front_end: FrontEnd, target: Target) -> list[Emission]:
-    borrowed = [use for use in front_end.builtins if use.via and target in use.targets]
-    return [use.links.emissions[target] for use in borrowed]
-
-
-def _own_emissions(front_end: FrontEnd, target: Target) -> list[Emission]:
-    own = [use for use in front_end.builtins if use.via is None and target in use.targets]
-    return [use.links.emissions[target] for use in own]

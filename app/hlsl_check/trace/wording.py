@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from hlsl_check.reference.model import DxilOp
+from hlsl_check.source.dxil import OpRecord
 from hlsl_check.source.target import is_target_intrinsic
 
 _MAX_LISTED = 6
@@ -15,7 +16,7 @@ def spelt(intrinsic: str) -> str:
     return intrinsic if intrinsic.startswith("__") else f"llvm.{intrinsic.replace('_', '.')}"
 
 
-def titled(op: DxilOp) -> str:
+def titled(op: DxilOp | OpRecord) -> str:
     """`Frc` (22)"""
     return f"`{op.name}` ({op.opcode})"
 

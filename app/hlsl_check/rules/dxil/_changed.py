@@ -70,9 +70,10 @@ def _find(context: Context) -> Iterator[ChangedOp]:
     old = {entry.name: entry for entry in base.entries} if base else untouched
     names = {entry.name for entry in table.entries}
     renamed = {entry.opcode: entry for entry in old.values() if entry.name not in names}
+    changes_a_defvar = _changes_a_defvar(context, place.home)
     for entry in table.entries:
         is_untouched = untouched.get(entry.name) == entry
-        if is_untouched and entry.name in old and not _changes_a_defvar(context, place.home):
+        if is_untouched and entry.name in old and not changes_a_defvar:
             continue
         # A second record of a name is new, whatever the first one was.
         is_second = entry.name in untouched and not is_untouched

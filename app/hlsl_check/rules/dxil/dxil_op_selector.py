@@ -27,8 +27,8 @@ Good:
 
 from collections.abc import Iterator
 
+from hlsl_check.expected.ops import all_ops
 from hlsl_check.model import Severity
-from hlsl_check.reference.dxil import dxil_ops
 from hlsl_check.reference.dxil_names import argument_kind, type_prose
 from hlsl_check.reference.functions import functions
 from hlsl_check.reference.model import DxilOp
@@ -73,7 +73,7 @@ def _misplaced(context: Context, selector: Selector, facts: DxilOp) -> str | Non
         return None
     if is_named_after_op or facts.opcode in function.opcodes:
         return None
-    right = " or ".join(titled(dxil_ops()[opcode]) for opcode in function.opcodes)
+    right = " or ".join(map(titled, all_ops(function)))
     return (
         f"DXC lowers `{function.name}` to {right}, not to {titled(facts)}. "
         f"`{spelt(intrinsic)}` belongs in the record of that op."

@@ -100,12 +100,12 @@ def _problem(test: LitTest, calls: list[re.Match[str]], meant: DxilOp) -> Proble
     number = meant.opcode - 2**32 * (meant.opcode >= 2**31)
     message = (
         f"In DXC, `{meant.name}` is `dx.op.{meant.op_class}` with opcode {number}. "
-        f"The test expects `dx.op.{first[1]}` with {first[2]}."
+        f"The test expects `dx.op.{first['op_class']}` with {first['opcode']}."
     )
     edits = tuple(
         test.edit(*call.span(group), text)
         for call in calls
-        for group, text in ((1, meant.op_class), (2, str(number)))
+        for group, text in (("op_class", meant.op_class), ("opcode", str(number)))
     )
     # The lines that use the result change too, which no suggestion here can do.
     if is_struct(meant.result) and any(map(_has_plain_result, calls)):
