@@ -8,6 +8,7 @@ from hlsl_check.model import StepId
 from hlsl_check.source.file import Site
 from hlsl_check.source.layout import layout
 from hlsl_check.source.lit import LitTest
+from hlsl_check.source.suites import names_of
 from hlsl_check.source.target import Target, is_target_intrinsic
 from hlsl_check.trace.links import links_of
 from hlsl_check.trace.subject import Subject
@@ -66,7 +67,8 @@ def _tests_that_fail(sides: Sides, subject: Subject) -> Iterator[Site]:
         if link.step in (StepId.CODEGEN_TEST, StepId.SEMA_TEST):
             is_gone = callee == subject.name or source.builtin(callee) is None
         else:
-            name = callee.removeprefix("llvm.").replace(".", "_")
-            is_gone = is_target_intrinsic(name) and not name.startswith(tuple(source.intrinsics))
+            defined_before = sides.base.source.intrinsics
+            names = defined_before.keys() & names_of(callee, defined_before)
+            is_gone = any(name not in source.intrinsics for name in names)
         if is_gone and (line := test.line_naming(callee)):
             yield Site(test.path, line, callee, line, line)

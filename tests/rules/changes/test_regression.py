@@ -292,6 +292,14 @@ def test_a_declaration_removed_while_something_stays_is_a_regression(kept, named
     assert result.removed == ()
 
 
+def test_a_test_that_stays_is_not_excused_by_an_intrinsic_with_a_shorter_name():
+    """As `dx_dot` is to `dx_dot2add`."""
+    record = "def int_dx_is : DefaultAttrsIntrinsic<[], [], []>;\n  def int_dx_any"
+    base = edited(LLVM, "IntrinsicsDirectX.td", "def int_dx_any", record)
+    found = only_finding(without_function(base, "isnan") | {DX_TEST: LLVM[DX_TEST]}, base=base)
+    assert "but leaves `isnan.ll`" in found.message
+
+
 def test_what_we_can_no_longer_follow_is_shown_as_unknown_and_not_blamed():
     call = "emitOne(*this, E, RT.getIsNaNIntrinsic())"
     head = edited(LLVM, "CGHLSLBuiltins.cpp", call, "RT.emitIsNaN(*this, E)")
