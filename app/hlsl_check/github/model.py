@@ -1,5 +1,6 @@
 """An issue or a pull request, as it stood when it was read."""
 
+import hashlib
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -52,8 +53,8 @@ class Conversation:
     author: str
     # `open`, `closed` or `merged`.
     state: str
-    # Archived or locked.
-    is_read_only: bool
+    is_archived: bool
+    is_locked: bool
     # Of the base branch, or for an issue, of the default branch.
     branch_tip: str
     config_text: str
@@ -63,6 +64,10 @@ class Conversation:
     def repository(self) -> str:
         return self.lineage.names[0]
 
+    @property
+    def is_read_only(self) -> bool:
+        return self.is_archived or self.is_locked
+
     def own_comment(self, marker: Marker) -> Comment | None:
         return next((comment for comment in self.comments if comment.marker == marker), None)
 
@@ -70,6 +75,7 @@ class Conversation:
 @dataclass(frozen=True)
 class PullRequest(Conversation):
     range: PullRange
+    base_branch: str
     is_draft: bool
     threads: tuple[Thread, ...]
     # Whether the App has posted a review of the head.
@@ -84,3 +90,33 @@ class PullRequest(Conversation):
     @property
     def progress(self) -> Comment | None:
         return self.own_comment(Marker(Kind.PROGRESS))
+
+    @property
+    def fingerprint(self) -> str:
+        return pull_fingerprint(
+            title=self.title,
+            body=self.body,
+            state=self.state,
+            base_branch=self.base_branch,
+            head=self.head,
+            is_draft=self.is_draft,
+            is_locked=self.is_locked,
+        )
+
+
+def pull_fingerprint(
+    *,
+    title: str,
+    body: str,
+    state: str,
+    base_branch: str,
+    head: str,
+    is_draft: bool,
+    is_locked: bool,
+) -> str:
+    """Differs when a pull request needs another look, for a reason other than a command.
+
+    Its time of update cannot tell that: every comment moves it, the App's own too.
+    """
+    facts = (title, body, state, base_branch, head, is_draft, is_locked)
+    return hashlib.sha256(ascii(facts).encode()).hexdigest()

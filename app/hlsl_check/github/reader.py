@@ -56,7 +56,8 @@ class Reader:
     def pull_request(self, number: int) -> PullRequest:
         subject = f"pullRequest(number: {number})"
         fields = f"""
-            {_CONVERSATION} isDraft changedFiles headRefOid baseRefOid baseRef {_BRANCH}
+            {_CONVERSATION} isDraft changedFiles headRefOid baseRefOid
+            baseRefName baseRef {_BRANCH}
             {" ".join(map(_page, _LISTS))}
             commits(last: 1) {{ nodes {{ commit {{ oid
                 checkSuites(last: 1, filterBy: {{appId: {self._app.id}}}) {{ nodes {{ status
@@ -71,6 +72,7 @@ class Reader:
         return PullRequest(
             **common,
             range=PullRange(self._name, number, base, head, pull["changedFiles"]),
+            base_branch=pull["baseRefName"],
             is_draft=pull["isDraft"],
             threads=tuple(filter(None, threads)),
             is_reviewed=Marker(Kind.REVIEW, (head,)) in reviews,
@@ -117,7 +119,8 @@ class Reader:
             "url": node["url"],
             "author": _within(node, "author", "login"),
             "state": node["state"].lower(),
-            "is_read_only": repository["isArchived"] or node["locked"],
+            "is_archived": repository["isArchived"],
+            "is_locked": node["locked"],
             "branch_tip": _within(branch, "target", "oid"),
             "config_text": self._config_text(branch),
             "comments": tuple(map(self._comment, self._all(subject, node, "comments"))),

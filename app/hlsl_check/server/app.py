@@ -11,7 +11,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from hlsl_check.github.client import web_url
-from hlsl_check.server.dashboard import app_routes
+from hlsl_check.server.dashboard import app_routes, sign_in
 from hlsl_check.server.dashboard.access import Gate
 from hlsl_check.server.dashboard.app import create_dashboard
 from hlsl_check.server.dashboard.stored import StoredSource
@@ -42,7 +42,7 @@ def _pages(service: Service, setup: Setup) -> FastAPI:
     app.include_router(setup.router)
     gate = Gate(service.settings.dashboard_token)
     source = StoredSource(service.store, gate, web_url(service.settings.api_url))
-    dashboard = create_dashboard(source, [app_routes.pages])
+    dashboard = create_dashboard(source, [app_routes.pages, sign_in.pages])
 
     @app.get("/healthz", include_in_schema=False)
     def health() -> Response:

@@ -71,8 +71,7 @@ class _Look:
         cause = self._config_error
         instructions = Instructions() if cause else self._answer_commands()
         if self.pull.state != PullState.OPEN:
-            earlier = self._store.pulls.get(self._assignment.repository_id, self.pull.number)
-            self._record(earlier.review if earlier else None)
+            self._record(self._last_review())
             return
         if cause is None:
             try:
@@ -80,13 +79,14 @@ class _Look:
                 return
             except InputError as error:
                 cause = str(error)
-        self._record(None)
         self.report_not_reviewed(f"The review could not run: {cause}")
 
     def report_not_reviewed(self, cause: str) -> None:
         _log.warning("not reviewed: %s", cause)
-        if self.pull.state == PullState.OPEN and self._is_awaited():
+        is_awaited = self.pull.state == PullState.OPEN and self._is_awaited()
+        if is_awaited:
             self._publisher.report_not_reviewed(cause)
+        self._record(self._last_review(), failure=cause if is_awaited else None)
 
     def _is_awaited(self) -> bool:
         """Whether someone would miss a review."""
@@ -183,12 +183,25 @@ class _Look:
 
         return Publisher(Writer(self._client, self.pull, before_write, self._is_silent), self.pull)
 
-    def _record(self, result: Review | None) -> None:
-        pull = self.pull
-        facts = (pull.title, pull.author, PullState(pull.state), pull.is_draft, pull.head)
-        self._store.pulls.save(
-            PullRecord(self._assignment.repository_id, pull.number, *facts, result)
+    def _last_review(self) -> Review | None:
+        earlier = self._store.pulls.get(self._assignment.repository_id, self.pull.number)
+        return earlier.review if earlier else None
+
+    def _record(self, result: Review | None, failure: str | None = None) -> None:
+        record = PullRecord(
+            repository_id=self._assignment.repository_id,
+            number=self.pull.number,
+            title=self.pull.title,
+            author=self.pull.author,
+            state=PullState(self.pull.state),
+            draft=self.pull.is_draft,
+            head_sha=self.pull.head,
+            review=result,
+            base_branch=self.pull.base_branch,
+            fingerprint=self.pull.fingerprint,
+            failure=failure,
         )
+        self._store.pulls.save(record)
 
     def _record_outcomes(self, result: Review, rules_off: Collection[str]) -> None:
         subject = self._assignment.repository_id, self.pull.number

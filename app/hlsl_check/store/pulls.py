@@ -31,6 +31,12 @@ class PullRecord:
     head_sha: str
     # None when the pull request is not about HLSL.
     review: Review | None = None
+    # None in a row of release 0.2 or earlier, as is the fingerprint.
+    base_branch: str | None = None
+    # Of the pull request as it was looked at.
+    fingerprint: str | None = None
+    # Why the latest look gave no review. `review` is then the last one that could run, if any.
+    failure: str | None = None
 
 
 class Outcome(StrEnum):

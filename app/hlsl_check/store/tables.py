@@ -129,6 +129,9 @@ class PullRow(Base):
     head_sha: Mapped[str]
     review: Mapped[dict[str, Any] | None]
     saved_at: Mapped[datetime]
+    base_branch: Mapped[str | None]
+    fingerprint: Mapped[str | None]
+    failure: Mapped[str | None]
 
 
 class PullFunctionRow(Base):
@@ -161,6 +164,16 @@ class CommandRow(Base):
     author: Mapped[str]
     text: Mapped[str]
     accepted: Mapped[bool]
+    has_write_access: Mapped[bool | None]
+
+
+class SessionRow(Base):
+    """A visitor who is signed in to the dashboard."""
+
+    __tablename__ = "sessions"
+
+    digest: Mapped[str] = mapped_column(primary_key=True)
+    expires_at: Mapped[datetime]
 
 
 class ObjectRow(Base):

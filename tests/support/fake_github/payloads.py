@@ -99,7 +99,7 @@ def repository(repo):
         **links(api_url(repo), REPOSITORY_LINKS),
         "clone_url": f"{html_url}.git",
         "owner": user(repo.hub, repo.owner),
-        "default_branch": "main",
+        "default_branch": repo.default_branch,
         "fork": repo.parent is not None,
         "archived": repo.archived,
         "has_issues": repo.has_issues,

@@ -77,6 +77,7 @@ class Repository:
         self.former_names = []
         self.git = git
         self.branches = {"main": head}
+        self.default_branch = "main"
         self.private = private
         self.archived = False
         self.parent = parent

@@ -115,7 +115,7 @@ def compare(hub, request, owner, name, basehead):
 @route("GET", REPO + "/contents/{path}")
 def get_file(hub, request, owner, name, path):
     repo = open_repository(hub, request, owner, name, "contents:read")
-    ref = request.query.get("ref", "main")
+    ref = request.query.get("ref", repo.default_branch)
     blob = repo.git.find(f"{repo.branches.get(ref, ref)}:{path}")
     if blob is None or blob.type != "blob":
         raise not_found()
