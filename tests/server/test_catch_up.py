@@ -12,7 +12,6 @@ from hlsl_check.store.health import read_failures
 from hlsl_check.store.pulls import PullRecord, PullState
 from hlsl_check.store.queue import JobKey
 from hlsl_check.store.tables import JobRow
-from tests.support.fake_github import payloads
 
 HEADER = "clang/lib/Headers/hlsl/hlsl_intrinsics.h"
 HOUR = timedelta(hours=1)
@@ -22,7 +21,8 @@ HOUR = timedelta(hours=1)
 def repo(github):
     """No webhook of it arrives anywhere."""
     created = github.create_repository("team/llvm-project", {HEADER: ""})
-    github.install(created)
+    github.install(created).created_at -= 2 * HOUR
+    created.pushed_at -= HOUR
     return created
 
 
@@ -80,9 +80,9 @@ def test_it_looks_back_over_a_long_downtime(repo, store, catch_up_round):
     assert catch_up_round() == [("pull", 1)]
 
 
-def test_it_leaves_what_was_last_touched_before_the_installation(repo, catch_up_round, monkeypatch):
+def test_it_leaves_what_was_last_touched_before_the_installation(repo, catch_up_round):
     pull = repo.open_pull({HEADER: "1"})
-    monkeypatch.setattr(payloads, "LONG_AGO", payloads.time(pull.updated_at))
+    repo.installation.created_at = pull.updated_at
     age(pull)
     assert catch_up_round() == []
 
@@ -126,13 +126,10 @@ def test_a_catch_up_that_runs_late_hides_no_rerun(repo, store, catch_up_round):
     assert catch_up_round() == [("pull", 1)]
 
 
-def test_a_repository_is_scanned_when_new_and_after_a_missed_push(
-    repo, store, catch_up_round, monkeypatch
-):
+def test_a_repository_is_scanned_when_new_and_after_a_missed_push(repo, catch_up_round):
     assert catch_up_round([Kind.SCAN]) == [("scan", 0)]
     assert catch_up_round([Kind.SCAN]) == []
-    # The fake gives this as the time of the latest push.
-    monkeypatch.setattr(payloads, "LONG_AGO", payloads.time(store.database.now()))
+    repo.push({HEADER: "1"})
     assert catch_up_round([Kind.SCAN]) == [("scan", 0)]
 
 

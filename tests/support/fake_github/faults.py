@@ -17,6 +17,12 @@ FAULT_KINDS = (
     "rate-limit",
     "secondary-limit",
 )
+# These last for minutes or until someone acts, so they are never drawn at random.
+LASTING_FAULTS = {
+    "bad-credentials": (401, "Bad credentials"),
+    "forbidden": (403, "Resource not accessible by integration"),
+    "untimed-limit": (403, "You have exceeded a secondary rate limit."),
+}
 
 
 @dataclass
@@ -40,7 +46,7 @@ class Faults:
         self._random = None
 
     def add(self, kind, method=None, path="", times=1):
-        assert kind in FAULT_KINDS
+        assert kind in FAULT_KINDS or kind in LASTING_FAULTS
         self._planned.append(Fault(kind, method, path, times))
 
     def run(self, callback, method=None, path="", times=1):
@@ -59,6 +65,8 @@ class Faults:
         return action
 
     def reply(self, kind, request):
+        if kind in LASTING_FAULTS:
+            return HttpError(*LASTING_FAULTS[kind]).reply
         if kind == "unprocessable":
             errors = ["Line could not be resolved"]
             return HttpError(422, "Unprocessable Entity", errors=errors).reply

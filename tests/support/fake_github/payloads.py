@@ -12,6 +12,8 @@ releases ssh stargazers statuses subscribers subscription svn tags teams trees""
 REPOSITORY_COUNTS = """forks forks_count open_issues open_issues_count size stargazers_count
 watchers watchers_count"""
 PULL_LINKS = "comments commits html issue review_comment review_comments self statuses"
+UNLISTED_PULL_FIELDS = """additions changed_files comments commits deletions maintainer_can_modify
+mergeable mergeable_state merged merged_by review_comments"""
 REACTIONS = "+1 -1 laugh confused heart hooray rocket eyes"
 
 
@@ -80,7 +82,7 @@ def installation(hub, one):
         "events": hub.app.events,
         "suspended_at": LONG_AGO if one.is_suspended else None,
         **each("single_file_name suspended_by", None),
-        **each("created_at updated_at", LONG_AGO),
+        **each("created_at updated_at", time(one.created_at)),
     }
 
 
@@ -108,7 +110,8 @@ def repository(repo):
         **each(REPOSITORY_COUNTS, 0),
         **each("disabled has_discussions has_downloads has_pages has_projects has_wiki", False),
         **each("description homepage language license mirror_url", None),
-        **each("created_at pushed_at updated_at", LONG_AGO),
+        "pushed_at": time(repo.pushed_at),
+        **each("created_at updated_at", time(repo.created_at)),
     }
 
 
@@ -133,7 +136,12 @@ def _conversation(one, url):
         "created_at": time(one.created_at),
         "updated_at": time(one.updated_at),
         "closed_at": time(one.updated_at) if one.state == "closed" else None,
-        **each("labels assignees", []),
+        "labels": [
+            {"id": 1, "node_id": "L_1", "url": url, "name": name, "color": "ffffff"}
+            | {"default": False, "description": ""}
+            for name in one.labels
+        ],
+        "assignees": [],
         **each("active_lock_reason assignee milestone", None),
     }
 
@@ -146,11 +154,6 @@ def issue(one):
     url = f"{api_url(one.repository)}/issues/{one.number}"
     result = _conversation(one, url) | links(url, "comments events labels")
     result |= {"repository_url": api_url(one.repository), "reactions": _reactions(url)}
-    result["labels"] = [
-        {"id": 1, "node_id": "L_1", "url": url, "name": name, "color": "ffffff"}
-        | {"default": False, "description": None}
-        for name in one.labels
-    ]
     if one in one.repository.pulls:
         result["pull_request"] = each("url html_url diff_url patch_url", one.html_url)
     return result
@@ -185,6 +188,12 @@ def pull(one):
         **each("requested_reviewers requested_teams", []),
         **each("auto_merge merge_commit_sha mergeable merged_by", None),
     }
+
+
+def listed_pull(one):
+    """A list leaves out what is costly to work out, and even `merged`."""
+    unlisted = UNLISTED_PULL_FIELDS.split()
+    return {name: value for name, value in pull(one).items() if name not in unlisted}
 
 
 def _remark(conversation, one, url, anchor):

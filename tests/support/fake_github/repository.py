@@ -2,13 +2,14 @@
 
 import secrets
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import cache
 
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
 from tests.support.fake_github import payloads
-from tests.support.fake_github.conversation import Issue, Pull
+from tests.support.fake_github.conversation import Issue, Pull, now
 
 
 @cache
@@ -67,6 +68,7 @@ class Installation:
     # What the account has accepted, which may lag behind what the App asks for.
     permissions: dict
     is_suspended: bool = False
+    created_at: datetime = field(default_factory=now)
 
 
 class Repository:
@@ -78,6 +80,7 @@ class Repository:
         self.git = git
         self.branches = {"main": head}
         self.default_branch = "main"
+        self.created_at = self.pushed_at = now()
         self.private = private
         self.archived = False
         self.parent = parent
@@ -130,11 +133,17 @@ class Repository:
         self.private = private
         self.announce("repository", self.owner, action="privatized" if private else "publicized")
 
+    def set_default_branch(self, branch):
+        """It is no push, so `pushed_at` stays."""
+        changes = {"default_branch": {"from": self.default_branch}}
+        self.default_branch = branch
+        self.announce("repository", self.owner, action="edited", changes=changes)
+
     def push(self, files, branch="main"):
         with self.hub.lock:
             before = self.branches.get(branch)
             after = self.git.commit(before or self.branches["main"], files)
-            self.branches[branch] = after
+            self.branches[branch], self.pushed_at = after, now()
             event = payloads.push(self, branch, before, after)
         self.announce("push", self.owner, **event)
         return after

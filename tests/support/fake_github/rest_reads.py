@@ -80,7 +80,7 @@ def get_repository(hub, request, owner, name):
 def get_branch(hub, request, owner, name, branch):
     repo = open_repository(hub, request, owner, name, "contents:read")
     if branch not in repo.branches:
-        raise not_found()
+        raise HttpError(404, "Branch not found")
     url = f"{payloads.api_url(repo)}/branches/{branch}"
     protection = {"protected": False, "protection": {}, "protection_url": url}
     tip = {"name": branch, "commit": commit(repo, repo.branches[branch])}
@@ -160,15 +160,26 @@ def get_issue(hub, request, owner, name, number):
 @route("GET", REPO + "/issues/comments")
 def list_all_comments(hub, request, owner, name):
     repo = open_repository(hub, request, owner, name, "issues:read", "pull_requests:read")
+    if not repo.has_issues:
+        # Whether GitHub lists those of pull requests even so is not documented.
+        raise HttpError(repo.disabled_issue_status, "Issues are disabled for this repo")
     homes = {comment: one for one in repo.conversations.values() for comment in one.comments}
     comments = listed(request, homes)
     return page_of(hub, request, comments, lambda one: payloads.comment(homes[one], one))
 
 
+@route("GET", REPO + "/issues/{issue_number}/comments")
+def list_comments(hub, request, owner, name, number):
+    repo = open_repository(hub, request, owner, name, "issues:read", "pull_requests:read")
+    issue = find_issue(repo, number)
+    comments = listed(request, issue.comments)
+    return page_of(hub, request, comments, lambda one: payloads.comment(issue, one))
+
+
 @route("GET", REPO + "/pulls")
 def list_pulls(hub, request, owner, name):
     repo = open_repository(hub, request, owner, name, "pull_requests:read")
-    return page_of(hub, request, listed(request, repo.pulls, "open"), payloads.pull)
+    return page_of(hub, request, listed(request, repo.pulls, "open"), payloads.listed_pull)
 
 
 @route("GET", REPO + "/pulls/{pull_number}")
