@@ -18,3 +18,9 @@ def upgrade() -> None:
         sa.Column("expires_at", sa.DateTime, nullable=False),
         sa.PrimaryKeyConstraint("digest", name="pk_sessions"),
     )
+    op.create_table(
+        "app_state",
+        sa.Column("id", sa.BigInteger, autoincrement=False),
+        sa.Column("probed_at", sa.DateTime),
+        sa.PrimaryKeyConstraint("id", name="pk_app_state"),
+    )

@@ -8,13 +8,13 @@ from contextlib import closing
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import MetaData, Pool, event, func, select
+from sqlalchemy import MetaData, func, select
 
 from hlsl_check.errors import InputError
 from hlsl_check.store import Store
 from hlsl_check.store.database import open_engine
 from hlsl_check.store.tables import Base
-from tests.support.database import RELEASED, restore_released
+from tests.support.database import RELEASED, read_only_connections, restore_released
 
 
 def row_counts(engine):
@@ -97,21 +97,9 @@ def test_a_bad_url_is_refused_without_repeating_its_password(url, cause):
 
 
 def test_a_read_only_database_is_refused_at_start(store, database_url):
-    if store.database.is_sqlite:
-        # Not by the file's mode, which does not stop root.
-        read_only = "PRAGMA query_only = ON"
-    else:
-        read_only = "SET default_transaction_read_only = on; COMMIT"
-
-    def restrict(connection, *_):
-        connection.execute(read_only)
-
-    event.listen(Pool, "checkout", restrict)
-    try:
-        with pytest.raises(InputError, match=r"cannot use the database .* read-?only"):
-            Store.open(database_url)
-    finally:
-        event.remove(Pool, "checkout", restrict)
+    refusal = r"cannot use the database .* read-?only"
+    with read_only_connections(), pytest.raises(InputError, match=refusal):
+        Store.open(database_url)
 
 
 def test_postgresql_without_its_driver_says_what_to_install(monkeypatch, tmp_path):
@@ -133,3 +121,9 @@ def test_only_its_owner_can_read_a_new_database(tmp_path):
     with closing(Store.open(f"sqlite:///{tmp_path / 'data' / 'bot.db'}")) as store:
         store.objects.put({"sha": b"private source"})
         assert {path.stat().st_mode & 0o777 for path in (tmp_path / "data").iterdir()} == {0o600}
+
+
+def test_a_sqlite_that_is_too_old_is_refused_at_start(monkeypatch, tmp_path):
+    monkeypatch.setattr("sqlite3.sqlite_version_info", (3, 29, 0))
+    with pytest.raises(InputError, match=r"SQLite 3\.29\.0.* 3\.30 or later"):
+        Store.open(f"sqlite:///{tmp_path / 'bot.db'}")

@@ -2,6 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
+from sqlalchemy import event
 
 from hlsl_check.store import Store
 from hlsl_check.store.health import read_failures, read_health
@@ -22,6 +23,14 @@ def test_a_burst_is_one_job(store):
     store.queue.add(PULL)
     store.queue.finish(store.queue.claim())
     assert store.queue.claim() is None
+
+
+def test_a_claim_needs_no_returning_which_sqlite_lacks_before_3_35(store):
+    statements = []
+    event.listen(store.database.engine, "before_cursor_execute", lambda *a: statements.append(a[2]))
+    store.queue.add(PULL)
+    assert store.queue.claim().key == PULL
+    assert "RETURNING" not in " ".join(statements)
 
 
 def test_a_request_during_a_run_waits_for_it_and_runs_after_it(store):

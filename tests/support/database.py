@@ -1,12 +1,13 @@
 """Empty databases of both kinds."""
 
 import os
+import sqlite3
 from contextlib import contextmanager
 from pathlib import Path
 from uuid import uuid4
 
 import pytest
-from sqlalchemy import make_url
+from sqlalchemy import Pool, event, make_url
 
 from hlsl_check.store.database import open_engine
 from hlsl_check.store.migrate import migrate
@@ -24,6 +25,32 @@ def restore_released(database_url, revision):
         for statement in rows.split(";\n")[:-1]:
             connection.exec_driver_sql(statement)
     engine.dispose()
+
+
+@contextmanager
+def read_only_connections():
+    """Not by a file's mode, which does not stop root."""
+
+    def switch(connection, value):
+        if isinstance(connection, sqlite3.Connection):
+            connection.execute(f"PRAGMA query_only = {value}")
+        else:
+            connection.execute(f"SET default_transaction_read_only = {value}; COMMIT")
+
+    def restrict(connection, *_):
+        switch(connection, "on")
+
+    def release(connection, *_):
+        connection.rollback()
+        switch(connection, "off")
+
+    event.listen(Pool, "checkout", restrict)
+    event.listen(Pool, "reset", release)
+    try:
+        yield
+    finally:
+        event.remove(Pool, "checkout", restrict)
+        event.remove(Pool, "reset", release)
 
 
 @contextmanager

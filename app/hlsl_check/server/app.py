@@ -6,7 +6,6 @@ from http import HTTPStatus
 from fastapi import FastAPI, Request
 from fastapi.responses import JSONResponse, Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
-from sqlalchemy import select
 from sqlalchemy.exc import SQLAlchemyError
 from starlette.types import ASGIApp, Receive, Scope, Send
 
@@ -15,6 +14,7 @@ from hlsl_check.server.dashboard import app_routes, sign_in
 from hlsl_check.server.dashboard.access import Gate
 from hlsl_check.server.dashboard.app import create_dashboard
 from hlsl_check.server.dashboard.stored import StoredSource
+from hlsl_check.server.probe import WriteProbe
 from hlsl_check.server.service import Service
 from hlsl_check.server.setup import Setup
 from hlsl_check.server.webhook import Webhook
@@ -43,11 +43,12 @@ def _pages(service: Service, setup: Setup) -> FastAPI:
     gate = Gate(service.settings.dashboard_token)
     source = StoredSource(service.store, gate, web_url(service.settings.api_url))
     dashboard = create_dashboard(source, [app_routes.pages, sign_in.pages])
+    probe = WriteProbe(service.store)
 
     @app.get("/healthz", include_in_schema=False)
-    def health() -> Response:
-        with service.store.database.read() as connection:
-            connection.execute(select(1))
+    async def health() -> Response:
+        if not await probe.passes():
+            return _no_database()
         return JSONResponse({"status": "ok", "set_up": service.credentials is not None})
 
     @app.get("/metrics", include_in_schema=False)
@@ -59,7 +60,11 @@ def _pages(service: Service, setup: Setup) -> FastAPI:
     @app.exception_handler(SQLAlchemyError)
     def database_unavailable(_request: object, error: SQLAlchemyError) -> Response:
         log.error("could not use the database", exc_info=error)
-        return JSONResponse({"status": "database unavailable"}, HTTPStatus.SERVICE_UNAVAILABLE)
+        return _no_database()
 
     app.mount("/", dashboard)
     return app
+
+
+def _no_database() -> Response:
+    return JSONResponse({"status": "database unavailable"}, HTTPStatus.SERVICE_UNAVAILABLE)

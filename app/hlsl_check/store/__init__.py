@@ -8,6 +8,7 @@ from typing import Self
 from sqlalchemy.exc import DBAPIError
 
 from hlsl_check.errors import InputError
+from hlsl_check.store.app_state import AppState
 from hlsl_check.store.commands import Commands
 from hlsl_check.store.database import Database, open_engine, utc_now
 from hlsl_check.store.deliveries import Deliveries
@@ -29,6 +30,7 @@ class Store:
 
     def __init__(self, database: Database, lease: timedelta = LEASE) -> None:
         self.database = database
+        self.app_state = AppState(database)
         self.commands = Commands(database)
         self.issue_links = IssueLinks(database)
         self.objects = Objects(database)

@@ -18,6 +18,8 @@ from hlsl_check.errors import InputError
 from hlsl_check.store.tables import Base
 
 _BUSY_TIMEOUT_SECONDS = 30
+# The first with FILTER on an aggregate. RETURNING came only with 3.35, so nothing uses it.
+_OLDEST_SQLITE = (3, 30)
 
 
 def utc_now() -> datetime:
@@ -106,6 +108,14 @@ def _postgresql_engine(url: URL) -> Engine:
 
 
 def _sqlite_engine(url: URL) -> Engine:
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        found, needed = (
+            ".".join(map(str, version)) for version in (sqlite3.sqlite_version_info, _OLDEST_SQLITE)
+        )
+        raise InputError(
+            f"this Python has SQLite {found}, and the server needs {needed} or later: "
+            "use a newer Python, or PostgreSQL"
+        )
     if url.host:
         raise InputError("a SQLite URL has three slashes before the path: sqlite:///FILE")
     if not url.database or url.database == ":memory:":

@@ -18,7 +18,6 @@ from sqlalchemy import (
     func,
     literal,
     select,
-    tuple_,
     update,
 )
 
@@ -104,9 +103,8 @@ class Queue:
             RepositoryRow.id == JobRow.repository_id, RepositoryRow.paused_until > now
         )
         unleased = JobRow.lease_until.is_(None) | (JobRow.lease_until <= now)
-        key_columns = (JobRow.kind, JobRow.repository_id, JobRow.number)
         due = (
-            select(*key_columns)
+            select(JobRow)
             .where(JobRow.run_at <= now, JobRow.failed_at.is_(None), unleased, ~paused)
             .order_by(JobRow.run_at)
             .limit(1)
@@ -116,18 +114,18 @@ class Queue:
         with self.database.read() as connection:
             if connection.execute(due).first() is None:
                 return None  # An idle worker takes no write lock.
-        lease = uuid4().hex
         with self.database.write() as connection:
-            key = connection.execute(due.with_for_update(skip_locked=True)).first()
-            if key is None:
+            row = connection.execute(due.with_for_update(skip_locked=True)).first()
+            if row is None:
                 return None
-            attempt, requests, head_sha = connection.execute(
+            key = JobKey(row.kind, row.repository_id, row.number)
+            job = Job(key, uuid4().hex, row.attempts + 1, row.requests, row.head_sha)
+            connection.execute(
                 update(JobRow)
-                .where(tuple_(*key_columns) == tuple(key))
-                .values(lease=lease, lease_until=now + self.lease, attempts=JobRow.attempts + 1)
-                .returning(JobRow.attempts, JobRow.requests, JobRow.head_sha)
-            ).one()
-        return Job(JobKey(*key), lease, attempt, requests, head_sha)
+                .filter_by(**key._asdict())
+                .values(lease=job.lease, lease_until=now + self.lease, attempts=job.attempt)
+            )
+        return job
 
     def renew(self, job: Job) -> None:
         with self.database.write() as connection:

@@ -86,6 +86,15 @@ class RepositoryRow(Base):
     removed_at: Mapped[datetime | None]
 
 
+class AppStateRow(Base):
+    """What is known of the App as a whole. There is at most one."""
+
+    __tablename__ = "app_state"
+
+    id: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    probed_at: Mapped[datetime | None]
+
+
 class DeliveryRow(Base):
     __tablename__ = "deliveries"
 
