@@ -24,3 +24,5 @@ def upgrade() -> None:
         sa.Column("probed_at", sa.DateTime),
         sa.PrimaryKeyConstraint("id", name="pk_app_state"),
     )
+    op.add_column("repositories", sa.Column("untimed_pause_end", sa.DateTime))
+    op.add_column("repositories", sa.Column("untimed_pause_repeats", sa.BigInteger))

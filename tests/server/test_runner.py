@@ -1,8 +1,10 @@
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
+from itertools import pairwise
 
 import pytest
 
+from hlsl_check.github.client import Client
 from hlsl_check.github.errors import Gone, RateLimited, Refused, RetryLater
 from hlsl_check.server.metrics import Metrics
 from hlsl_check.server.runner import MAX_ATTEMPTS, Runner
@@ -38,10 +40,14 @@ class Bench:
             raise self.report_errors.pop(0)
         self.reports.append(reason)
 
-    def run_for(self, seconds):
-        for _ in range(seconds):
+    def run_for(self, seconds, step=1):
+        for _ in range(0, seconds, step):
             self.runner.run_next()
-            self.now += timedelta(seconds=1)
+            self.now += timedelta(seconds=step)
+
+    @property
+    def minutes_waited(self):
+        return [(later - earlier) / 60 for earlier, later in pairwise(self.attempts)]
 
     @property
     def failures(self):
@@ -83,6 +89,43 @@ def test_a_rate_limit_holds_back_the_installations_other_jobs(bench):
     bench.store.queue.add(KEY._replace(number=8))
     bench.run_for(70)
     assert bench.attempts == [0, 60, 61]
+
+
+@pytest.fixture
+def untimed_limit(github):
+    github.faults.add("untimed-limit")
+    with Client(github.api_url) as client, pytest.raises(RateLimited) as raised:
+        client.get("/app")
+    return raised.value
+
+
+def test_a_limit_with_no_time_gets_growing_waits_and_an_end(bench, untimed_limit):
+    bench.errors = [untimed_limit] * 100
+    bench.run_for(5 * 3600, step=60)
+    assert bench.minutes_waited == [1, 2, 4, 8, 16, 32, 60, 60]
+    assert (read_health(bench.store.database).failed, bench.reports) == (1, [])
+
+
+def test_those_waits_grow_whichever_job_meets_the_limit_and_start_small_once_it_is_over(
+    bench, untimed_limit
+):
+    bench.store.queue.add(*(KEY._replace(number=number) for number in range(20, 25)))
+    bench.errors = [untimed_limit] * 4
+    bench.run_for(3600, step=60)
+    assert bench.minutes_waited[:4] == [1, 2, 4, 8]
+    bench.errors = [untimed_limit]
+    bench.store.queue.add(KEY)
+    bench.run_for(180, step=60)
+    assert bench.minutes_waited[-1] == 1
+
+
+def test_they_also_grow_for_a_job_about_the_whole_app(bench, untimed_limit):
+    bench.handlers.clear()
+    bench.handlers["round"] = Handler(bench.attempt, repeat=timedelta(seconds=10))
+    bench.store.queue.add(JobKey("round"))
+    bench.errors = [untimed_limit] * 100
+    bench.run_for(20 * 60, step=60)
+    assert bench.minutes_waited == [1, 2, 4, 8]
 
 
 def test_after_the_last_attempt_the_failure_is_reported_once_without_its_private_words(bench):

@@ -9,7 +9,14 @@ from urllib.parse import urlsplit
 import requests
 from github import Github
 
-from hlsl_check.github.errors import GitHubError, Gone, RateLimited, Refused, RetryLater
+from hlsl_check.github.errors import (
+    GitHubError,
+    Gone,
+    RateLimited,
+    Refused,
+    RetryLater,
+    UntimedLimit,
+)
 
 DEFAULT_API_URL = "https://api.github.com"
 API_VERSION = "2022-11-28"
@@ -89,7 +96,7 @@ class Client:
             kind, message = error.get("type"), f"GraphQL: {error['message']}"
             # The docs promise a message and headers for a limit, and no type.
             if kind != "NOT_FOUND" and _is_limit(message, headers):
-                raise RateLimited(message, delay=_limit_delay(headers))
+                raise _limit(message, None, headers)
             if kind in ("FORBIDDEN", "INSUFFICIENT_SCOPES"):
                 raise Refused(message, 403)
             if kind != "NOT_FOUND":
@@ -145,7 +152,7 @@ def _explanation(text: str) -> str:
 
 def _error(message: str, status: int, headers: Headers) -> GitHubError:
     if status == 429 or (status == 403 and _is_limit(message, headers)):
-        return RateLimited(message, status, _limit_delay(headers))
+        return _limit(message, status, headers)
     # A write is redirected when its repository has just been renamed.
     if status >= 500 or status in (307, 408):
         return RetryLater(message, status)
@@ -159,9 +166,10 @@ def _is_limit(message: str, headers: Headers) -> bool:
     return is_spent or "rate limit" in message.lower()
 
 
-def _limit_delay(headers: Headers) -> float:
+def _limit(message: str, status: int | None, headers: Headers) -> RateLimited:
     if headers.get("retry-after", "").isdigit():
-        return float(headers["retry-after"])
+        return RateLimited(message, status, float(headers["retry-after"]))
     if headers.get("x-ratelimit-remaining") == "0" and "x-ratelimit-reset" in headers:
-        return max(float(headers["x-ratelimit-reset"]) - time.time(), 1)
-    return DEFAULT_LIMIT_SECONDS
+        delay = max(float(headers["x-ratelimit-reset"]) - time.time(), 1)
+        return RateLimited(message, status, delay)
+    return UntimedLimit(message, status, DEFAULT_LIMIT_SECONDS)

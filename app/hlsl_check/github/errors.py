@@ -21,6 +21,10 @@ class RateLimited(RetryLater):
     """No request with these credentials will pass until the delay is over."""
 
 
+class UntimedLimit(RateLimited):
+    """GitHub did not say how long it lasts, so the delay is only the least that it asks for."""
+
+
 class Gone(GitHubError):
     """The thing does not exist, or these credentials may not know that it does."""
 

@@ -21,6 +21,7 @@ from hlsl_check.server.events import (
     read_delivery,
 )
 from hlsl_check.server.tasks import Kind, Task
+from hlsl_check.server.waits import pause_installation
 from hlsl_check.store.queue import JobKey
 
 log = logging.getLogger(__name__)
@@ -49,11 +50,12 @@ def sync_installations(task: Task) -> None:
         try:
             present |= _sync_installation(task, installation, started)
         except GitHubError as error:  # One installation's trouble must not stop the others.
-            errors.append(error)
             present |= {one.id for one in known if one.installation_id == installation["id"]}
             if isinstance(error, RateLimited):
-                task.store.repositories.pause(installation["id"], timedelta(seconds=error.delay))
-                error.delay = min(error.delay, _MAX_WAIT_SECONDS)
+                pause = pause_installation(task.store.repositories, installation["id"], error)
+                delay = min(pause.total_seconds(), _MAX_WAIT_SECONDS)
+                error = RateLimited(str(error), error.status, delay)
+            errors.append(error)
     for repository in known:
         if repository.id not in present:
             task.store.repositories.remove(repository.id)

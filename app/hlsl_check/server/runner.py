@@ -1,7 +1,6 @@
 """One attempt at a job, and what its outcome means for the queue."""
 
 import logging
-import random
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -13,10 +12,11 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from hlsl_check.errors import InputError
 from hlsl_check.github.app import GitHubApp
-from hlsl_check.github.errors import GitHubError, Gone, RateLimited, RetryLater
+from hlsl_check.github.errors import GitHubError, Gone, RateLimited, RetryLater, UntimedLimit
 from hlsl_check.server.logs import redact
 from hlsl_check.server.metrics import Metrics
 from hlsl_check.server.tasks import Handler, Task
+from hlsl_check.server.waits import backoff, limit_wait, pause_installation
 from hlsl_check.store import Store
 from hlsl_check.store.queue import Job, LeaseLost
 
@@ -82,7 +82,7 @@ class Runner:
         log.warning("job failed", exc_info=is_fault, extra=_fields(job, error=reason))
         if isinstance(error, RateLimited):
             return self._wait_out(job, error)
-        delay = _backoff(job.attempt)
+        delay = backoff(job.attempt)
         if handler.repeat:
             delay = min(delay, handler.repeat)
         elif isinstance(error, Gone) and job.attempt >= MAX_ATTEMPTS_WHEN_GONE:
@@ -95,10 +95,17 @@ class Runner:
         return "retried"
 
     def _wait_out(self, job: Job, limit: RateLimited) -> str:
-        delay = timedelta(seconds=max(limit.delay, 1))
+        """A limit that gives its time uses up no attempt. One that gives none has to end."""
         if repository := self.store.repositories.get(job.key.repository_id):
-            self.store.repositories.pause(repository.installation_id, delay)
-        self.store.queue.retry(job, delay, _describe(limit), attempts=job.attempt - 1)
+            delay = pause_installation(self.store.repositories, repository.installation_id, limit)
+        else:
+            delay = limit_wait(limit, repeats=job.attempt - 1)
+        attempts = job.attempt if isinstance(limit, UntimedLimit) else job.attempt - 1
+        is_last = isinstance(limit, UntimedLimit) and job.attempt >= MAX_ATTEMPTS
+        if is_last and not self.handlers[job.key.kind].repeat:
+            # A report would be one more write against the limit.
+            return self._fail(job, _describe(limit))
+        self.store.queue.retry(job, delay, _describe(limit), attempts=attempts)
         return "rate-limited"
 
     def _give_up(self, task: Task, reason: str, *, is_outage: bool = False) -> str:
@@ -145,11 +152,6 @@ class Runner:
             yield
         finally:
             finished.set()
-
-
-def _backoff(attempt: int) -> timedelta:
-    """About 1, 2, 4... seconds, spread so that jobs that failed together do not return together."""
-    return timedelta(seconds=2 ** min(attempt - 1, 16) * random.uniform(0.75, 1.25))
 
 
 def _describe(error: Exception) -> str:

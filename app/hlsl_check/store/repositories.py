@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, fields, replace
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, delete, func, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, select, update
 
 from hlsl_check.store.database import Database
 from hlsl_check.store.tables import JobRow, RepositoryRow
@@ -26,6 +26,12 @@ class News(NamedTuple):
     repositories: list[Repository]
     # Whether one of them was known, and differently.
     is_contradiction: bool
+
+
+class Pause(NamedTuple):
+    end: datetime
+    # How many pauses for the same limit came before it.
+    repeats: int
 
 
 _INSTALLED = select(*(getattr(RepositoryRow, field.name) for field in fields(Repository))).where(
@@ -83,9 +89,7 @@ class Repositories:
         """Holds back the jobs of every repository that shares a rate limit."""
         until = self.database.now() + duration
         sooner = RepositoryRow.paused_until.is_(None) | (RepositoryRow.paused_until < until)
-        with self.database.write() as connection:
-            rows = update(RepositoryRow).filter_by(installation_id=installation_id).where(sooner)
-            connection.execute(rows.values(paused_until=until))
+        self._update(RepositoryRow.installation_id == installation_id, sooner, paused_until=until)
 
     def pause_left(self, installation_id: int) -> timedelta:
         query = select(func.max(RepositoryRow.paused_until)).where(
@@ -95,11 +99,26 @@ class Repositories:
         with self.database.read() as connection:
             return max(connection.scalar(query) or now, now) - now
 
+    def untimed_pause(self, installation_id: int) -> Pause | None:
+        """The latest one for a rate limit that did not say how long it lasts."""
+        end = RepositoryRow.untimed_pause_end
+        query = select(end, RepositoryRow.untimed_pause_repeats).where(end.is_not(None))
+        query = query.filter_by(installation_id=installation_id).order_by(end.desc()).limit(1)
+        with self.database.read() as connection:
+            row = connection.execute(query).first()
+        return Pause(*row) if row else None
+
+    def note_untimed_pause(self, installation_id: int, pause: Pause) -> None:
+        self._update(
+            RepositoryRow.installation_id == installation_id,
+            untimed_pause_end=pause.end,
+            untimed_pause_repeats=pause.repeats,
+        )
+
     def start_catching_up(self, installation_id: int, moment: datetime) -> None:
         """Gives a starting point to those repositories that have none."""
-        new = update(RepositoryRow).filter_by(installation_id=installation_id, caught_up_to=None)
-        with self.database.write() as connection:
-            connection.execute(new.values(caught_up_to=moment))
+        is_new = RepositoryRow.caught_up_to.is_(None)
+        self._update(RepositoryRow.installation_id == installation_id, is_new, caught_up_to=moment)
 
     def synced_to(self) -> dict[int, datetime]:
         """By id, for the installed repositories that were ever synchronised."""
@@ -108,9 +127,7 @@ class Repositories:
             return {key: moment for key, moment in connection.execute(query) if moment}
 
     def mark_synced(self, installation_id: int, moment: datetime) -> None:
-        with self.database.write() as connection:
-            rows = update(RepositoryRow).filter_by(installation_id=installation_id)
-            connection.execute(rows.values(synced_to=moment))
+        self._update(RepositoryRow.installation_id == installation_id, synced_to=moment)
 
     def caught_up_to(self, repository_id: int) -> datetime | None:
         query = select(RepositoryRow.caught_up_to).filter_by(id=repository_id)
@@ -118,15 +135,17 @@ class Repositories:
             return connection.scalar(query)
 
     def mark_caught_up(self, repository_id: int, moment: datetime) -> None:
-        with self.database.write() as connection:
-            row = update(RepositoryRow).filter_by(id=repository_id)
-            connection.execute(row.values(caught_up_to=moment))
+        self._update(RepositoryRow.id == repository_id, caught_up_to=moment)
 
     def prune(self, removed_for: timedelta) -> None:
         """Drops uninstalled repositories, with every row that refers to them."""
         old = RepositoryRow.removed_at < self.database.now() - removed_for
         with self.database.write() as connection:
             connection.execute(delete(RepositoryRow).where(old))
+
+    def _update(self, *conditions: ColumnElement[bool], **values: object) -> None:
+        with self.database.write() as connection:
+            connection.execute(update(RepositoryRow).where(*conditions).values(values))
 
 
 def _get(connection: Connection, repository_id: int) -> Repository | None:

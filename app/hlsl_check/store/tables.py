@@ -84,6 +84,9 @@ class RepositoryRow(Base):
     # The end of a rate limit. No job of the repository starts before it.
     paused_until: Mapped[datetime | None]
     removed_at: Mapped[datetime | None]
+    # The latest pause for a rate limit that gave no time, and how many came just before it.
+    untimed_pause_end: Mapped[datetime | None]
+    untimed_pause_repeats: Mapped[int | None]
 
 
 class AppStateRow(Base):
