@@ -1,4 +1,4 @@
-"""Keeps who had write access, who is signed in, and more of each pull request."""
+"""Keeps who had write access, who is signed in, what is failing, and more of each pull request."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -22,7 +22,24 @@ def upgrade() -> None:
         "app_state",
         sa.Column("id", sa.BigInteger, autoincrement=False),
         sa.Column("probed_at", sa.DateTime),
+        sa.Column("log_read_to", sa.DateTime),
+        sa.Column("webhook_status", sa.BigInteger),
+        sa.Column("webhook_checked_at", sa.DateTime),
         sa.PrimaryKeyConstraint("id", name="pk_app_state"),
     )
     op.add_column("repositories", sa.Column("untimed_pause_end", sa.DateTime))
     op.add_column("repositories", sa.Column("untimed_pause_repeats", sa.BigInteger))
+    op.add_column("repositories", sa.Column("sync_failure", sa.Text))
+    op.create_table(
+        "suspensions",
+        sa.Column("installation_id", sa.BigInteger, autoincrement=False),
+        sa.Column("account", sa.Text, nullable=False),
+        sa.Column("since", sa.DateTime, nullable=False),
+        sa.PrimaryKeyConstraint("installation_id", name="pk_suspensions"),
+    )
+    op.add_column("pulls", sa.Column("failing_since", sa.DateTime))
+    op.add_column("jobs", sa.Column("reason", sa.BigInteger, nullable=False, server_default="0"))
+    op.add_column("jobs", sa.Column("news", sa.Text))
+    op.add_column("jobs", sa.Column("advice", sa.Text))
+    op.add_column("jobs", sa.Column("failing_since", sa.DateTime))
+    op.execute("UPDATE jobs SET failing_since = failed_at")

@@ -3,6 +3,7 @@ from types import SimpleNamespace
 import pytest
 
 from hlsl_check.cli import main
+from tests.dashboard.stepped import stepped_app
 from tests.dashboard.world import FORK, HTML_TITLE, PRIVATE, UPSTREAM, flawed_llvm, running_app
 from tests.support.checkout import Checkout
 from tests.support.fake_github import FakeGitHub
@@ -14,6 +15,12 @@ from tests.support.pulls import difference, with_wrong_class
 def app(github, tmp_path):
     """At work, and installed nowhere."""
     with running_app(github, tmp_path) as running:
+        yield running
+
+
+@pytest.fixture
+def stepped(github, tmp_path):
+    with stepped_app(github, tmp_path) as running:
         yield running
 
 

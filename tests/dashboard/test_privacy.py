@@ -41,7 +41,7 @@ def test_work_on_a_private_repository_changes_nothing_that_a_visitor_sees(app, g
         texts = {path: app.get(path).text for path in every_path(app)}
         texts["/health"] = re.sub(r"as of .* UTC", "", texts["/health"])
         # The App's own rounds run whether or not it has a repository.
-        own = r'kind="(installations|dashboard|prune)"|process_|_created|^#'
+        own = r'kind="(installations|deliveries|dashboard|prune)"|process_|_created|^#'
         lines = texts["/metrics"].splitlines()
         return texts | {"/metrics": [line for line in lines if not re.search(own, line)]}
 

@@ -1,19 +1,25 @@
+from contextlib import closing
 from datetime import timedelta
 
 import pytest
 from sqlalchemy import select
 
 from hlsl_check.github.app import GitHubApp
-from hlsl_check.server import catch_up
+from hlsl_check.server.handlers import handlers_for
 from hlsl_check.server.metrics import Metrics
 from hlsl_check.server.runner import Runner
-from hlsl_check.server.tasks import Handler, Kind
+from hlsl_check.server.settings import Settings
+from hlsl_check.server.tasks import Kind
+from hlsl_check.store import Store
 from hlsl_check.store.health import read_failures
 from hlsl_check.store.pulls import PullRecord, PullState
 from hlsl_check.store.queue import JobKey
 from hlsl_check.store.tables import JobRow
+from tests.support.bot import Bot
+from tests.support.server import Clock
 
 HEADER = "clang/lib/Headers/hlsl/hlsl_intrinsics.h"
+LOOKS = (Kind.PULL, Kind.ISSUE, Kind.SCAN)
 HOUR = timedelta(hours=1)
 
 
@@ -27,13 +33,22 @@ def repo(github):
 
 
 @pytest.fixture
+def clock():
+    return Clock()
+
+
+@pytest.fixture
+def store(tmp_path, clock):
+    with closing(Store.open(f"sqlite:///{tmp_path / 'db'}", now=clock)) as opened:
+        yield opened
+
+
+@pytest.fixture
 def catch_up_round(github, store):
     """Runs one round, and returns the jobs on pull requests and issues that it queued."""
     app = GitHubApp(github.app.id, github.app.private_key, github.api_url)
-    handlers = {
-        Kind.INSTALLATIONS: Handler(catch_up.sync_installations),
-        Kind.CATCH_UP: Handler(catch_up.catch_up_repository),
-    }
+    handlers = handlers_for(Settings.read({}))
+    handlers = {kind: handlers[kind] for kind in handlers if kind not in LOOKS}
     runner = Runner(store, app, handlers, Metrics(store.database))
 
     def run(kinds=(Kind.PULL, Kind.ISSUE)):
@@ -87,13 +102,14 @@ def test_it_leaves_what_was_last_touched_before_the_installation(repo, catch_up_
     assert catch_up_round() == []
 
 
-def test_a_round_that_fails_halfway_loses_nothing(github, repo, store, catch_up_round):
+def test_a_round_that_fails_halfway_loses_nothing(github, repo, store, clock, catch_up_round):
     catch_up_round()
     store.repositories.mark_caught_up(repo.id, store.database.now() - 2 * HOUR)
     age(repo.open_pull({HEADER: "1"}))
     github.faults.add("error-before", path="/issues/comments", times=1000)
     assert catch_up_round() == []
     github.faults.clear()
+    clock.advance(seconds=2)
     assert catch_up_round() == [("pull", 1)]
 
 
@@ -113,6 +129,109 @@ def test_it_recovers_a_press_of_the_rerun_button_once(repo, store, catch_up_roun
     pull.rerun_suite()
     assert catch_up_round() == [("pull", 1)]
     assert catch_up_round() == []
+
+
+@pytest.fixture
+def pressed(repo, store, catch_up_round):
+    """Two pull requests whose re-run button has been pressed, with no other sign of it."""
+    pulls = [repo.open_pull({HEADER: text}) for text in "12"]
+    catch_up_round()
+    for pull in pulls:
+        record = PullRecord(repo.id, pull.number, "", "alice", PullState.OPEN, False, pull.head)
+        store.pulls.save(record)
+        age(pull)
+        pull.rerun_suite()
+
+
+@pytest.mark.parametrize("fault", ["error-before", "forbidden"])
+def test_a_failure_in_the_log_of_deliveries_stops_no_round_and_loses_no_press(
+    github, repo, clock, catch_up_round, pressed, fault
+):
+    new = repo.open_pull({HEADER: "3"})
+    github.faults.add(fault, path="/hook/deliveries", times=1000)
+    clock.advance(minutes=10)
+    assert catch_up_round() == [("pull", new.number)]
+    github.faults.clear()
+    clock.advance(minutes=10)
+    assert catch_up_round() == [("pull", 1), ("pull", 2)]
+
+
+def test_a_press_that_cannot_be_read_holds_up_no_other(github, clock, catch_up_round, pressed):
+    newest = github.webhooks.log[-1]
+    github.faults.add("error-before", path=f"/deliveries/{newest.id}", times=1000)
+    assert catch_up_round() == [("pull", 1)]
+    github.faults.clear()
+    clock.advance(minutes=10)
+    assert catch_up_round() == [("pull", 2)]
+
+
+def test_a_long_log_of_deliveries_is_read_only_so_far(github, catch_up_round, pressed, monkeypatch):
+    monkeypatch.setattr("hlsl_check.server.delivery_log.MAX_ENTRIES", 150)
+    github.webhooks.log[:0] = [github.webhooks.log[0]] * 400
+    github.requests.clear()
+    assert catch_up_round() == [("pull", 1), ("pull", 2)]
+    assert sum(request.path.endswith("/deliveries") for request in github.requests) == 2
+
+
+@pytest.fixture(params=["issues on", "issues off"])
+def bot(request, github, store):
+    created = github.create_repository("bob/llvm-project", {HEADER: "", "README.md": ""})
+    created.has_issues = request.param == "issues on"
+    return Bot(github, store, created)
+
+
+def test_it_skips_what_was_handled_until_it_changes(bot, catch_up_round):
+    changes = {
+        "push": lambda pull: pull.push({"README.md": "2"}),
+        "title": lambda pull: pull.edit(title="Another"),
+        "body": lambda pull: pull.edit(body="Fixes #1\r\n"),
+        "ready": lambda pull: pull.mark_ready(),
+        "close": lambda pull: pull.close(),
+        "reopen": lambda pull: pull.reopen(),
+        "merge": lambda pull: pull.merge(),
+    }
+    pull = bot.repo.open_pull({"README.md": "1"}, draft=True)
+    for name, change in changes.items():
+        change(pull)
+        assert catch_up_round() == [("pull", 1)], name
+        bot.look(pull)
+        pull.comment("Thanks. What does `/hlsl-check` do?")
+        assert catch_up_round() == [], name
+
+
+def test_it_skips_a_command_that_was_answered_but_none_that_was_missed(bot, catch_up_round):
+    pull = bot.repo.open_pull({"README.md": "1"})
+    bot.command(pull, "/hlsl-check help")
+    assert catch_up_round() == []
+    pull.comment("/hlsl-check")
+    assert catch_up_round() == [("pull", 1)]
+
+
+def test_a_round_leaves_a_failing_job_its_backoff_until_there_is_news(repo, store, catch_up_round):
+    pull = repo.open_pull({HEADER: "1"})
+    repo.push({HEADER: "2"})
+    catch_up_round(kinds=[])
+    for _ in ("pull", "scan"):
+        store.queue.retry(store.queue.claim(LOOKS), HOUR, "502", attempts=5)
+    assert catch_up_round(LOOKS) == []
+    pull.push({HEADER: "3"})
+    assert catch_up_round(LOOKS) == [("pull", 1)]
+
+
+def test_a_look_that_gave_no_review_is_repeated_less_and_less_often(
+    repo, store, clock, catch_up_round
+):
+    catch_up_round()
+    record = PullRecord(repo.id, 1, "", "alice", PullState.OPEN, False, "", failure="Too large")
+    store.pulls.save(record)
+    hours = []
+    for hour in range(1, 13):
+        clock.advance(hours=1)
+        if catch_up_round():
+            hours.append(hour)
+            store.pulls.save(record)
+    assert hours[:2] == [1, 2]
+    assert len(hours) <= 6
 
 
 def test_a_catch_up_that_runs_late_hides_no_rerun(repo, store, catch_up_round):

@@ -11,7 +11,7 @@ from hlsl_check.server.runner import MAX_ATTEMPTS, Runner
 from hlsl_check.server.tasks import Handler
 from hlsl_check.store import Store
 from hlsl_check.store.health import read_failures, read_health
-from hlsl_check.store.queue import JobKey
+from hlsl_check.store.queue import JobKey, JobRequest
 from hlsl_check.store.repositories import Repository
 from tests.support.server import wait_until
 
@@ -182,6 +182,29 @@ def test_a_repeating_job_is_never_given_up(bench):
     bench.run_for(200)
     assert bench.attempts[-1] - bench.attempts[-2] == 10
     assert (bench.errors, bench.failures) == ([], [])
+
+
+def test_a_stream_of_webhooks_does_not_starve_what_catch_up_found(bench):
+    ran = []
+    bench.handlers["test"] = Handler(lambda task: ran.append(task.job.key.number))
+    bench.store.queue.add_missed([JobRequest(KEY._replace(number=1))])
+    for number in range(10, 16):
+        bench.store.queue.add(KEY._replace(number=number))
+        bench.run_for(1)
+    assert ran == [7, 10, 11, 1, 12, 13]
+
+
+def test_a_job_that_fails_for_good_is_tried_less_and_less_often_and_then_dropped(bench):
+    bench.errors = [Refused("422")] * 1000
+    bench.run_for(400)
+    for _ in range(32 * 24):
+        bench.store.queue.revive(10)
+        bench.run_for(3600, step=3600)
+        bench.store.queue.prune(timedelta(days=30))
+    later = bench.minutes_waited[MAX_ATTEMPTS:]
+    assert (later, later[-1]) == (sorted(later), 24 * 60)
+    assert len(bench.attempts) < 50
+    assert bench.failures == []
 
 
 def test_a_kind_from_a_newer_release_is_left_for_it(bench):

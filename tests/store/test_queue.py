@@ -6,7 +6,7 @@ from sqlalchemy import event
 
 from hlsl_check.store import Store
 from hlsl_check.store.health import read_failures, read_health
-from hlsl_check.store.queue import JobKey, JobRequest, LeaseLost
+from hlsl_check.store.queue import JobKey, JobRequest, LeaseLost, Reason
 
 PULL = JobKey("pull", 1, 7)
 OTHER = JobKey("pull", 1, 8)
@@ -115,6 +115,51 @@ def test_news_ends_a_backoff(store):
     assert store.queue.claim().attempt == 1
 
 
+def test_what_catch_up_finds_again_is_no_news(store):
+    store.queue.add_missed([JobRequest(PULL, news="pushed")])
+    running = store.queue.claim()
+    store.queue.ensure([PULL], Reason.ROUND)
+    store.queue.retry(running, MINUTE, "502", attempts=1)
+    store.queue.add_missed([JobRequest(PULL, news="pushed")])
+    store.queue.ensure([PULL], Reason.ROUND)
+    assert store.queue.claim() is None
+    store.queue.add_missed([JobRequest(PULL, news="pushed again")])
+    assert store.queue.claim().attempt == 1
+
+
+def test_a_job_that_is_ensured_during_its_run_runs_again(store):
+    store.queue.add(PULL)
+    running = store.queue.claim()
+    store.queue.ensure([PULL], Reason.ROUND)
+    store.queue.finish(running)
+    assert store.queue.claim().key == PULL
+
+
+def test_webhooks_go_first_then_the_round_then_the_newest_that_was_missed(store, clock):
+    store.queue.ensure([JobKey("pull", 1, 99)], Reason.RETRY)
+    store.queue.add_missed(JobRequest(JobKey("pull", 1, number)) for number in (1, 2, 3))
+    clock.advance(seconds=1)
+    store.queue.add_missed([JobRequest(JobKey("pull", 1, 4))])
+    store.queue.ensure([JobKey("catch-up", 1)], Reason.ROUND)
+    store.queue.add(JobKey("pull", 1, 2))
+    clock.advance(seconds=1)
+    store.queue.add(OTHER)
+    assert [job.key.number for job in iter(store.queue.claim, None)] == [2, 8, 0, 4, 3, 1, 99]
+
+
+def test_a_job_that_has_rested_is_revived_behind_newer_work(store, clock):
+    store.queue.add(PULL)
+    store.queue.fail(store.queue.claim(), "403", rest=MINUTE, attempts=8)
+    store.queue.revive(10)
+    clock.advance(minutes=1)
+    store.queue.revive(20)
+    assert store.queue.claim() is None
+    store.queue.revive(10)
+    store.queue.add_missed([JobRequest(JobKey("pull", 1, 1))])
+    claimed = [(job.key.number, job.attempt) for job in iter(store.queue.claim, None)]
+    assert claimed == [(1, 1), (7, 9)]
+
+
 def test_a_rate_limit_holds_back_its_installation_even_after_news(store, clock):
     store.repositories.pause(10, MINUTE)
     store.repositories.pause(10, MINUTE / 2)
@@ -176,5 +221,6 @@ def test_health_counts_jobs_and_hides_private_failures(store, clock):
     assert (health.waiting, health.running, health.failed) == (1, 1, 3)
     assert read_health(store.database).failed == 2
     assert health.overdue_since == clock()
-    assert [failure.error for failure in read_failures(store.database)] == ["pull in 1"]
+    shown = [(failure.kind, failure.error) for failure in read_failures(store.database)]
+    assert shown == [("catch-up", None), ("pull", "pull in 1")]
     assert len(read_failures(store.database, include_private=True)) == 3

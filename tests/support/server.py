@@ -9,6 +9,7 @@ import threading
 import time
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
 from uuid import uuid4
 
 import uvicorn
@@ -20,6 +21,19 @@ from hlsl_check.server.service import Service
 from hlsl_check.server.settings import Settings
 from hlsl_check.server.setup import Setup
 from hlsl_check.store.tables import JobRow
+
+
+class Clock:
+    """It runs with the real one, and can jump ahead of it."""
+
+    def __init__(self):
+        self._ahead = timedelta(0)
+
+    def __call__(self):
+        return datetime.now(UTC) + self._ahead
+
+    def advance(self, **duration):
+        self._ahead += timedelta(**duration)
 
 
 def wait_until(condition, seconds=180):

@@ -4,25 +4,19 @@ It asks what changed instead of replaying deliveries, so it also works after Git
 forgotten them, and for a server that GitHub cannot reach.
 """
 
-import json
 import logging
-from collections.abc import Iterator
 from datetime import datetime, timedelta
-from itertools import takewhile
 from typing import Any
 
-from hlsl_check.github.client import Client
-from hlsl_check.github.errors import GitHubError, Gone, RateLimited, Refused
-from hlsl_check.server.events import (
-    RERUN_EVENTS,
-    SYNC_INSTALLATIONS,
-    Comment,
-    RepositoryPayload,
-    read_delivery,
-)
+from hlsl_check.github.errors import GitHubError, RateLimited
+from hlsl_check.server.events import RepositoryPayload
+from hlsl_check.server.failures import explain
+from hlsl_check.server.missed import find_missed
 from hlsl_check.server.tasks import Kind, Task
-from hlsl_check.server.waits import pause_installation
-from hlsl_check.store.queue import JobKey
+from hlsl_check.server.waits import pause_installation, rest_after
+from hlsl_check.store import KEEP_UNUSED, Store
+from hlsl_check.store.app_state import Suspension
+from hlsl_check.store.queue import JobKey, Reason
 
 log = logging.getLogger(__name__)
 
@@ -39,11 +33,13 @@ def sync_installations(task: Task) -> None:
     # Read first, so that a repository that a webhook adds meanwhile is not taken for removed.
     known = task.store.repositories.installed(include_private=True)
     started = task.store.database.now()
-    with task.app.own_client() as client:
-        installations = [
-            one for one in client.pages("/app/installations") if not one.get("suspended_at")
-        ]
-        _recover_reruns(task, client)
+    try:
+        installations = _active_installations(task)
+    except GitHubError as error:
+        all_known = {one.installation_id for one in known}
+        task.store.repositories.mark_sync_failed(all_known, explain(error).advice)
+        raise
+    task.store.queue.ensure([JobKey(Kind.DELIVERIES)], Reason.ROUND)
     present: set[int] = set()
     errors: list[GitHubError] = []
     for installation in installations:
@@ -51,6 +47,7 @@ def sync_installations(task: Task) -> None:
             present |= _sync_installation(task, installation, started)
         except GitHubError as error:  # One installation's trouble must not stop the others.
             present |= {one.id for one in known if one.installation_id == installation["id"]}
+            task.store.repositories.mark_sync_failed([installation["id"]], explain(error).advice)
             if isinstance(error, RateLimited):
                 pause = pause_installation(task.store.repositories, installation["id"], error)
                 delay = min(pause.total_seconds(), _MAX_WAIT_SECONDS)
@@ -62,6 +59,21 @@ def sync_installations(task: Task) -> None:
             log.info("repository removed", extra={"repository_id": repository.id})
     if errors:
         raise errors[0]
+
+
+def _active_installations(task: Task) -> list[dict[str, Any]]:
+    """Stores which of the others are suspended."""
+    with task.app.own_client() as client:
+        installations = list(client.pages("/app/installations"))
+    suspended = [one for one in installations if one.get("suspended_at")]
+    task.store.app_state.replace_suspensions([_suspension(one) for one in suspended])
+    return [one for one in installations if one not in suspended]
+
+
+def _suspension(installation: dict[str, Any]) -> Suspension:
+    account = installation["account"] or {}
+    name = account.get("login") or account.get("slug", "")
+    return Suspension(installation["id"], name, _time(installation["suspended_at"]))
 
 
 def _sync_installation(task: Task, installation: dict[str, Any], started: datetime) -> set[int]:
@@ -77,11 +89,12 @@ def _sync_installation(task: Task, installation: dict[str, Any], started: dateti
     )
     synced_to = repositories.synced_to()
     pushed = [one for one in listed if _is_pushed(one, synced_to.get(one["id"]))]
-    task.store.queue.add(*(JobKey(Kind.SCAN, one["id"]) for one in pushed))
+    task.store.queue.ensure((JobKey(Kind.SCAN, one["id"]) for one in pushed), Reason.ROUND)
     repositories.mark_synced(installation["id"], started - OVERLAP)
     first_look = max(_time(installation["created_at"]), started - _FIRST_LOOK)
     repositories.start_catching_up(installation["id"], first_look)
-    task.store.queue.add(*(JobKey(Kind.CATCH_UP, one["id"]) for one in listed))
+    task.store.queue.ensure((JobKey(Kind.CATCH_UP, one["id"]) for one in listed), Reason.ROUND)
+    task.store.queue.revive(installation["id"])
     return {one["id"] for one in listed}
 
 
@@ -95,43 +108,19 @@ def catch_up_repository(task: Task) -> None:
     """Queues a look at each pull request that changed, and wherever a command was given."""
     repository, started = task.repository(), task.store.database.now()
     since = task.store.repositories.caught_up_to(repository.id) or started
-    path = f"/repos/{repository.full_name}"
     with task.app.client(repository.installation_id) as client:
-        pulls = client.pages(f"{path}/pulls", state="all", sort="updated", direction="desc")
-        changed = takewhile(lambda pull: _time(pull["updated_at"]) >= since, pulls)
-        subjects = [(Kind.PULL, pull["number"]) for pull in changed]
-        subjects += _commanded(client, path, since)
-    task.store.queue.add(*(JobKey(kind, repository.id, number) for kind, number in subjects))
+        task.store.queue.add_missed(find_missed(client, task.store, repository, since))
     task.store.repositories.mark_caught_up(repository.id, max(since, started - OVERLAP))
+    _retry_failed_looks(task.store, repository.id)
 
 
-def _commanded(client: Client, path: str, since: datetime) -> Iterator[tuple[Kind, int]]:
-    try:
-        for comment in client.pages(f"{path}/issues/comments", since=f"{since:%Y-%m-%dT%H:%M:%SZ}"):
-            if Comment.model_validate(comment).may_be_command():
-                *_, section, number = comment["html_url"].partition("#")[0].split("/")
-                yield Kind.PULL if section == "pull" else Kind.ISSUE, int(number)
-    except Gone:
-        return  # Issues are off. A comment on a pull request also counts as a change of it.
-
-
-def _recover_reruns(task: Task, client: Client) -> None:
-    """A press of a check's re-run button leaves no trace but its delivery."""
-    since = min(task.store.repositories.synced_to().values(), default=None)
-    if since is None:
-        return
-    try:
-        log_entries = client.pages("/app/hook/deliveries")
-        for entry in takewhile(lambda entry: _time(entry["delivered_at"]) >= since, log_entries):
-            guid, event = entry["guid"], entry["event"]
-            is_rerun = event in RERUN_EVENTS and entry["action"] == "rerequested"
-            if is_rerun and not task.store.deliveries.has(guid):
-                payload = client.get(f"/app/hook/deliveries/{entry['id']}")["request"]["payload"]
-                if payload:
-                    delivery = read_delivery(guid, event, json.dumps(payload), task.store.pulls)
-                    task.store.deliveries.record([delivery], SYNC_INSTALLATIONS)
-    except (Gone, Refused):
-        return  # The App has no webhook, and so no log.
+def _retry_failed_looks(store: Store, repository_id: int) -> None:
+    """The cause may lie outside the pull request, and so may pass with no sign on it."""
+    now = store.database.now()
+    for look in store.pulls.failed_looks(repository_id):
+        is_rested = look.last_tried_at + rest_after(look.last_tried_at - look.since) <= now
+        if is_rested and now - look.since < KEEP_UNUSED:
+            store.queue.ensure([JobKey(Kind.PULL, repository_id, look.number)], Reason.RETRY)
 
 
 def _time(text: str) -> datetime:

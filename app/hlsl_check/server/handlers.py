@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from hlsl_check.server.catch_up import catch_up_repository, sync_installations
 from hlsl_check.server.dashboard.jobs import refresh_dashboard, scan_repository
+from hlsl_check.server.delivery_log import read_delivery_log
 from hlsl_check.server.issue_job import look_at_issue
 from hlsl_check.server.job import Assignment, JobContext
 from hlsl_check.server.review_job import look_at_pull_request, report_failure
@@ -24,6 +25,7 @@ def handlers_for(settings: Settings) -> dict[str, Handler]:
         Kind.SCAN: Handler(scan_repository),
         Kind.DASHBOARD: Handler(refresh_dashboard, repeat=timedelta(hours=1)),
         Kind.CATCH_UP: Handler(catch_up_repository),
+        Kind.DELIVERIES: Handler(read_delivery_log),
         Kind.INSTALLATIONS: Handler(sync_installations, repeat=settings.catch_up_interval),
         Kind.PRUNE: Handler(lambda task: task.store.prune(), repeat=timedelta(hours=6)),
     }

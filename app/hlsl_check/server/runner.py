@@ -4,8 +4,9 @@ import logging
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import timedelta
+from itertools import count
 from threading import Event, Thread
 
 from sqlalchemy.exc import SQLAlchemyError
@@ -13,10 +14,16 @@ from sqlalchemy.exc import SQLAlchemyError
 from hlsl_check.errors import InputError
 from hlsl_check.github.app import GitHubApp
 from hlsl_check.github.errors import GitHubError, Gone, RateLimited, RetryLater, UntimedLimit
-from hlsl_check.server.logs import redact
+from hlsl_check.server.failures import WORKER_STOPPED, Explanation, explain
 from hlsl_check.server.metrics import Metrics
 from hlsl_check.server.tasks import Handler, Task
-from hlsl_check.server.waits import backoff, limit_wait, pause_installation
+from hlsl_check.server.waits import (
+    LONGEST_REST,
+    backoff,
+    limit_wait,
+    pause_installation,
+    rest_after,
+)
 from hlsl_check.store import Store
 from hlsl_check.store.queue import Job, LeaseLost
 
@@ -28,6 +35,10 @@ MAX_ATTEMPTS_WHEN_GONE = 3
 OUTAGE_DELAY = timedelta(minutes=5)
 # A run that hangs loses its lease after this long.
 _MAX_RUN_SECONDS = 15 * 60
+# One claim in this many takes the oldest job, so that urgent ones cannot starve the others.
+_CLAIMS_A_TURN = 4
+# Another try at a job about a whole repository writes nothing, so it need not wait long.
+_LONGEST_REST_OF_A_READER = timedelta(minutes=15)
 
 
 @dataclass(frozen=True)
@@ -36,11 +47,13 @@ class Runner:
     app: GitHubApp
     handlers: Mapping[str, Handler]
     metrics: Metrics
+    _claims: Iterator[int] = field(default_factory=lambda: count(1))
 
     def run_next(self) -> bool:
         """False if no job is due."""
+        by_age = next(self._claims) % _CLAIMS_A_TURN == 0
         # A newer release beside this one may queue kinds that this one does not know.
-        job = self.store.queue.claim(list(self.handlers))
+        job = self.store.queue.claim(list(self.handlers), by_age=by_age)
         if job is None:
             return False
         started = time.monotonic()
@@ -60,7 +73,7 @@ class Runner:
         job, handler = task.job, self.handlers[task.job.key.kind]
         if job.attempt > MAX_ATTEMPTS and not handler.repeat:
             # The last attempt left no word, so this job may be what kills its workers.
-            reason = "the worker stopped during the job"
+            reason = WORKER_STOPPED
             # And so may its report, which reads the same pull request.
             is_report_tried = job.attempt > MAX_ATTEMPTS + 1
             return self._fail(job, reason) if is_report_tried else self._give_up(task, reason)
@@ -77,9 +90,9 @@ class Runner:
         return "done"
 
     def _recover(self, task: Task, error: Exception) -> str:
-        job, handler, reason = task.job, self.handlers[task.job.key.kind], _describe(error)
+        job, handler, reason = task.job, self.handlers[task.job.key.kind], explain(error)
         is_fault = not isinstance(error, GitHubError | InputError)
-        log.warning("job failed", exc_info=is_fault, extra=_fields(job, error=reason))
+        log.warning("job failed", exc_info=is_fault, extra=_fields(job, error=reason.error))
         if isinstance(error, RateLimited):
             return self._wait_out(job, error)
         delay = backoff(job.attempt)
@@ -91,7 +104,7 @@ class Runner:
             return self._give_up(task, reason, is_outage=isinstance(error, RetryLater))
         if isinstance(error, RetryLater):
             delay = max(delay, timedelta(seconds=error.delay))
-        self.store.queue.retry(job, delay, reason, attempts=job.attempt)
+        self._retry(job, delay, reason, attempts=job.attempt)
         return "retried"
 
     def _wait_out(self, job: Job, limit: RateLimited) -> str:
@@ -104,16 +117,16 @@ class Runner:
         is_last = isinstance(limit, UntimedLimit) and job.attempt >= MAX_ATTEMPTS
         if is_last and not self.handlers[job.key.kind].repeat:
             # A report would be one more write against the limit.
-            return self._fail(job, _describe(limit))
-        self.store.queue.retry(job, delay, _describe(limit), attempts=attempts)
+            return self._fail(job, explain(limit))
+        self._retry(job, delay, explain(limit), attempts=attempts)
         return "rate-limited"
 
-    def _give_up(self, task: Task, reason: str, *, is_outage: bool = False) -> str:
+    def _give_up(self, task: Task, reason: Explanation, *, is_outage: bool = False) -> str:
         """If GitHub cannot even be told, the job starts over later: an outage loses nothing."""
         job, report = task.job, self.handlers[task.job.key.kind].report_failure
         try:
             if report:
-                report(task, reason)
+                report(task, reason.error)
                 is_outage = False
         except LeaseLost:
             raise
@@ -123,13 +136,24 @@ class Runner:
             log.warning("could not report a failure", exc_info=True, extra=_fields(job))
             is_outage = isinstance(error, RetryLater)
         if is_outage:
-            self.store.queue.retry(job, OUTAGE_DELAY, reason, attempts=0)
+            self._retry(job, OUTAGE_DELAY, reason, attempts=0)
             return "retried"
         return self._fail(job, reason)
 
-    def _fail(self, job: Job, reason: str) -> str:
-        log.error("gave up on a job", extra=_fields(job, error=reason))
-        self.store.queue.fail(job, reason)
+    def _retry(self, job: Job, delay: timedelta, reason: Explanation, *, attempts: int) -> None:
+        self.store.queue.retry(job, delay, reason.error, attempts=attempts, advice=reason.advice)
+
+    def _fail(self, job: Job, reason: Explanation) -> str:
+        """After a rest, a round of catch-up gives the job its last attempt again."""
+        log.error("gave up on a job", extra=_fields(job, error=reason.error))
+        now = self.store.database.now()
+        rest = rest_after(now - (job.failing_since or now))
+        if reason is WORKER_STOPPED:
+            rest = LONGEST_REST
+        elif not job.key.number:
+            rest = min(rest, _LONGEST_REST_OF_A_READER)
+        attempts = min(job.attempt, MAX_ATTEMPTS) - 1
+        self.store.queue.fail(job, reason.error, rest=rest, attempts=attempts, advice=reason.advice)
         return "given-up"
 
     @contextmanager
@@ -152,13 +176,6 @@ class Runner:
             yield
         finally:
             finished.set()
-
-
-def _describe(error: Exception) -> str:
-    """Fit for the public: an unexpected error's own words go to the log alone."""
-    if isinstance(error, GitHubError | InputError):
-        return redact(str(error))[:500]
-    return f"internal error ({type(error).__name__}); the server's log has the details"
 
 
 def _fields(job: Job, **more: object) -> dict[str, object]:

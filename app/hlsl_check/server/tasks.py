@@ -19,6 +19,7 @@ class Kind(StrEnum):
     SCAN = "scan"
     CATCH_UP = "catch-up"
     INSTALLATIONS = "installations"
+    DELIVERIES = "deliveries"
     DASHBOARD = "dashboard"
     PRUNE = "prune"
 

@@ -6,6 +6,7 @@ from datetime import timedelta
 from hlsl_check.github.errors import RateLimited, UntimedLimit
 from hlsl_check.store.repositories import Pause, Repositories
 
+LONGEST_REST = timedelta(days=1)
 _LONGEST_LIMIT = timedelta(hours=1)
 # A limit that returns this soon after a pause never ended.
 _SAME_LIMIT = timedelta(minutes=10)
@@ -14,6 +15,11 @@ _SAME_LIMIT = timedelta(minutes=10)
 def backoff(attempt: int) -> timedelta:
     """About 1, 2, 4... seconds, spread so that jobs that failed together do not return together."""
     return _doubled(timedelta(seconds=random.uniform(0.75, 1.25)), attempt - 1)
+
+
+def rest_after(failing_for: timedelta) -> timedelta:
+    """Before work that was given up is tried again. What has long failed is unlikely to pass."""
+    return min(failing_for / 2, LONGEST_REST)
 
 
 def limit_wait(limit: RateLimited, repeats: int = 0) -> timedelta:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 from threading import Lock
-from typing import Any
+from typing import Any, TypeVar
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, make_url
 from sqlalchemy.dialects import postgresql, sqlite
@@ -20,6 +20,8 @@ from hlsl_check.store.tables import Base
 _BUSY_TIMEOUT_SECONDS = 30
 # The first with FILTER on an aggregate. RETURNING came only with 3.35, so nothing uses it.
 _OLDEST_SQLITE = (3, 30)
+
+_Key = TypeVar("_Key")
 
 
 def utc_now() -> datetime:
@@ -70,7 +72,7 @@ class Database:
         connection.execute(insert.on_conflict_do_update(index_elements=key, set_=changes), rows)
 
 
-def in_chunks(keys: Sequence[str], size: int = 900) -> Iterator[Sequence[str]]:
+def in_chunks(keys: Sequence[_Key], size: int = 900) -> Iterator[Sequence[_Key]]:
     """Both databases limit the parameters of one statement."""
     return (keys[start : start + size] for start in range(0, len(keys), size))
 

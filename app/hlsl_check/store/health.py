@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import func, select
+from sqlalchemy import case, func, select
 
 from hlsl_check.store.database import Database
 from hlsl_check.store.tables import DeliveryRow, JobRow, RepositoryRow
@@ -16,7 +16,10 @@ class Failure:
     kind: str
     repository: str
     number: int
-    error: str
+    # None where the reader may not see it.
+    error: str | None
+    advice: str | None
+    since: datetime | None
     # None while it is still being retried.
     given_up_at: datetime | None
 
@@ -54,21 +57,23 @@ def read_health(database: Database, *, include_private: bool = False) -> Health:
 
 
 def read_failures(database: Database, *, include_private: bool = False) -> list[Failure]:
-    """The latest hundred, newest first.
+    """A hundred at most: those about the whole App or a repository, and then the newest.
 
     The error of a job about the whole App can name any repository, so it counts as private.
+    Its advice names none.
     """
     name = func.coalesce(RepositoryRow.full_name, "").label("repository")
+    is_public = RepositoryRow.private.is_(False)
+    error = JobRow.error if include_private else case((is_public, JobRow.error))
     query = (
-        select(
-            JobRow.kind, name, JobRow.number, JobRow.error, JobRow.failed_at.label("given_up_at")
-        )
+        select(JobRow.kind, name, JobRow.number, error.label("error"), JobRow.advice)
+        .add_columns(JobRow.failing_since.label("since"), JobRow.failed_at.label("given_up_at"))
         .outerjoin(RepositoryRow, RepositoryRow.id == JobRow.repository_id)
         .where(JobRow.error.is_not(None))
-        .order_by(JobRow.run_at.desc())
+        .order_by(JobRow.number != 0, JobRow.failing_since.desc().nulls_last())
         .limit(100)
     )
     if not include_private:
-        query = query.where(RepositoryRow.private.is_(False))
+        query = query.where(is_public | (JobRow.repository_id == 0))
     with database.read() as connection:
         return [Failure(**row._asdict()) for row in connection.execute(query)]

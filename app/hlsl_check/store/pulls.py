@@ -1,7 +1,7 @@
 """Each pull request's latest review, and what became of its findings."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, delete, func, insert, select
 
 from hlsl_check.model import Review
-from hlsl_check.store.database import Database
+from hlsl_check.store.database import Database, in_chunks
 from hlsl_check.store.tables import OutcomeRow, PullFunctionRow, PullRow
 
 
@@ -54,6 +54,15 @@ class FindingOutcome:
     outcome: Outcome
 
 
+@dataclass(frozen=True)
+class FailedLook:
+    """An open pull request whose review could not run."""
+
+    number: int
+    since: datetime
+    last_tried_at: datetime
+
+
 # A review is stored as JSON: a new field in it needs a default, and a renamed one a migration.
 _RECORD = TypeAdapter(PullRecord)
 _IS_OPEN_AND_REVIEWED = (PullRow.state == PullState.OPEN) & PullRow.review.is_not(None)
@@ -82,6 +91,24 @@ class Pulls:
         with self.database.read() as connection:
             return dict(connection.execute(query).all())
 
+    def fingerprints(self, repository_id: int, numbers: Sequence[int]) -> dict[int, str | None]:
+        """Of those that were looked at, by number."""
+        query = select(PullRow.number, PullRow.fingerprint).filter_by(repository_id=repository_id)
+        with self.database.read() as connection:
+            return {
+                row.number: row.fingerprint
+                for chunk in in_chunks(numbers)
+                for row in connection.execute(query.where(PullRow.number.in_(chunk)))
+            }
+
+    def failed_looks(self, repository_id: int) -> list[FailedLook]:
+        query = select(PullRow.number, PullRow.failing_since, PullRow.saved_at).filter_by(
+            repository_id=repository_id, state=PullState.OPEN
+        )
+        with self.database.read() as connection:
+            rows = connection.execute(query.where(PullRow.failing_since.is_not(None)))
+            return [FailedLook(row.number, row.failing_since, row.saved_at) for row in rows]
+
     def open_reviewed(self, repository_id: int) -> list[PullRecord]:
         return self.find(repository_id, _IS_OPEN_AND_REVIEWED)
 
@@ -101,13 +128,17 @@ class Pulls:
 
     def save(self, pull: PullRecord) -> None:
         row = _RECORD.dump_python(pull, mode="json")
-        row["saved_at"] = self.database.now()
+        now = self.database.now()
+        row |= {"saved_at": now, "failing_since": None}
         subject = {"repository_id": pull.repository_id, "number": pull.number}
         names: set[str] = set()
         if pull.review:
             names.update(progress.name for progress in pull.review.intrinsics)
             names.update(pull.review.removed)
         with self.database.write() as connection:
+            if pull.failure:
+                earlier = connection.scalar(select(PullRow.failing_since).filter_by(**subject))
+                row["failing_since"] = earlier or now
             self.database.upsert(connection, PullRow, [row])
             connection.execute(delete(PullFunctionRow).filter_by(**subject))
             if names:

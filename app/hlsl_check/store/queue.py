@@ -2,7 +2,8 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
+from enum import IntEnum
 from functools import cached_property
 from typing import Any, NamedTuple
 from uuid import uuid4
@@ -18,6 +19,7 @@ from sqlalchemy import (
     func,
     literal,
     select,
+    tuple_,
     update,
 )
 
@@ -36,10 +38,24 @@ class JobKey(NamedTuple):
     number: int = 0
 
 
+class Reason(IntEnum):
+    """Why a job is in the queue, the most urgent first. The numbers are stored."""
+
+    WEBHOOK = 0
+    # The work of a round of catch-up itself, which is what finds people who have no webhook.
+    ROUND = 1
+    # Catch-up found that a webhook never came.
+    MISSED = 2
+    # It has failed before.
+    RETRY = 3
+
+
 class JobRequest(NamedTuple):
     key: JobKey
     # The head commit, if the webhook names it.
     head_sha: str | None = None
+    # Names what was found, so that finding it again is not taken for news.
+    news: str | None = None
 
 
 @dataclass(frozen=True)
@@ -52,10 +68,24 @@ class Job:
     # How many requests this run serves.
     requests: int
     head_sha: str | None
+    reason: Reason
+    # None unless the last attempt failed.
+    failing_since: datetime | None
 
 
 class LeaseLost(Exception):
     """The job now belongs to another worker, or was cancelled."""
+
+
+_KEY_COLUMNS = (JobRow.kind, JobRow.repository_id, JobRow.number)
+# Each claim counts an attempt, and only news sets the count back.
+_HAS_NEWS = JobRow.attempts == 0
+# Of many pull requests that were missed, the newest is the likeliest to have someone waiting.
+_BY_URGENCY = (
+    JobRow.reason,
+    case((JobRow.reason >= Reason.MISSED, JobRow.number), else_=0).desc(),
+    JobRow.run_at,
+)
 
 
 @dataclass(frozen=True)
@@ -67,22 +97,57 @@ class Queue:
         with self.database.write() as connection:
             self.add_within(connection, [JobRequest(key) for key in keys])
 
-    def add_within(self, connection: Connection, requests: Iterable[JobRequest]) -> None:
+    def add_missed(self, requests: Iterable[JobRequest]) -> None:
+        with self.database.write() as connection:
+            self.add_within(connection, requests, Reason.MISSED)
+
+    def add_within(
+        self,
+        connection: Connection,
+        requests: Iterable[JobRequest],
+        reason: Reason = Reason.WEBHOOK,
+    ) -> None:
         """Merges each request into the job that is already there.
 
         The news may be what mends a job, so one that has failed or is backing off starts afresh.
         """
-        fresh = {"requests": 1, "attempts": 0, "run_at": self.database.now()}
-        heads: dict[JobKey, str | None] = {}
-        for key, head_sha in requests:
-            heads[key] = head_sha or heads.get(key)
+        if rows := self._rows(requests, reason):
+            connection.execute(self._merge_news, rows)
+
+    def ensure(self, keys: Iterable[JobKey], reason: Reason) -> None:
+        """Has each job run once more. It brings no news, so one that is failing keeps its pace."""
+        if rows := self._rows(map(JobRequest, keys), reason):
+            with self.database.write() as connection:
+                connection.execute(self._merge_reminder, rows)
+
+    def revive(self, installation_id: int) -> None:
+        """Queues the jobs that were given up and have rested: its own, and the whole App's."""
+        own = select(RepositoryRow.id).filter_by(installation_id=installation_id)
+        rested = select(*_KEY_COLUMNS).where(
+            JobRow.repository_id.in_(own) | (JobRow.repository_id == 0),
+            JobRow.failed_at.is_not(None),
+            JobRow.run_at <= self.database.now(),
+        )
+        # A row that is locked is getting news. To wait for it could deadlock.
+        is_rested = tuple_(*_KEY_COLUMNS).in_(rested.with_for_update(skip_locked=True))
+        is_demoted = (JobRow.number != 0) & (JobRow.reason < Reason.RETRY)
+        reason = case((is_demoted, int(Reason.RETRY)), else_=JobRow.reason)
+        with self.database.write() as connection:
+            connection.execute(
+                update(JobRow).where(is_rested).values(failed_at=None, reason=reason)
+            )
+
+    def _rows(self, requests: Iterable[JobRequest], reason: Reason) -> list[dict[str, Any]]:
+        fresh = {"requests": 1, "attempts": 0, "run_at": self.database.now(), "reason": int(reason)}
+        rows: dict[JobKey, dict[str, Any]] = {}
+        for key, head_sha, news in requests:
+            head_sha = head_sha or rows.get(key, {}).get("head_sha")
+            rows[key] = {**key._asdict(), **fresh, "head_sha": head_sha, "news": news}
         # In one order everywhere, so that two processes cannot deadlock.
-        rows = [{**key._asdict(), **fresh, "head_sha": heads[key]} for key in sorted(heads)]
-        if rows:
-            connection.execute(self._merge, rows)
+        return [rows[key] for key in sorted(rows)]
 
     @cached_property
-    def _merge(self) -> Executable:
+    def _merge_news(self) -> Executable:
         insert = self.database.insert(JobRow)
         new = insert.excluded
         return insert.on_conflict_do_update(
@@ -90,14 +155,24 @@ class Queue:
             set_={
                 "requests": JobRow.requests + 1,
                 "head_sha": func.coalesce(new.head_sha, JobRow.head_sha),
+                "news": func.coalesce(new.news, JobRow.news),
+                "reason": case((new.reason < JobRow.reason, new.reason), else_=JobRow.reason),
                 "run_at": case((new.run_at < JobRow.run_at, new.run_at), else_=JobRow.run_at),
                 "attempts": 0,
                 "failed_at": None,
             },
+            where=new.news.is_(None) | new.news.is_distinct_from(JobRow.news),
         )
 
-    def claim(self, kinds: Collection[str] | None = None) -> Job | None:
-        """Takes the job that has waited longest, counting those whose worker died."""
+    @cached_property
+    def _merge_reminder(self) -> Executable:
+        return self.database.insert(JobRow).on_conflict_do_update(
+            index_elements=JobKey._fields, set_={"requests": JobRow.requests + 1}
+        )
+
+    def claim(self, kinds: Collection[str] | None = None, *, by_age: bool = False) -> Job | None:
+        """Takes the most urgent job, or else the oldest, counting those whose worker died."""
+        order = (JobRow.run_at, *_BY_URGENCY) if by_age else _BY_URGENCY
         now = self.database.now()
         paused = exists().where(
             RepositoryRow.id == JobRow.repository_id, RepositoryRow.paused_until > now
@@ -106,7 +181,7 @@ class Queue:
         due = (
             select(JobRow)
             .where(JobRow.run_at <= now, JobRow.failed_at.is_(None), unleased, ~paused)
-            .order_by(JobRow.run_at)
+            .order_by(*order)
             .limit(1)
         )
         if kinds is not None:
@@ -118,11 +193,18 @@ class Queue:
             row = connection.execute(due.with_for_update(skip_locked=True)).first()
             if row is None:
                 return None
-            key = JobKey(row.kind, row.repository_id, row.number)
-            job = Job(key, uuid4().hex, row.attempts + 1, row.requests, row.head_sha)
+            job = Job(
+                key=JobKey(row.kind, row.repository_id, row.number),
+                lease=uuid4().hex,
+                attempt=row.attempts + 1,
+                requests=row.requests,
+                head_sha=row.head_sha,
+                reason=Reason(row.reason),
+                failing_since=row.failing_since,
+            )
             connection.execute(
                 update(JobRow)
-                .filter_by(**key._asdict())
+                .filter_by(**job.key._asdict())
                 .values(lease=job.lease, lease_until=now + self.lease, attempts=job.attempt)
             )
         return job
@@ -142,38 +224,62 @@ class Queue:
         newer_head = case((JobRow.head_sha == job.head_sha, None), else_=JobRow.head_sha)
         with self.database.write() as connection:
             connection.execute(delete(JobRow).where(_held(job), JobRow.requests == job.requests))
-            self._release(connection, job, attempts=0, error=None, head_sha=newer_head)
+            self._release(connection, job, head_sha=newer_head)
 
-    def retry(self, job: Job, delay: timedelta, error: str | None, *, attempts: int) -> None:
-        """Gives the job back. If it was requested during the run, it starts afresh and at once."""
-        now = self.database.now()
+    def retry(
+        self,
+        job: Job,
+        delay: timedelta,
+        error: str | None,
+        *,
+        attempts: int,
+        advice: str | None = None,
+    ) -> None:
+        """Gives the job back. If news came during the run, it starts afresh and at once."""
+        with self.database.write() as connection:
+            self._release(connection, job, delay, attempts, error=error, advice=advice)
+
+    def fail(
+        self,
+        job: Job,
+        error: str,
+        *,
+        rest: timedelta = timedelta(0),
+        attempts: int = 0,
+        advice: str | None = None,
+    ) -> None:
+        """Gives up until news comes, even during the run, or until `revive` after the rest."""
+        failed_at = case((_HAS_NEWS, None), else_=literal(self.database.now(), UtcDateTime))
         with self.database.write() as connection:
             self._release(
-                connection,
-                job,
-                error=error,
-                attempts=case((JobRow.requests == job.requests, attempts), else_=0),
-                run_at=case(
-                    (JobRow.requests == job.requests, literal(now + delay, UtcDateTime)),
-                    else_=literal(now, UtcDateTime),
-                ),
+                connection, job, rest, attempts, error=error, advice=advice, failed_at=failed_at
             )
 
-    def fail(self, job: Job, error: str) -> None:
-        """Gives up until the next request, which may have come during the run."""
-        now = literal(self.database.now(), UtcDateTime)
-        failed_at = case((JobRow.requests == job.requests, now), else_=None)
-        with self.database.write() as connection:
-            self._release(connection, job, attempts=0, error=error, failed_at=failed_at)
-
-    def _release(self, connection: Connection, job: Job, **values: Any) -> None:
-        released = {"lease": None, "lease_until": None, "run_at": self.database.now()}
+    def _release(
+        self,
+        connection: Connection,
+        job: Job,
+        delay: timedelta = timedelta(0),
+        attempts: int = 0,
+        **values: Any,
+    ) -> None:
+        now = self.database.now()
+        at_once, later = literal(now, UtcDateTime), literal(now + delay, UtcDateTime)
+        released = {
+            **dict.fromkeys(["lease", "lease_until", "error", "advice"]),
+            "attempts": case((_HAS_NEWS, 0), else_=attempts),
+            "run_at": case((_HAS_NEWS, at_once), else_=later),
+            "failing_since": (job.failing_since or now) if values.get("error") else None,
+        }
         connection.execute(update(JobRow).where(_held(job)).values(released | values))
 
-    def prune(self, failed_for: timedelta) -> None:
-        old = JobRow.failed_at < self.database.now() - failed_for
+    def prune(self, failing_for: timedelta) -> None:
+        """A job about a whole repository stays: it is what says that its pages are stale."""
+        old = JobRow.failing_since < self.database.now() - failing_for
         with self.database.write() as connection:
-            connection.execute(delete(JobRow).where(old))
+            connection.execute(
+                delete(JobRow).where(old, JobRow.failed_at.is_not(None), JobRow.number != 0)
+            )
 
 
 def _held(job: Job) -> ColumnElement[bool]:

@@ -106,7 +106,7 @@ class Repositories:
         query = query.filter_by(installation_id=installation_id).order_by(end.desc()).limit(1)
         with self.database.read() as connection:
             row = connection.execute(query).first()
-        return Pause(*row) if row else None
+        return Pause(row.untimed_pause_end, row.untimed_pause_repeats) if row else None
 
     def note_untimed_pause(self, installation_id: int, pause: Pause) -> None:
         self._update(
@@ -127,7 +127,12 @@ class Repositories:
             return {key: moment for key, moment in connection.execute(query) if moment}
 
     def mark_synced(self, installation_id: int, moment: datetime) -> None:
-        self._update(RepositoryRow.installation_id == installation_id, synced_to=moment)
+        self._update(
+            RepositoryRow.installation_id == installation_id, synced_to=moment, sync_failure=None
+        )
+
+    def mark_sync_failed(self, installation_ids: Collection[int], advice: str) -> None:
+        self._update(RepositoryRow.installation_id.in_(installation_ids), sync_failure=advice)
 
     def caught_up_to(self, repository_id: int) -> datetime | None:
         query = select(RepositoryRow.caught_up_to).filter_by(id=repository_id)

@@ -87,6 +87,8 @@ class RepositoryRow(Base):
     # The latest pause for a rate limit that gave no time, and how many came just before it.
     untimed_pause_end: Mapped[datetime | None]
     untimed_pause_repeats: Mapped[int | None]
+    # Why the latest round could not ask GitHub about it, in words that name nothing.
+    sync_failure: Mapped[str | None]
 
 
 class AppStateRow(Base):
@@ -96,6 +98,19 @@ class AppStateRow(Base):
 
     id: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
     probed_at: Mapped[datetime | None]
+    # GitHub's log of deliveries has been searched for re-runs up to this time.
+    log_read_to: Mapped[datetime | None]
+    # The HTTP status of the latest delivery in that log, and when we saw it there.
+    webhook_status: Mapped[int | None]
+    webhook_checked_at: Mapped[datetime | None]
+
+
+class SuspensionRow(Base):
+    __tablename__ = "suspensions"
+
+    installation_id: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    account: Mapped[str]
+    since: Mapped[datetime]
 
 
 class DeliveryRow(Base):
@@ -119,13 +134,19 @@ class JobRow(Base):
     requests: Mapped[int]
     # The head commit that the latest webhook named.
     head_sha: Mapped[str | None]
-    # Since the latest request.
+    # Since the latest news.
     attempts: Mapped[int]
     run_at: Mapped[datetime] = mapped_column(index=True)
     lease: Mapped[str | None]
     lease_until: Mapped[datetime | None]
     error: Mapped[str | None]
     failed_at: Mapped[datetime | None]
+    reason: Mapped[int] = mapped_column(server_default="0")
+    # What catch-up last found.
+    news: Mapped[str | None]
+    failing_since: Mapped[datetime | None]
+    # The error's cause and remedy, in words that name nothing.
+    advice: Mapped[str | None]
 
 
 class PullRow(Base):
@@ -144,6 +165,7 @@ class PullRow(Base):
     base_branch: Mapped[str | None]
     fingerprint: Mapped[str | None]
     failure: Mapped[str | None]
+    failing_since: Mapped[datetime | None]
 
 
 class PullFunctionRow(Base):

@@ -32,5 +32,7 @@ def health(request: Request, visit: Visitor, source: Stored) -> str:
         "health",
         health=read_health(store.database, include_private=include_private),
         failures=read_failures(store.database, include_private=include_private),
+        suspensions=store.app_state.suspensions(),
+        webhook_failure=store.app_state.webhook_failure(),
         scans={one.full_name: store.scans.latest(one.id) for one in source.repositories(request)},
     )
