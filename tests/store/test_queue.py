@@ -127,6 +127,13 @@ def test_what_catch_up_finds_again_is_no_news(store):
     assert store.queue.claim().attempt == 1
 
 
+def test_nor_is_what_it_finds_just_after_the_webhook(store):
+    store.queue.add(PULL)
+    store.queue.retry(store.queue.claim(), MINUTE, "502", attempts=1)
+    store.queue.add_missed([JobRequest(PULL, news="pushed")])
+    assert store.queue.claim() is None
+
+
 def test_a_job_that_is_ensured_during_its_run_runs_again(store):
     store.queue.add(PULL)
     running = store.queue.claim()

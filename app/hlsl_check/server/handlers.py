@@ -10,6 +10,7 @@ from hlsl_check.server.job import Assignment, JobContext
 from hlsl_check.server.review_job import look_at_pull_request, report_failure
 from hlsl_check.server.settings import Settings
 from hlsl_check.server.tasks import Handler, Kind, Task
+from hlsl_check.store.queue import Reason
 
 # The API can lag behind a webhook. But the webhook can be the stale one, so we do not wait long.
 _ATTEMPTS_THAT_AWAIT_THE_HEAD = 2
@@ -43,4 +44,5 @@ def _assignment(task: Task) -> Assignment:
         repository.full_name,
         job.key.number,
         expected_head=job.head_sha if job.attempt <= _ATTEMPTS_THAT_AWAIT_THE_HEAD else None,
+        is_survey=job.reason is Reason.SURVEY,
     )

@@ -18,6 +18,8 @@ class Assignment:
     number: int
     # The head that the newest webhook named. The API can lag behind it.
     expected_head: str | None = None
+    # Only the dashboard wants this look, so it writes nothing to GitHub.
+    is_survey: bool = False
 
 
 @dataclass(frozen=True)

@@ -62,7 +62,7 @@ class _Look:
             self._config = parse_config(self.pull.config_text)
         except InputError as error:
             self._config_error = str(error)
-        self._is_silent = self._config.dry_run or self.pull.is_read_only
+        self._is_silent = self._config.dry_run or self.pull.is_read_only or assignment.is_survey
 
     def run(self) -> None:
         if self._assignment.expected_head not in (None, self.pull.head):
@@ -107,6 +107,11 @@ class _Look:
             return True
 
     def _answer_commands(self) -> Instructions:
+        if self._assignment.is_survey:
+            # A command that it took without a word would never be answered.
+            repository_id = self._assignment.repository_id
+            return add_up(self._store.commands.handled(repository_id, self.pull.number))
+
         def respond(_: Sequence[Command]) -> str | None:
             is_open = self.pull.state == PullState.OPEN
             return (
@@ -134,7 +139,8 @@ class _Look:
             _log.info("reviewed without writing: %s", headline(result))
         self._publisher.publish(result, self._diff, directives, rules_off, self._config.block_merge)
         self._record(None if result.is_empty else without_resolved(result, self.pull))
-        self._record_outcomes(result, rules_off)
+        if not self._assignment.is_survey:
+            self._record_outcomes(result, rules_off)
 
     def _stay_silent(self, reason: str) -> None:
         # A check that is required and never comes would hold up every other pull request.
@@ -198,7 +204,7 @@ class _Look:
             head_sha=self.pull.head,
             review=result,
             base_branch=self.pull.base_branch,
-            fingerprint=self.pull.fingerprint,
+            fingerprint=None if self._assignment.is_survey else self.pull.fingerprint,
             failure=failure,
         )
         self._store.pulls.save(record)

@@ -20,6 +20,7 @@ class Kind(StrEnum):
     CATCH_UP = "catch-up"
     INSTALLATIONS = "installations"
     DELIVERIES = "deliveries"
+    SURVEY = "survey"
     DASHBOARD = "dashboard"
     PRUNE = "prune"
 

@@ -48,6 +48,8 @@ class Reason(IntEnum):
     MISSED = 2
     # It has failed before.
     RETRY = 3
+    # Only the dashboard wants it. Nobody has asked, so it writes nothing to GitHub.
+    SURVEY = 4
 
 
 class JobRequest(NamedTuple):
@@ -150,15 +152,23 @@ class Queue:
     def _merge_news(self) -> Executable:
         insert = self.database.insert(JobRow)
         new = insert.excluded
+        # What catch-up first finds while a webhook's job is at work is what that webhook told.
+        is_echo = and_(
+            new.news.is_not(None),
+            JobRow.news.is_(None),
+            JobRow.reason == int(Reason.WEBHOOK),
+            JobRow.failed_at.is_(None),
+        )
+        keeps_its_time = is_echo | (new.run_at >= JobRow.run_at)
         return insert.on_conflict_do_update(
             index_elements=JobKey._fields,
             set_={
                 "requests": JobRow.requests + 1,
                 "head_sha": func.coalesce(new.head_sha, JobRow.head_sha),
-                "news": func.coalesce(new.news, JobRow.news),
+                "news": new.news,
                 "reason": case((new.reason < JobRow.reason, new.reason), else_=JobRow.reason),
-                "run_at": case((new.run_at < JobRow.run_at, new.run_at), else_=JobRow.run_at),
-                "attempts": 0,
+                "run_at": case((keeps_its_time, JobRow.run_at), else_=new.run_at),
+                "attempts": case((is_echo, JobRow.attempts), else_=0),
                 "failed_at": None,
             },
             where=new.news.is_(None) | new.news.is_distinct_from(JobRow.news),
