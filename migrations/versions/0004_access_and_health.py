@@ -30,6 +30,18 @@ def upgrade() -> None:
     op.add_column("repositories", sa.Column("untimed_pause_end", sa.DateTime))
     op.add_column("repositories", sa.Column("untimed_pause_repeats", sa.BigInteger))
     op.add_column("repositories", sa.Column("sync_failure", sa.Text))
+    op.add_column("repositories", sa.Column("scanned_branch", sa.Text))
+    op.add_column("repositories", sa.Column("is_llvm", sa.Boolean))
+    op.add_column("repositories", sa.Column("survey", sa.Text))
+    op.add_column("history", sa.Column("branch", sa.Text))
+    op.execute(
+        "UPDATE repositories SET scanned_branch = default_branch "
+        "WHERE id IN (SELECT repository_id FROM scans)"
+    )
+    op.execute(
+        "UPDATE history SET branch = "
+        "(SELECT default_branch FROM repositories WHERE id = history.repository_id)"
+    )
     op.create_table(
         "suspensions",
         sa.Column("installation_id", sa.BigInteger, autoincrement=False),

@@ -83,4 +83,5 @@ def test_badges(shown, board_of):
     badge = shown.get("/badge.svg", function="firstbitlow").text
     assert words_of(badge) == ["firstbitlow", "in review"]
     name = '"><script>&'
-    assert words_of(function_badge(board_of(name).rows[name]))[0] == name
+    board = board_of(name)
+    assert words_of(function_badge(board, board.rows[name]))[0] == name

@@ -245,9 +245,13 @@ def test_a_catch_up_that_runs_late_hides_no_rerun(repo, store, catch_up_round):
     assert catch_up_round() == [("pull", 1)]
 
 
-def test_a_repository_is_scanned_when_new_and_after_a_missed_push(repo, catch_up_round):
+def test_a_repository_is_scanned_when_new_and_after_a_missed_push(repo, store, catch_up_round):
     assert catch_up_round([Kind.SCAN]) == [("scan", 0)]
+    store.scans.save_not_llvm(repo.id, "main")
     assert catch_up_round([Kind.SCAN]) == []
+    repo.set_default_branch("next")
+    assert catch_up_round([Kind.SCAN]) == [("scan", 0)]
+    repo.set_default_branch("main")
     repo.push({HEADER: "1"})
     assert catch_up_round([Kind.SCAN]) == [("scan", 0)]
 

@@ -25,17 +25,21 @@ def is_relevant_file(file: FileChange) -> bool:
     return is_relevant_path(file.path) or is_relevant_path(file.old_path or "")
 
 
+def mentions_hlsl(text: str) -> bool:
+    return bool(_HLSL_SIGN.search(text))
+
+
 def may_concern_hlsl(change: Change) -> bool:
     """From the diff alone. False means that there is nothing to say, so no tree is needed."""
     files = list(filter(is_relevant_file, change.files.values()))
-    if files and _HLSL_SIGN.search(change.title):
+    if files and mentions_hlsl(change.title):
         return True
     return any(map(_file_may_concern_hlsl, files))
 
 
 def _file_may_concern_hlsl(file: FileChange) -> bool:
     texts = (file.path, file.old_path or "", file.added_text, file.removed_text)
-    if any(map(_HLSL_SIGN.search, texts)):
+    if any(map(mentions_hlsl, texts)):
         return True
     if file.old_path is None:
         return False

@@ -32,7 +32,24 @@ class Pull:
     author: str
     is_draft: bool
     head_sha: str
+    # Empty if none could run yet.
     review: Review
+    # None if it is not known, and then it counts for the branch that is shown.
+    base_branch: str | None = None
+    # Why the latest review could not run. `review` is then an earlier one.
+    failure: str | None = None
+    is_merged: bool = False
+
+
+@dataclass(frozen=True)
+class Gaps:
+    """What a board lacks, in sentences that may have `code` spans."""
+
+    is_not_llvm: bool = False
+    # Why the snapshot may be behind the default branch.
+    stale: str | None = None
+    # Why the list of open pull requests may be incomplete.
+    unknown_pulls: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -117,10 +134,19 @@ class Board:
     origin: Origin | None = None
     snapshot: Snapshot | None = None
     history: Sequence[Entry] = ()
-    # The open ones that are about HLSL, newest first.
+    # The open ones that are about HLSL, into any branch, newest first.
     pulls: Sequence[Pull] = ()
     # The issue numbers learnt from upstream, by function.
     issues: Mapping[str, int] = field(default_factory=dict)
+    gaps: Gaps = Gaps()
+
+    def is_for_branch(self, pull: Pull) -> bool:
+        """Whether the pull request goes into the branch that is shown."""
+        return self.origin is not None and pull.base_branch in (None, self.origin.branch)
+
+    @cached_property
+    def _pulls_for_branch(self) -> Sequence[Pull]:
+        return list(filter(self.is_for_branch, self.pulls))
 
     @cached_property
     def rows(self) -> Mapping[str, Row]:
@@ -128,7 +154,7 @@ class Board:
         if self.snapshot:
             present = {progress.name: progress for progress in self.snapshot.review.intrinsics}
         proposals = defaultdict(list)
-        for pull in self.pulls:
+        for pull in self._pulls_for_branch:
             for proposed in pull.review.intrinsics:
                 added = steps_added(present.get(proposed.name), proposed)
                 proposals[proposed.name].append(Proposal(pull, proposed, added))
@@ -140,15 +166,16 @@ class Board:
         return Row(name, facts, progress, issue, proposals)
 
     def proposals_of(self, pull: Pull) -> list[Proposal]:
-        """Also for a function that only the pull request has."""
-        rows = ((self.rows.get(proposed.name), proposed) for proposed in pull.review.intrinsics)
+        """Also for a function that only the pull request has, and for another branch."""
+        known = self.rows if self.is_for_branch(pull) else {}
+        rows = ((known.get(proposed.name), proposed) for proposed in pull.review.intrinsics)
         return [
             Proposal(pull, proposed, steps_added(row.progress if row else None, proposed))
             for row, proposed in rows
         ]
 
     def pulls_removing(self, function: str) -> list[Pull]:
-        return [pull for pull in self.pulls if function in pull.review.removed]
+        return [pull for pull in self._pulls_for_branch if function in pull.review.removed]
 
     @property
     def findings(self) -> Sequence[Finding]:

@@ -65,11 +65,17 @@ def progress_badge(board: Board) -> str:
     if board.snapshot is None:
         return _badge("HLSL intrinsics", "no data", _GREY)
     text = f"{counts[Status.COMPLETE]} of {counts.total()}"
-    return _badge("HLSL intrinsics", text, _COLOURS[Status.COMPLETE])
+    return _badge_of(board, "HLSL intrinsics", text, _COLOURS[Status.COMPLETE])
 
 
-def function_badge(row: Row) -> str:
-    return _badge(printable(row.name), label(row.status), _COLOURS.get(row.status, _GREY))
+def function_badge(board: Board, row: Row) -> str:
+    return _badge_of(board, printable(row.name), label(row.status), _COLOURS.get(row.status, _GREY))
+
+
+def _badge_of(board: Board, subject: str, text: str, colour: str) -> str:
+    if board.gaps.stale:
+        return _badge(subject, f"{text} (stale)", _GREY)
+    return _badge(subject, text, colour)
 
 
 def _badge(subject: str, text: str, colour: str) -> str:

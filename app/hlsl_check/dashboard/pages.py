@@ -62,11 +62,11 @@ class Pages:
         chart = draw_chart(points, self.frame.now) if points else None
         return self.render("overview", chart=chart)
 
-    def function(self, row: Row, merged: Sequence[Pull] = ()) -> str:
+    def function(self, row: Row, finished: Sequence[Pull] = ()) -> str:
         return self.render(
             "function",
             row=row,
-            merged=merged,
+            finished=finished,
             guide=self.board.guides.get(row.name),
             findings=self.board.findings_of(row.name),
             events=events_of(row.name, self.board.history),

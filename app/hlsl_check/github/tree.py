@@ -83,6 +83,11 @@ class GitHubTree:
             files |= entries.keys() - level
         return sorted(files)
 
+    def has_any(self, paths: Collection[str]) -> bool:
+        """Whether one of them is a file or a folder."""
+        self._list({dirname(path) for path in paths})
+        return any(map(self._entry, paths))
+
     def _entry(self, path: str) -> Entry | None:
         return self._listings[dirname(path)].get(basename(path))
 

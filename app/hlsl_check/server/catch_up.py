@@ -88,8 +88,14 @@ def _sync_installation(task: Task, installation: dict[str, Any], started: dateti
         *(RepositoryPayload.model_validate(one).installed_by(installation["id"]) for one in listed)
     )
     synced_to = repositories.synced_to()
-    pushed = [one for one in listed if _is_pushed(one, synced_to.get(one["id"]))]
-    task.store.queue.ensure((JobKey(Kind.SCAN, one["id"]) for one in pushed), Reason.ROUND)
+    knowledge = repositories.knowledge()
+    moved = [
+        one
+        for one in listed
+        if _is_pushed(one, synced_to.get(one["id"]))
+        or one["default_branch"] != knowledge[one["id"]].scanned_branch
+    ]
+    task.store.queue.ensure((JobKey(Kind.SCAN, one["id"]) for one in moved), Reason.ROUND)
     repositories.mark_synced(installation["id"], started - OVERLAP)
     first_look = max(_time(installation["created_at"]), started - _FIRST_LOOK)
     repositories.start_catching_up(installation["id"], first_look)
@@ -120,7 +126,8 @@ def _retry_failed_looks(store: Store, repository_id: int) -> None:
     for look in store.pulls.failed_looks(repository_id):
         is_rested = look.last_tried_at + rest_after(look.last_tried_at - look.since) <= now
         if is_rested and now - look.since < KEEP_UNUSED:
-            store.queue.ensure([JobKey(Kind.PULL, repository_id, look.number)], Reason.RETRY)
+            reason = Reason.SURVEY if look.is_of_survey else Reason.RETRY
+            store.queue.ensure([JobKey(Kind.PULL, repository_id, look.number)], reason)
 
 
 def _time(text: str) -> datetime:

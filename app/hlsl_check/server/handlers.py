@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from hlsl_check.server.catch_up import catch_up_repository, sync_installations
 from hlsl_check.server.dashboard.jobs import refresh_dashboard, scan_repository
+from hlsl_check.server.dashboard.survey import survey_open_pulls
 from hlsl_check.server.delivery_log import read_delivery_log
 from hlsl_check.server.issue_job import look_at_issue
 from hlsl_check.server.job import Assignment, JobContext
@@ -24,6 +25,7 @@ def handlers_for(settings: Settings) -> dict[str, Handler]:
         ),
         Kind.ISSUE: Handler(lambda task: look_at_issue(_context(task), _assignment(task))),
         Kind.SCAN: Handler(scan_repository),
+        Kind.SURVEY: Handler(survey_open_pulls),
         Kind.DASHBOARD: Handler(refresh_dashboard, repeat=timedelta(hours=1)),
         Kind.CATCH_UP: Handler(catch_up_repository),
         Kind.DELIVERIES: Handler(read_delivery_log),

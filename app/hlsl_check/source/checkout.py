@@ -12,7 +12,7 @@ from hlsl_check.source.tree import decode, is_inside_tree
 MAX_FILE_BYTES = 16 * 2**20
 
 # A sparse checkout may have only one of these.
-_SIGNS_OF_LLVM = ("llvm/lib/Target", "clang/lib/Headers", "clang/include/clang/Basic")
+SIGNS_OF_LLVM = ("llvm/lib/Target", "clang/lib/Headers", "clang/include/clang/Basic")
 
 
 class CheckoutTree:
@@ -82,6 +82,6 @@ def find_checkout(start: Path) -> CheckoutTree | None:
     """The LLVM checkout that is this folder or holds it."""
     start = start.resolve()
     for folder in (start, *start.parents):
-        if any(os.path.isdir(folder / sign) for sign in _SIGNS_OF_LLVM):
+        if any(os.path.isdir(folder / sign) for sign in SIGNS_OF_LLVM):
             return CheckoutTree(folder)
     return None

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import case, func, select
+from sqlalchemy import bindparam, case, func, select
 
 from hlsl_check.store.database import Database
+from hlsl_check.store.queue import Reason
 from hlsl_check.store.tables import DeliveryRow, JobRow, RepositoryRow
 
 
@@ -32,6 +33,32 @@ class Health:
     failed: int
     # Since when the most overdue job could have started.
     overdue_since: datetime | None
+
+
+@dataclass(frozen=True)
+class OwedJob:
+    """Work without which a repository's pages lack something."""
+
+    kind: str
+    number: int
+    is_failing: bool
+    advice: str | None
+
+
+# Built once, because every page runs it.
+_OWED = (
+    select(JobRow.kind, JobRow.number, JobRow.error.is_not(None), JobRow.advice)
+    .where(JobRow.repository_id == bindparam("repository_id"))
+    .where(JobRow.error.is_not(None) | (JobRow.reason == int(Reason.SURVEY)))
+    .order_by(JobRow.number.desc(), JobRow.kind)
+)
+
+
+def read_owed_jobs(database: Database, repository_id: int) -> list[OwedJob]:
+    """Those that are failing, and those of a survey."""
+    with database.read() as connection:
+        rows = connection.execute(_OWED, {"repository_id": repository_id})
+        return [OwedJob(*row) for row in rows]
 
 
 def read_health(database: Database, *, include_private: bool = False) -> Health:

@@ -33,7 +33,7 @@ class PullRecord:
     review: Review | None = None
     # None in a row of release 0.2 or earlier, as is the fingerprint.
     base_branch: str | None = None
-    # Of the pull request as it was looked at.
+    # Of the pull request as it was looked at. None after a survey, which told it nothing.
     fingerprint: str | None = None
     # Why the latest look gave no review. `review` is then the last one that could run, if any.
     failure: str | None = None
@@ -61,11 +61,13 @@ class FailedLook:
     number: int
     since: datetime
     last_tried_at: datetime
+    is_of_survey: bool
 
 
 # A review is stored as JSON: a new field in it needs a default, and a renamed one a migration.
 _RECORD = TypeAdapter(PullRecord)
-_IS_OPEN_AND_REVIEWED = (PullRow.state == PullState.OPEN) & PullRow.review.is_not(None)
+_IS_OPEN = PullRow.state == PullState.OPEN
+_IS_LISTED = _IS_OPEN & (PullRow.review.is_not(None) | PullRow.failure.is_not(None))
 
 
 @dataclass(frozen=True)
@@ -102,29 +104,36 @@ class Pulls:
             }
 
     def failed_looks(self, repository_id: int) -> list[FailedLook]:
-        query = select(PullRow.number, PullRow.failing_since, PullRow.saved_at).filter_by(
-            repository_id=repository_id, state=PullState.OPEN
-        )
+        query = select(PullRow.number, PullRow.failing_since, PullRow.saved_at, PullRow.fingerprint)
+        query = query.filter_by(repository_id=repository_id, state=PullState.OPEN)
         with self.database.read() as connection:
             rows = connection.execute(query.where(PullRow.failing_since.is_not(None)))
-            return [FailedLook(row.number, row.failing_since, row.saved_at) for row in rows]
+            return [
+                FailedLook(row.number, row.failing_since, row.saved_at, row.fingerprint is None)
+                for row in rows
+            ]
 
-    def open_reviewed(self, repository_id: int) -> list[PullRecord]:
-        return self.find(repository_id, _IS_OPEN_AND_REVIEWED)
+    def open_with_known_base(self, repository_id: int) -> set[int]:
+        query = select(PullRow.number).filter_by(repository_id=repository_id)
+        with self.database.read() as connection:
+            return set(connection.scalars(query.where(_IS_OPEN, PullRow.base_branch.is_not(None))))
+
+    def open_listed(self, repository_id: int) -> list[PullRecord]:
+        """Those that have a review, or should have."""
+        return self.find(repository_id, _IS_LISTED)
 
     def open_stamp(self, repository_id: int) -> dict[int, datetime]:
-        """When each of `open_reviewed` was saved, by number. It is far quicker to read."""
+        """When each of `open_listed` was saved, by number. It is far quicker to read."""
         query = select(PullRow.number, PullRow.saved_at).filter_by(repository_id=repository_id)
         with self.database.read() as connection:
-            rows = connection.execute(query.where(_IS_OPEN_AND_REVIEWED))
+            rows = connection.execute(query.where(_IS_LISTED))
             return {row.number: row.saved_at for row in rows}
 
-    def merged_for(self, repository_id: int, function: str) -> list[PullRecord]:
+    def finished_for(self, repository_id: int, function: str) -> list[PullRecord]:
         numbers = select(PullFunctionRow.number).filter_by(
             repository_id=repository_id, function=function
         )
-        is_merged = PullRow.state == PullState.MERGED
-        return self.find(repository_id, is_merged, PullRow.number.in_(numbers))
+        return self.find(repository_id, ~_IS_OPEN, PullRow.number.in_(numbers))
 
     def save(self, pull: PullRecord) -> None:
         row = _RECORD.dump_python(pull, mode="json")
@@ -173,6 +182,5 @@ class Pulls:
     def prune(self, closed_for: timedelta) -> None:
         """Drops finished pull requests that were never reviewed. The rest are history."""
         old = PullRow.saved_at < self.database.now() - closed_for
-        finished = PullRow.state != PullState.OPEN
         with self.database.write() as connection:
-            connection.execute(delete(PullRow).where(old, finished, PullRow.review.is_(None)))
+            connection.execute(delete(PullRow).where(old, ~_IS_OPEN, PullRow.review.is_(None)))

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass, fields, replace
 from datetime import datetime, timedelta
+from enum import StrEnum
 from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, select, update
@@ -18,6 +19,24 @@ class Repository:
     installation_id: int
     private: bool
     default_branch: str
+
+
+class Survey(StrEnum):
+    """Which of the pull requests that were open before the bot came it has set out to look at."""
+
+    ALL = "all"
+    SOME = "some"
+
+
+@dataclass(frozen=True)
+class Knowledge:
+    """How far the bot has got with a repository. None means that it has not found out yet."""
+
+    is_llvm: bool | None = None
+    scanned_branch: str | None = None
+    survey: str | None = None
+    # Why the latest round of catch-up could not ask GitHub about it.
+    sync_failure: str | None = None
 
 
 class News(NamedTuple):
@@ -37,6 +56,9 @@ class Pause(NamedTuple):
 _INSTALLED = select(*(getattr(RepositoryRow, field.name) for field in fields(Repository))).where(
     RepositoryRow.removed_at.is_(None)
 )
+_KNOWLEDGE = select(
+    RepositoryRow.id, *(getattr(RepositoryRow, field.name) for field in fields(Knowledge))
+)
 # Built once, because every batch of webhooks runs it.
 _BY_ID = _INSTALLED.where(RepositoryRow.id == bindparam("id"))
 
@@ -55,6 +77,11 @@ class Repositories:
             found = [Repository(*row) for row in connection.execute(_INSTALLED)]
         visible = [repository for repository in found if include_private or not repository.private]
         return sorted(visible, key=lambda repository: repository.full_name.lower())
+
+    def knowledge(self) -> dict[int, Knowledge]:
+        """By id, also of those that are uninstalled."""
+        with self.database.read() as connection:
+            return {key: Knowledge(*known) for key, *known in connection.execute(_KNOWLEDGE)}
 
     def put(self, *repositories: Repository) -> None:
         """Stores what GitHub's API says now."""
@@ -141,6 +168,9 @@ class Repositories:
 
     def mark_caught_up(self, repository_id: int, moment: datetime) -> None:
         self._update(RepositoryRow.id == repository_id, caught_up_to=moment)
+
+    def mark_surveyed(self, repository_id: int, survey: Survey) -> None:
+        self._update(RepositoryRow.id == repository_id, survey=survey)
 
     def prune(self, removed_for: timedelta) -> None:
         """Drops uninstalled repositories, with every row that refers to them."""

@@ -89,6 +89,11 @@ class RepositoryRow(Base):
     untimed_pause_repeats: Mapped[int | None]
     # Why the latest round could not ask GitHub about it, in words that name nothing.
     sync_failure: Mapped[str | None]
+    # The branch that the latest scan read, and whether it held LLVM.
+    scanned_branch: Mapped[str | None]
+    is_llvm: Mapped[bool | None]
+    # How much is known of the pull requests that were open before the bot came.
+    survey: Mapped[str | None]
 
 
 class AppStateRow(Base):
@@ -240,6 +245,7 @@ class HistoryRow(Base):
     subject: Mapped[str]
     changes: Mapped[dict[str, Any]]
     is_rescan: Mapped[bool] = mapped_column(server_default=false())
+    branch: Mapped[str | None]
 
 
 class IssueLinkRow(Base):

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from typing import Self
+from typing import Annotated, Self
 
 from pydantic import BaseModel, Field
 
@@ -12,6 +12,10 @@ from hlsl_check.guide.model import Guide
 from hlsl_check.history.snapshot import Commit
 from hlsl_check.history.status import Status
 from hlsl_check.model import Finding, Progress, Severity, Step, StepId
+
+_Stale = Annotated[
+    str | None, Field(description="Why this may be behind the default branch. Null if it is not.")
+]
 
 
 class Function(BaseModel):
@@ -47,13 +51,20 @@ class Function(BaseModel):
 class FunctionDetails(Function):
     open_pulls: list[int]
     merged_pulls: list[int]
+    closed_pulls: list[int] = Field(description="Those that were closed without a merge.")
     findings: list[Finding]
     guide: Guide | None = Field(description="Null for a function that is finished.")
+    stale: _Stale
 
 
-class Functions(BaseModel):
+class _OfRevision(BaseModel):
     repository: str | None
+    branch: str | None
     commit: Commit | None
+    stale: _Stale
+
+
+class Functions(_OfRevision):
     intrinsics: list[Function]
 
 
@@ -67,13 +78,12 @@ class Totals(BaseModel):
         return cls(functions=_with_zeros(totals.whole), areas=areas)
 
 
-class Summary(BaseModel):
-    repository: str | None
-    commit: Commit | None
+class Summary(_OfRevision):
     totals: Totals
     by_category: dict[str, Totals]
     by_shader_model: dict[str, Totals]
     next: list[str] = Field(description="Good functions to work on next, best first.")
+    unknown_pulls: list[str] = Field(description="Why open pull requests may be missing.")
 
 
 class Point(BaseModel):
@@ -98,6 +108,10 @@ class Pull(BaseModel):
     adds: dict[str, list[StepId]] = Field(description="By function, the steps that it would add.")
     findings: tuple[Finding, ...]
     removed: tuple[str, ...] = Field(description="The functions that it removes cleanly.")
+    base_branch: str | None = Field(description="Null if the bot has not looked at it since 0.2.")
+    failure: str | None = Field(
+        description="Why the latest review could not run. The rest is then from an earlier one."
+    )
 
     @classmethod
     def of(cls, pull: board.Pull, proposals: Iterable[board.Proposal]) -> Self:
@@ -111,6 +125,8 @@ class Pull(BaseModel):
             adds={each.progress.name: [step.id for step in each.added] for each in proposals},
             findings=pull.review.findings,
             removed=pull.review.removed,
+            base_branch=pull.base_branch,
+            failure=pull.failure,
         )
 
 

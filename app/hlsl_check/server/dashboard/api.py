@@ -41,6 +41,7 @@ def summary(visit: Visitor) -> answers.Summary:
         by_category={name: totals(each) for name, each in board.by_category.items()},
         by_shader_model={name: totals(each) for name, each in board.by_shader_model.items()},
         next=[guide.name for guide in board.next_functions],
+        unknown_pulls=list(board.gaps.unknown_pulls),
     )
 
 
@@ -57,12 +58,15 @@ def function(visit: Visitor, name: str) -> answers.FunctionDetails:
     row = visit.row(name)
     open_pulls = [proposal.pull for proposal in row.proposals]
     open_pulls += visit.board.pulls_removing(row.name)
+    finished = visit.view.finished_pulls(row.name)
     return answers.FunctionDetails(
         **dict(answers.Function.of(row)),
         open_pulls=[pull.number for pull in open_pulls],
-        merged_pulls=[pull.number for pull in visit.view.merged_pulls(row.name)],
+        merged_pulls=[pull.number for pull in finished if pull.is_merged],
+        closed_pulls=[pull.number for pull in finished if not pull.is_merged],
         findings=visit.board.findings_of(row.name),
         guide=visit.board.guides.get(row.name),
+        stale=visit.board.gaps.stale,
     )
 
 
@@ -114,5 +118,7 @@ def rules(visit: Visitor) -> list[answers.Rule]:
 def _revision(board: Board) -> dict[str, Any]:
     return {
         "repository": board.origin.name if board.origin else None,
+        "branch": board.origin.branch if board.origin else None,
+        "stale": board.gaps.stale,
         "commit": board.snapshot.commit if board.snapshot else None,
     }

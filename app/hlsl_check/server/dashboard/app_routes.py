@@ -28,11 +28,13 @@ def pulls(visit: Visitor, before: int | None = None) -> str:
 @pages.get("/health")
 def health(request: Request, visit: Visitor, source: Stored) -> str:
     store, include_private = source.store, visit.frame.is_signed_in
+    visible = source.repositories(request)
     return visit.pages.render(
         "health",
         health=read_health(store.database, include_private=include_private),
         failures=read_failures(store.database, include_private=include_private),
         suspensions=store.app_state.suspensions(),
         webhook_failure=store.app_state.webhook_failure(),
-        scans={one.full_name: store.scans.latest(one.id) for one in source.repositories(request)},
+        scans={one.full_name: store.scans.latest(one.id) for one in visible},
+        not_llvm={one.full_name for one, known in visible.items() if known.is_llvm is False},
     )

@@ -17,11 +17,12 @@ from hlsl_check.github.client import PAGE_SIZE, Client
 from hlsl_check.github.errors import GitHubError, Gone, RateLimited, Refused
 from hlsl_check.github.issues import LLVM
 from hlsl_check.github.tree import GitHubTree
-from hlsl_check.history.snapshot import Commit
+from hlsl_check.history.snapshot import Commit, Snapshot
 from hlsl_check.server.tasks import Kind, Task
+from hlsl_check.source.checkout import SIGNS_OF_LLVM
 from hlsl_check.store import Store
 from hlsl_check.store.issue_links import IssueLink, IssueLinks
-from hlsl_check.store.queue import JobKey
+from hlsl_check.store.queue import JobKey, Reason
 from hlsl_check.store.repositories import Repository
 
 RELEASE = version("hlsl-check")
@@ -34,25 +35,40 @@ _log = logging.getLogger(__name__)
 def scan_repository(task: Task) -> None:
     """Takes a snapshot of the default branch as it is now. Unchanged files come from the cache."""
     repository, store = task.repository(), task.store
-    latest = store.scans.latest(repository.id)
+    branch, latest = repository.default_branch, store.scans.latest(repository.id)
+    known = store.repositories.knowledge()[repository.id]
     with task.app.client(repository.installation_id) as client:
-        branch = quote(repository.default_branch)
-        tip = client.get(f"/repos/{repository.full_name}/branches/{branch}")["commit"]
-        if latest and (latest.commit, latest.release) == (tip["sha"], RELEASE):
+        try:
+            tip = client.get(f"/repos/{repository.full_name}/branches/{quote(branch)}")["commit"]
+        except Gone as error:
+            if latest or "Branch not found" not in str(error):
+                raise
+            store.scans.save_empty(repository.id)
+            return
+        is_same_branch = known.is_llvm and known.scanned_branch == branch
+        if is_same_branch and latest and (latest.commit, latest.release) == (tip["sha"], RELEASE):
+            return
+        tree = GitHubTree(client, repository.full_name, tip["sha"], store.objects)
+        if not tree.has_any(SIGNS_OF_LLVM):
+            store.scans.save_not_llvm(repository.id, branch)
             return
         if latest and latest.release != RELEASE and latest.commit != tip["sha"]:
-            _rescan_latest(store, client, repository)
-        _scan(store, client, repository, _commit(tip, store.database.now()))
-    if latest is None:
+            _rescan_latest(store, client, repository, known.scanned_branch)
+        snapshot = _snapshot(tree, _commit(tip, store.database.now()))
+        store.scans.save(repository.id, snapshot, RELEASE, branch)
+    if not known.is_llvm:
         store.queue.add(JobKey(Kind.DASHBOARD))
 
 
-def _rescan_latest(store: Store, client: Client, repository: Repository) -> None:
+def _rescan_latest(
+    store: Store, client: Client, repository: Repository, branch: str | None
+) -> None:
     """Lets the history tell what this release changes from what the newer commits do."""
     snapshot = store.scans.snapshot(repository.id)
     try:
         if snapshot and snapshot.commit:
-            _scan(store, client, repository, snapshot.commit)
+            tree = GitHubTree(client, repository.full_name, snapshot.commit.sha, store.objects)
+            store.scans.save(repository.id, _snapshot(tree, snapshot.commit), RELEASE, branch)
     except RateLimited:
         raise
     except (GitHubError, InputError) as error:
@@ -60,10 +76,8 @@ def _rescan_latest(store: Store, client: Client, repository: Repository) -> None
         _log.warning("could not scan the last commit again: %s", error)
 
 
-def _scan(store: Store, client: Client, repository: Repository, commit: Commit) -> None:
-    tree = GitHubTree(client, repository.full_name, commit.sha, store.objects)
-    config_text = tree.read([CONFIG_PATH]).get(CONFIG_PATH, "")
-    store.scans.save(repository.id, take_snapshot(tree, commit, config_text), RELEASE)
+def _snapshot(tree: GitHubTree, commit: Commit) -> Snapshot:
+    return take_snapshot(tree, commit, tree.read([CONFIG_PATH]).get(CONFIG_PATH, ""))
 
 
 def _commit(tip: Mapping[str, Any], now: datetime) -> Commit:
@@ -74,12 +88,16 @@ def _commit(tip: Mapping[str, Any], now: datetime) -> Commit:
 
 
 def refresh_dashboard(task: Task) -> None:
-    """Has what another release scanned scanned again, and reads upstream's changed issues."""
+    """Queues the rescans and surveys that are owed, and reads upstream's changed issues."""
     store = task.store
     repositories = store.repositories.installed(include_private=True)
+    knowledge = store.repositories.knowledge()
     for repository in repositories:
-        if (scan := store.scans.latest(repository.id)) and scan.release != RELEASE:
-            store.queue.add(JobKey(Kind.SCAN, repository.id))
+        known, scan = knowledge[repository.id], store.scans.latest(repository.id)
+        if scan and (scan.release != RELEASE or known.is_llvm is None):
+            store.queue.ensure([JobKey(Kind.SCAN, repository.id)], Reason.ROUND)
+        if known.is_llvm and known.survey is None:
+            store.queue.ensure([JobKey(Kind.SURVEY, repository.id)], Reason.SURVEY)
     if not repositories or store.repositories.pause_left(repositories[0].installation_id):
         return
     try:

@@ -34,7 +34,7 @@ def overview(visit: Visitor) -> str:
 @pages.get("/functions/{name}")
 def function(visit: Visitor, name: str) -> str:
     row = visit.row(name)
-    return visit.pages.function(row, visit.view.merged_pulls(row.name))
+    return visit.pages.function(row, visit.view.finished_pulls(row.name))
 
 
 @pages.get("/audit")
@@ -72,4 +72,5 @@ def functions_csv(visit: Visitor) -> str:
 @files.get("/badge.svg", response_class=SvgResponse)
 def badge(visit: Visitor, function: str | None = None) -> str:
     """A badge with the number of complete functions, or with the status of `function`."""
-    return function_badge(visit.row(function)) if function else progress_badge(visit.board)
+    board = visit.board
+    return function_badge(board, visit.row(function)) if function else progress_badge(board)

@@ -7,21 +7,26 @@ from functools import partial
 
 from starlette.requests import Request
 
-from hlsl_check.dashboard.board import Board, Pull
+from hlsl_check.dashboard.board import Board, Gaps, Pull
 from hlsl_check.dashboard.links import Links
 from hlsl_check.dashboard.origin import Origin
 from hlsl_check.dashboard.pages import Frame
 from hlsl_check.github.issues import LLVM
+from hlsl_check.model import Review
 from hlsl_check.server.dashboard.access import Gate
+from hlsl_check.server.dashboard.gaps import find_gaps
 from hlsl_check.server.dashboard.visit import View
 from hlsl_check.store import Store
-from hlsl_check.store.pulls import PullRecord
-from hlsl_check.store.repositories import Repository
+from hlsl_check.store.health import read_owed_jobs
+from hlsl_check.store.pulls import PullRecord, PullState
+from hlsl_check.store.repositories import Knowledge, Repository
 from hlsl_check.store.scans import Scan
 from hlsl_check.store.tables import PullRow
 
 # Past this many, reading them all is as quick, and keeps the query's parameters few.
 _MAX_PULLS_BY_NUMBER = 100
+# By whether a repository holds LLVM.
+_PLACES = {True: 0, None: 1, False: 2}
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,7 @@ class _Stamp:
     # When each open pull request was saved, by number.
     pulls: Mapping[int, datetime] = field(default_factory=dict)
     issues_seen_up_to: datetime | None = None
+    gaps: Gaps = field(default_factory=Gaps)
 
 
 class StoredSource:
@@ -44,9 +50,12 @@ class StoredSource:
         self._web_url = web_url
         self._boards: dict[int, tuple[_Stamp, Board]] = {}
 
-    def repositories(self, request: Request) -> list[Repository]:
+    def repositories(self, request: Request) -> dict[Repository, Knowledge]:
+        """Upstream first, then the others that hold LLVM, and last those that do not."""
         visible = self.store.repositories.installed(include_private=self.gate.admits(request))
-        return sorted(visible, key=lambda repository: repository.full_name != LLVM)
+        known = self.store.repositories.knowledge()
+        visible.sort(key=lambda one: (one.full_name != LLVM, _PLACES[known[one.id].is_llvm]))
+        return {one: known[one.id] for one in visible}
 
     def frame(self, request: Request) -> Frame:
         return Frame(
@@ -59,16 +68,22 @@ class StoredSource:
         )
 
     def view(self, request: Request, repository: str | None) -> View | None:
-        for each in self.repositories(request):
-            if not repository or each.full_name.lower() == repository.lower():
+        visible = self.repositories(request)
+        for each, knowledge in visible.items():
+            is_default = not repository and knowledge.is_llvm is not False
+            if is_default or each.full_name.lower() == (repository or "").lower():
+                board = self._board(each, knowledge)
                 return View(
-                    self._board(each),
-                    partial(self._merged_pulls, each.id),
+                    board,
+                    partial(self._finished_pulls, each.id, board),
                     partial(self.store.pulls.outcomes_by_rule, each.id),
                 )
-        return None if repository else View(Board(issues=self.store.issue_links.by_function()))
+        if repository:
+            return None
+        gaps = Gaps(is_not_llvm=bool(visible))
+        return View(Board(issues=self.store.issue_links.by_function(), gaps=gaps))
 
-    def _board(self, repository: Repository) -> Board:
+    def _board(self, repository: Repository, knowledge: Knowledge) -> Board:
         store = self.store
         # Read before what it stands for, so that a change in between shows next time.
         stamp = _Stamp(
@@ -76,6 +91,7 @@ class StoredSource:
             store.scans.latest(repository.id),
             store.pulls.open_stamp(repository.id),
             store.issue_links.seen_up_to(),
+            find_gaps(repository, knowledge, read_owed_jobs(store.database, repository.id)),
         )
         known, board = self._boards.get(repository.id, (_Stamp(), Board()))
         if stamp == known:
@@ -85,12 +101,15 @@ class StoredSource:
             snapshot = store.scans.snapshot(repository.id)
             history = store.scans.history(repository.id)
         name = repository.full_name
-        origin = Origin(name, repository.default_branch, f"{self._web_url}/{name}")
+        branch = knowledge.scanned_branch or repository.default_branch
+        origin = Origin(name, branch, f"{self._web_url}/{name}")
         if snapshot and snapshot.commit:
             origin = origin.at(snapshot.commit.sha)
         kept = [p for p in board.pulls if stamp.pulls.get(p.number) == known.pulls.get(p.number)]
+        if board.origin and board.origin.branch != branch:
+            kept = []  # Those whose base was not known have just been given one.
         pulls = self._open_pulls(repository.id, stamp, kept)
-        board = Board(origin, snapshot, history, pulls, store.issue_links.by_function())
+        board = Board(origin, snapshot, history, pulls, store.issue_links.by_function(), stamp.gaps)
         self._boards[repository.id] = stamp, board
         return board
 
@@ -98,18 +117,29 @@ class StoredSource:
         """Reads only those that have changed."""
         changed = stamp.pulls.keys() - {pull.number for pull in kept}
         if len(changed) > _MAX_PULLS_BY_NUMBER:
-            pulls = _pulls(self.store.pulls.open_reviewed(repository_id))
+            pulls = _pulls(self.store.pulls.open_listed(repository_id))
             return [pull for pull in pulls if pull.number in stamp.pulls]
         read = _pulls(self.store.pulls.find(repository_id, PullRow.number.in_(changed)))
         return sorted([*kept, *read], key=lambda pull: -pull.number)
 
-    def _merged_pulls(self, repository_id: int, function: str) -> list[Pull]:
-        return _pulls(self.store.pulls.merged_for(repository_id, function))
+    def _finished_pulls(self, repository_id: int, board: Board, function: str) -> list[Pull]:
+        pulls = _pulls(self.store.pulls.finished_for(repository_id, function))
+        return list(filter(board.is_for_branch, pulls))
 
 
 def _pulls(records: list[PullRecord]) -> list[Pull]:
     return [
-        Pull(each.number, each.title, each.author, each.draft, each.head_sha, each.review)
+        Pull(
+            number=each.number,
+            title=each.title,
+            author=each.author,
+            is_draft=each.draft,
+            head_sha=each.head_sha,
+            review=each.review or Review(),
+            base_branch=each.base_branch,
+            failure=each.failure,
+            is_merged=each.state is PullState.MERGED,
+        )
         for each in records
-        if each.review
+        if each.review or each.failure
     ]

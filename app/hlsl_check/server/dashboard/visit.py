@@ -17,7 +17,8 @@ class View:
     """One repository. What few pages need is only read when it is called for."""
 
     board: Board
-    merged_pulls: Callable[[str], Sequence[Pull]] = lambda _function: ()
+    # The merged and the closed ones of a function.
+    finished_pulls: Callable[[str], Sequence[Pull]] = lambda _function: ()
     rule_outcomes: Callable[[], RuleOutcomes | None] = lambda: None
 
 
