@@ -1,4 +1,4 @@
-"""A database of release 0.1.0 under this one."""
+"""The databases of earlier releases under this one."""
 
 from dataclasses import replace
 
@@ -66,6 +66,25 @@ def test_every_page_shows_it(upgraded):
     assert "merged #6 Add bar" in upgraded.page("/functions/bar").text
     assert "Rename it." in upgraded.page("/pulls").text
     assert upgraded.json("functions/foo")["guide"]["obstacles"] == ["It lacks a type."]
+
+
+def test_what_release_0_2_wrote_still_shows(github, tmp_path, database_url):
+    restore_released(database_url, "0003")
+    with running_app(github, tmp_path, jobs=0, DATABASE_URL=database_url) as app:
+        page = app.page()
+        assert (status_of(page, "bar"), status_of(page, "foo")) == ("wrong", "in review")
+        assert "on main at bbbbbbbbbb" in page.one(kind="revision").text
+        assert "The latest scan failed." in page.one(id="stale").text
+        assert [point["is_rescan"] for point in app.json("history")] == [False, False, True]
+        assert "merged #6 Add bar" in app.page("/functions/bar").text
+        assert "gone Removed." in app.page("/pulls").one(id="pull-7").text
+        assert "403 Forbidden given up" in app.page("/health").text
+
+        app.store.queue.revive(10)
+        assert app.store.queue.claim([Kind.SCAN]).attempt == 1
+        app.store.scans.save(1, app.store.scans.snapshot(1), RELEASE, "next")
+        assert app.json("functions/bar")["merged_pulls"] == []
+        assert app.json("functions/foo")["open_pulls"] == []
 
 
 def test_it_is_scanned_again_at_start_even_if_its_commit_is_gone(github, tmp_path, database_url):
