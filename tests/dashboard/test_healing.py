@@ -125,3 +125,16 @@ def test_a_renamed_default_branch_keeps_its_history(stepped, repo):
     repo.set_default_branch("trunk")
     stepped.settle()
     assert (stepped.json("summary")["branch"], history(stepped)) == ("trunk", commits)
+
+
+def test_work_that_a_suspension_cancelled_is_done_after_it(github, stepped, repo):
+    github.faults.add("forbidden", path="/branches/|/graphql", times=1000)
+    commit = repo.push({"llvm/test/CodeGen/DirectX/sin.ll": None})
+    repo.open_pull(FINISHING, TITLE)
+    give_up(stepped)
+    github.faults.clear()
+    for is_suspended in (True, False):
+        repo.installation.is_suspended = is_suspended
+        stepped.wait(minutes=5, step=5)
+    assert stepped.json("summary")["commit"]["sha"] == commit
+    assert status_of(stepped.page(), "firstbitlow") == "in review"

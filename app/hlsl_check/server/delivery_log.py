@@ -15,7 +15,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from hlsl_check.github.client import Client
-from hlsl_check.github.errors import GitHubError, Gone, RateLimited
+from hlsl_check.github.errors import GitHubError, RateLimited
 from hlsl_check.server.catch_up import OVERLAP
 from hlsl_check.server.events import RERUN_EVENTS, SYNC_INSTALLATIONS, read_delivery
 from hlsl_check.server.tasks import Task
@@ -73,8 +73,8 @@ def _recover_reruns(store: Store, client: Client, entries: Iterable[Any]) -> Non
 
 
 def _recover(store: Store, client: Client, entry: Any) -> None:
-    # It has just expired, or GitHub kept no payload: no later try would do better.
-    with suppress(Gone, ValidationError):
+    # If GitHub kept no payload, no later try would do better.
+    with suppress(ValidationError):
         payload = client.get(f"/app/hook/deliveries/{entry['id']}")["request"]["payload"]
         delivery = read_delivery(entry["guid"], entry["event"], json.dumps(payload), store.pulls)
         store.deliveries.record([delivery], SYNC_INSTALLATIONS)

@@ -85,7 +85,7 @@ _HAS_NEWS = JobRow.attempts == 0
 # Of many pull requests that were missed, the newest is the likeliest to have someone waiting.
 _BY_URGENCY = (
     JobRow.reason,
-    case((JobRow.reason >= Reason.MISSED, JobRow.number), else_=0).desc(),
+    case((JobRow.reason >= int(Reason.MISSED), JobRow.number), else_=0).desc(),
     JobRow.run_at,
 )
 

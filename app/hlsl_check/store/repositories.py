@@ -106,11 +106,16 @@ class Repositories:
         self.database.upsert(connection, RepositoryRow, rows)
 
     def remove(self, repository_id: int) -> None:
-        """Stops all work on it. Its rows stay until pruned, in case the App is installed again."""
+        """Stops all work on it. Its rows stay until pruned, in case the App is installed again.
+
+        It is then scanned and surveyed anew, as that may be among the work that is dropped here.
+        """
         with self.database.write() as connection:
             connection.execute(delete(JobRow).filter_by(repository_id=repository_id))
             row = update(RepositoryRow).filter_by(id=repository_id)
-            connection.execute(row.values(removed_at=self.database.now()))
+            connection.execute(
+                row.values(removed_at=self.database.now(), synced_to=None, survey=None)
+            )
 
     def pause(self, installation_id: int, duration: timedelta) -> None:
         """Holds back the jobs of every repository that shares a rate limit."""

@@ -35,28 +35,35 @@ _log = logging.getLogger(__name__)
 def scan_repository(task: Task) -> None:
     """Takes a snapshot of the default branch as it is now. Unchanged files come from the cache."""
     repository, store = task.repository(), task.store
+    with task.app.client(repository.installation_id) as client:
+        _scan_tip(store, client, repository)
+    known = store.repositories.knowledge()[repository.id]
+    if known.is_llvm and known.survey is None:
+        store.queue.ensure([JobKey(Kind.SURVEY, repository.id)], Reason.SURVEY)
+
+
+def _scan_tip(store: Store, client: Client, repository: Repository) -> None:
     branch, latest = repository.default_branch, store.scans.latest(repository.id)
     known = store.repositories.knowledge()[repository.id]
-    with task.app.client(repository.installation_id) as client:
-        try:
-            tip = client.get(f"/repos/{repository.full_name}/branches/{quote(branch)}")["commit"]
-        except Gone as error:
-            if latest or "Branch not found" not in str(error):
-                raise
-            store.scans.save_empty(repository.id)
-            return
-        is_same_branch = known.is_llvm and known.scanned_branch == branch
-        if is_same_branch and latest and (latest.commit, latest.release) == (tip["sha"], RELEASE):
-            return
-        tree = GitHubTree(client, repository.full_name, tip["sha"], store.objects)
-        if not tree.has_any(SIGNS_OF_LLVM):
-            store.scans.save_not_llvm(repository.id, branch)
-            return
-        if latest and latest.release != RELEASE and latest.commit != tip["sha"]:
-            _rescan_latest(store, client, repository, known.scanned_branch)
-        snapshot = _snapshot(tree, _commit(tip, store.database.now()))
-        store.scans.save(repository.id, snapshot, RELEASE, branch)
-    if not known.is_llvm:
+    try:
+        tip = client.get(f"/repos/{repository.full_name}/branches/{quote(branch)}")["commit"]
+    except Gone as error:
+        if latest or "Branch not found" not in str(error):
+            raise
+        store.scans.save_empty(repository.id)
+        return
+    is_same_branch = known.is_llvm and known.scanned_branch == branch
+    if is_same_branch and latest and (latest.commit, latest.release) == (tip["sha"], RELEASE):
+        return
+    tree = GitHubTree(client, repository.full_name, tip["sha"], store.objects)
+    if not tree.has_any(SIGNS_OF_LLVM):
+        store.scans.save_not_llvm(repository.id, branch)
+        return
+    if latest and latest.release != RELEASE and latest.commit != tip["sha"]:
+        _rescan_latest(store, client, repository, known.scanned_branch)
+    snapshot = _snapshot(tree, _commit(tip, store.database.now()))
+    store.scans.save(repository.id, snapshot, RELEASE, branch)
+    if latest is None:
         store.queue.add(JobKey(Kind.DASHBOARD))
 
 
@@ -88,7 +95,7 @@ def _commit(tip: Mapping[str, Any], now: datetime) -> Commit:
 
 
 def refresh_dashboard(task: Task) -> None:
-    """Queues the rescans and surveys that are owed, and reads upstream's changed issues."""
+    """Has what another release scanned scanned again, and reads upstream's changed issues."""
     store = task.store
     repositories = store.repositories.installed(include_private=True)
     knowledge = store.repositories.knowledge()
@@ -96,8 +103,6 @@ def refresh_dashboard(task: Task) -> None:
         known, scan = knowledge[repository.id], store.scans.latest(repository.id)
         if scan and (scan.release != RELEASE or known.is_llvm is None):
             store.queue.ensure([JobKey(Kind.SCAN, repository.id)], Reason.ROUND)
-        if known.is_llvm and known.survey is None:
-            store.queue.ensure([JobKey(Kind.SURVEY, repository.id)], Reason.SURVEY)
     if not repositories or store.repositories.pause_left(repositories[0].installation_id):
         return
     try:
