@@ -58,5 +58,7 @@ def _lock(connection: Connection) -> None:
         # refer to it.
         connection.exec_driver_sql("PRAGMA foreign_keys = OFF")
         connection.exec_driver_sql("BEGIN IMMEDIATE")
+        # Until a query runs, SQLite 3.30 describes the tables as they were before the wait.
+        connection.exec_driver_sql("SELECT count(*) FROM sqlite_master").close()
     else:
         connection.execute(select(func.pg_advisory_xact_lock(_ADVISORY_LOCK)))
