@@ -29,17 +29,17 @@ def find_missed(
         for number, fingerprint in present.items()
         if fingerprint != handled.get(number)
     }
-    for comment in _comments(client, path, since, list(present)):
-        if not (
-            Comment.model_validate(comment).may_be_command() and command_lines(comment["body"])
-        ):
-            continue
+    for comment in filter(_is_command, _comments(client, path, since, list(present))):
         *_, section, number = comment["html_url"].partition("#")[0].split("/")
         key = JobKey(Kind.PULL if section == "pull" else Kind.ISSUE, repository.id, int(number))
         answered = store.commands.handled(repository.id, key.number)
         if comment["id"] not in (command.comment_id for command in answered):
             news[key] = f"{news.get(key, '')} {comment['id']}"
     return [JobRequest(key, news=found) for key, found in news.items()]
+
+
+def _is_command(comment: dict[str, Any]) -> bool:
+    return Comment.model_validate(comment).may_be_command() and bool(command_lines(comment["body"]))
 
 
 def _fingerprint(pull: dict[str, Any]) -> str:
