@@ -12,7 +12,8 @@ ROOT = Path(hlsl_check.__file__).parent
 ORDER = [
     *("__init__", "errors", "data", "encoding", "prose", "model", "git"),
     *("reference", "source", "expected", "trace", "checklist", "analysis"),
-    *("change", "comparison", "rules", "config", "review", "guide", "report", "history"),
+    *("change", "comparison", "rules", "config", "config_salvage", "review"),
+    *("guide", "report", "history"),
     *("github", "store", "dashboard", "server", "cli", "__main__"),
 ]
 OUTER_PARTS = {"cli", "dashboard", "github", "server", "store"}

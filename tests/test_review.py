@@ -118,9 +118,20 @@ def test_a_comment_defines_nothing():
     assert names(reviewed(LLVM, head, "[HLSL] Explain")) == []
 
 
+@pytest.mark.parametrize(
+    ("new", "shown"),
+    [("DXILOp<32,  unaryBits>", ["isnan"]), ("DXILOp<32, unary>", ["isnan", "firstbitlow"])],
+)
+def test_a_name_replaces_a_guess_unless_that_function_has_a_finding(new, shown):
+    head = edited(LLVM, "DXIL.td", "DXILOp<32, unaryBits>", new)
+    assert names(reviewed(LLVM, head, "[HLSL] Tidy")) == ["firstbitlow"]
+    assert names(reviewed(LLVM, head, "[HLSL] Tidy", directives=Directives(("isnan",)))) == shown
+
+
 def test_a_person_can_say_what_it_is_about_and_waive_a_step():
     told = Directives(("InstanceIndex",), (Waiver("sema", "maintainer", "later"),))
-    (progress,) = reviewed(without_function(LLVM, "isnan"), directives=told).intrinsics
+    progress, defined = reviewed(without_function(LLVM, "isnan"), directives=told).intrinsics
+    assert defined.name == "isnan"
     sema = progress.steps[2]
     assert (progress.name, sema.state, sema.reason) == (
         "InstanceIndex",

@@ -13,8 +13,8 @@ MAX_CONFIG_LENGTH = 65_536
 # tomllib needs quadratic time and memory for one long dotted key.
 MAX_LINE_LENGTH = 500
 
-_SWITCHES = ("on-request", "dry-run", "block-merge")
-_LEVELS = {"off": None} | {severity.value: severity for severity in Severity}
+SWITCHES = ("on-request", "dry-run", "block-merge")
+LEVELS = {"off": None} | {severity.value: severity for severity in Severity}
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ def config_or_default(text: str) -> tuple[Config, tuple[str, ...]]:
 
 
 def _read_settings(table: Mapping[str, object]) -> Config:
-    settings = _by_known_key(table, "key", (*_SWITCHES, "rules"))
+    settings = _by_known_key(table, "key", (*SWITCHES, "rules"))
     rules = settings.get("rules", {})
     if not isinstance(rules, dict):
         raise InputError('rules must be a table: [rules], then lines such as dxil-op-name = "off"')
@@ -98,7 +98,7 @@ def _by_known_key(
 
 
 def _advice_on_key(key: str, known: Collection[str]) -> str:
-    if key in _SWITCHES:
+    if key in SWITCHES:
         return "it belongs above [rules]"
     if key in all_rules():
         return "it belongs under [rules]"
@@ -122,6 +122,6 @@ def _switch(settings: Mapping[str, object], key: str) -> bool:
 
 def _level(rule: str, value: object) -> Severity | None:
     level = "off" if value is False else str(value).strip().lower()
-    if level not in _LEVELS:
-        raise InputError(f"unknown value {value!r:.40} for {rule}; {_advice(level, _LEVELS)}")
-    return _LEVELS[level]
+    if level not in LEVELS:
+        raise InputError(f"unknown value {value!r:.40} for {rule}; {_advice(level, LEVELS)}")
+    return LEVELS[level]

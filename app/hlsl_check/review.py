@@ -30,20 +30,24 @@ def review(
     head = Analysis(tree, checklists, directives.functions)
     sides = Sides(head, change)
     damage = Damage(sides)
-    if directives.functions:
-        about = [each for each in map(Subject, directives.functions) if each not in damage.removed]
-    else:
-        about = sorted(find_subjects(sides, damage, checklists), key=Subject.sort_key)
+    named = [each for each in map(Subject, directives.functions) if each not in damage.removed]
+    subjects = find_subjects(sides, damage, checklists)
+    about = [*named, *sorted([*subjects.defined, *subjects.guessed], key=Subject.sort_key)]
     ignored = dict.fromkeys(waiver.target for waiver in directives.ignored_rules)
     severities = {**(config or Config()).rules, **ignored}
     context = ChangeContext(sides, damage, list(dict.fromkeys(about)))
     found = run_rules(context, severities)
+    findings = tuple(findings_of(context, found))
+    if directives.functions:
+        # Names take the place of guesses, and hide nothing that the change defines or gets wrong.
+        faulted = {Subject(name) for finding in findings for name in finding.functions}
+        about = [each for each in about if each in {*named, *subjects.defined, *faulted}]
     # A step is wrong whether the error on it is this change's or an older one.
     shown = list(dict.fromkeys([*about, *damage.broken, *damage.obscured]))
     errors = [*found, *_errors_on_links(head, shown, severities)]
     return Review(
         _progress(context, shown, errors, directives.skipped_steps),
-        tuple(findings_of(context, found)),
+        findings,
         notes=tuple(_notes(damage)),
         removed=tuple(map(str, damage.removed)),
     )

@@ -8,7 +8,12 @@ down_revision = "0003"
 
 
 def upgrade() -> None:
-    op.add_column("commands", sa.Column("has_write_access", sa.Boolean))
+    op.create_table(
+        "write_turns",
+        sa.Column("installation_id", sa.BigInteger, autoincrement=False, nullable=False),
+        sa.Column("booked_until", sa.DateTime, nullable=False),
+        sa.PrimaryKeyConstraint("installation_id", name="pk_write_turns"),
+    )
     op.add_column("pulls", sa.Column("base_branch", sa.Text))
     op.add_column("pulls", sa.Column("fingerprint", sa.Text))
     op.add_column("pulls", sa.Column("failure", sa.Text))

@@ -1,7 +1,7 @@
 import pytest
 
 from hlsl_check.github.app import GitHubApp
-from hlsl_check.server import review_job
+from hlsl_check.server import pull_review
 from tests.github.scripted import scripted_review, source
 from tests.support.bot import Bot
 
@@ -26,7 +26,7 @@ def client(github, app, repo):
 
 @pytest.fixture
 def scripted(monkeypatch):
-    monkeypatch.setattr(review_job, "review", scripted_review)
+    monkeypatch.setattr(pull_review, "review", scripted_review)
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 """A stand-in for the review whose findings the source spells out, to test what is done with them.
 
 A line `wrong A` draws an error with a suggestion, `vague A` a warning and `untidy A` a nit.
-`wide A` suggests replacing itself and the next line.
+`wide A` suggests replacing itself and the next line. `false A` is `wrong A` in other words.
 """
 
 import re
@@ -12,6 +12,7 @@ PATH = "llvm/lib/Target/DirectX/DXIL.td"
 LINES = [f"line {number}" for number in range(1, 101)]
 KINDS = {
     "wrong": ("dxil-op-class", Severity.ERROR),
+    "false": ("dxil-op-class", Severity.ERROR),
     "wide": ("dxil-op-result", Severity.ERROR),
     "vague": ("dxil-op-name", Severity.WARNING),
     "untidy": ("dxil-opcode-order", Severity.NIT),
@@ -24,18 +25,24 @@ def source(edits, above=0):
     return {PATH: "".join(f"{line}\n" for line in ["above"] * above + lines)}
 
 
+def findings_in(path, text, config):
+    for number, line in enumerate(text.split("\n"), 1):
+        for kind, subject in re.findall(rf"({'|'.join(KINDS)}) (\S+)", line):
+            rule, severity = KINDS[kind]
+            mended = re.sub("wrong|wide|false", "right", line)
+            suggestion = Suggestion(number, number + (kind == "wide"), mended)
+            suggestion = suggestion if severity is Severity.ERROR else None
+            severity, message = config.rules.get(rule) or severity, f"{subject} is {kind}."
+            yield Finding(rule, severity, path, number, message, subject, suggestion)
+
+
 def scripted_review(change, tree, checklists, config, directives):
     off = {waiver.target for waiver in directives.ignored_rules}
     off |= {rule for rule, severity in config.rules.items() if severity is None}
     findings = []
-    for number, line in enumerate(tree.read([PATH])[PATH].split("\n"), 1):
-        for kind, subject in re.findall(rf"({'|'.join(KINDS)}) (\S+)", line):
-            rule, severity = KINDS[kind]
-            mended = re.sub("wrong|wide", "right", line)
-            suggestion = Suggestion(number, number + (kind == "wide"), mended)
-            suggestion = suggestion if severity is Severity.ERROR else None
-            message = f"{subject} is {kind}."
-            findings.append(Finding(rule, severity, PATH, number, message, subject, suggestion))
+    tests = [path for path in change.files if path.endswith(".ll")]
+    for path, text in tree.read([PATH, *tests]).items():
+        findings += findings_in(path, text, config)
     skipped = {waiver.target for waiver in directives.skipped_steps}
     steps = tuple(
         Step(one, State.WAIVED if one in skipped else State.DONE, "So.") for one in StepId

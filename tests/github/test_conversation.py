@@ -1,6 +1,5 @@
 import pytest
 
-from hlsl_check.config import CONFIG_PATH
 from hlsl_check.github.threads import MAX_NEW_COMMENTS
 from hlsl_check.store.pulls import Outcome, PullState
 from tests.github.scripted import PATH, source
@@ -98,7 +97,7 @@ def test_a_finding_that_returns_takes_its_old_comment_back(bot, pull):
     assert outcomes(bot, pull)["dxil-op-class"] is Outcome.OPEN
 
 
-def test_a_resolved_finding_is_never_raised_again(bot, pull):
+def test_a_finding_that_is_resolved_while_open_is_not_raised_again(bot, pull):
     thread = pull.threads[0]
     thread.resolve()
     said = thread.body
@@ -240,45 +239,3 @@ def test_a_locked_pull_request_gets_no_write(bot, repo):
     pull = repo.open_pull(source({20: "wrong A"}))
     pull.locked = True
     assert bot.look(pull) == []
-
-
-class TestConfig:
-    def test_it_comes_from_the_tip_of_the_base_branch_and_never_from_the_change(self, bot, repo):
-        pull = repo.open_pull(source({20: "wrong A"}) | {CONFIG_PATH: "dry-run = true"})
-        repo.push({CONFIG_PATH: "block-merge = true"})
-        bot.look(pull)
-        assert conclusions(pull) == ["failure"]
-
-    def test_a_required_check_does_not_hold_up_unrelated_work(self, bot, repo):
-        repo.push({CONFIG_PATH: "block-merge = true"})
-        pull = repo.open_pull(UNRELATED)
-        assert len(bot.look(pull)) == 1
-        assert conclusions(pull) == ["skipped"]
-        assert bot.look(pull) == []
-
-    @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-    def test_a_dry_run_reviews_and_writes_nothing(self, bot, repo, encoding):
-        repo.push({CONFIG_PATH: "dry-run = true\r\n".encode(encoding)})
-        pull = repo.open_pull(source({20: "wrong A"}))
-        pull.comment("/hlsl-check help")
-        assert bot.look(pull) == []
-        assert bot.store.pulls.get(repo.id, pull.number).review.has_errors
-
-    def test_on_request_waits_for_a_command_and_then_follows_pushes(self, bot, repo):
-        repo.push({CONFIG_PATH: "on-request = true"})
-        pull = repo.open_pull(source({20: "wrong A"}))
-        assert bot.look(pull) == []
-        bot.command(pull, "/hlsl-check", "stranger")
-        assert pull.reviews == []
-        bot.command(pull, "/hlsl-check")
-        pull.push(source({20: "right A"}))
-        bot.look(pull)
-        assert "Fixed" in pull.threads[0].body
-
-    def test_a_mistake_in_it_is_named_in_the_check_run_alone(self, bot, repo):
-        repo.push({CONFIG_PATH: "dry-ran = true"})
-        pull = repo.open_pull(source({20: "wrong A"}))
-        assert len(bot.look(pull)) == 1
-        assert "dry-ran" in pull.check_runs[0].output["summary"]
-        assert conclusions(pull) == ["neutral"]
-        assert bot.look(repo.open_pull(UNRELATED)) == []

@@ -2,8 +2,9 @@ import pytest
 
 from hlsl_check.github.errors import RetryLater
 from tests.github.scripted import source
-from tests.support.bot import Bot, progress_of
-from tests.support.pulls import checklist_issue
+from tests.support.bot import Bot, conclusion_of, progress_of
+from tests.support.llvm import small_llvm
+from tests.support.pulls import checklist_issue, function_as_change
 
 
 @pytest.fixture
@@ -111,3 +112,69 @@ def test_a_forks_issue_about_something_else_hides_upstreams(repo, fork, progress
 def test_an_address_on_an_enterprise_server_names_an_issue(repo, progress_with):
     url = checklist_issue(repo, "clip").html_url
     assert "`clip`" in progress_with(f"Fixes {url}")
+
+
+def test_a_fork_of_a_fork_is_reviewed_though_upstream_refuses_tokens(
+    github, store, repo, fork, scripted
+):
+    issue = checklist_issue(repo, "clip")
+    repo.refuses_tokens = True
+    bot = Bot(github, store, github.fork(fork, "alice/llvm-project"))
+    pull = bot.repo.open_pull(source({20: "right A"}), body="Fixes #99116")
+    bot.look(pull)
+    assert issue.html_url in progress_of(pull)
+
+
+class TestWithTheRealReview:
+    ONE_ITEM = "- [ ] Implement `firstbitlow` clang builtin"
+
+    @pytest.fixture
+    def repo(self, github):
+        return github.create_repository("llvm/llvm-project", small_llvm())
+
+    @pytest.fixture
+    def look(self, github, store, fork):
+        """At a pull request on the fork that leaves out SPIR-V's test."""
+        bot = Bot(github, store, fork)
+        fork.has_issues = True
+        files = function_as_change(fork, small_llvm(), "firstbitlow")
+        del files["llvm/test/CodeGen/SPIRV/hlsl-intrinsics/firstbitlow.ll"]
+
+        def at_pull(body=""):
+            pull = fork.open_pull(files, body=body)
+            bot.look(pull)
+            return pull
+
+        return at_pull
+
+    def short_issue(self, repository, number, author):
+        return repository.open_issue(
+            "Implement the `firstbitlow` HLSL Function", self.ONE_ITEM, number, author
+        )
+
+    def test_no_comment_puts_a_backlink_on_upstreams_issue(self, github, look):
+        pull = look()
+        assert "(https://redirect.github.com/llvm/llvm-project/issues/99116)" in progress_of(pull)
+        assert not any(b"//github.com/" in request.body for request in github.writes)
+
+    @pytest.mark.parametrize("place", ["fork", "repo"])
+    @pytest.mark.parametrize("author", ["alice", "friend"])
+    def test_an_outsiders_issue_excuses_no_step(self, request, look, place, author):
+        pull = look(
+            f"Fixes {self.short_issue(request.getfixturevalue(place), 500, author).html_url}"
+        )
+        assert "11 of 12" in progress_of(pull)
+        assert "excuses no step" in progress_of(pull)
+        assert conclusion_of(pull) == "neutral"
+
+    def test_membership_is_not_write_access(self, fork, look):
+        self.short_issue(fork, 500, "alice").association = "MEMBER"
+        assert "11 of 12" in progress_of(look("Fixes #500"))
+
+    def test_an_issue_of_the_team_or_of_upstream_excuses_steps(self, repo, fork, look):
+        fork.collaborators["bob"] = "write"
+        self.short_issue(fork, 500, "bob")
+        self.short_issue(repo, 600, "carol").association = "MEMBER"
+        self.short_issue(repo, 99116, "dave")
+        for number in (500, 600, 99116):
+            assert "12 of 12" in progress_of(look(f"Fixes #{number}"))

@@ -1,15 +1,20 @@
 from contextlib import suppress
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
 from hlsl_check.change.diff import MAX_DIFF_LINES
+from hlsl_check.config import CONFIG_PATH
 from hlsl_check.github import diff
 from hlsl_check.github.errors import Gone, RetryLater
+from hlsl_check.server import handlers
 from hlsl_check.server.review_job import report_failure
+from hlsl_check.store.write_turns import BURST
 from tests.github.scripted import PATH, source
-from tests.support.bot import progress_of, reactions_to, replies_on
+from tests.support.bot import conclusion_of, progress_of, reactions_to, replies_on
 from tests.support.fake_github import FAULT_KINDS
+from tests.support.server import running_server
 
 TESTS = "llvm/test/CodeGen/DirectX"
 
@@ -208,3 +213,52 @@ def test_a_change_past_a_limit_is_refused_at_once(bot, github, repo, files, caus
     assert len(bot.look(pull)) == 1
     assert cause in pull.check_runs[0].output["summary"]
     assert len(github.requests) < 10
+
+
+@pytest.mark.parametrize("has_marker", [False, True])
+def test_a_review_that_was_left_pending_is_replaced(bot, pull, has_marker):
+    bot.look(pull)
+    (left,) = pull.reviews
+    left.state = "PENDING"
+    left.body = left.body if has_marker else ""
+    bot.look(pull)
+    assert_reviewed_once(pull)
+    assert pull.reviews[0].state == "COMMENTED"
+
+
+def test_a_change_that_github_has_not_counted_is_reviewed(bot, pull):
+    pull.is_counted = False
+    bot.look(pull)
+    assert_reviewed_once(pull)
+
+
+def test_an_uncounted_change_with_no_list_yet_does_not_pass_as_unrelated(bot, github, repo, pull):
+    repo.push({CONFIG_PATH: "block-merge = true"})
+    pull.is_counted, pull.listed_files = False, 0
+    with pytest.raises(RetryLater, match="lists none"):
+        bot.look(pull)
+    assert github.writes == []
+    pull.push(source({}))
+    bot.look(pull)
+    assert conclusion_of(pull) == "skipped"
+
+
+def test_an_uncounted_change_with_a_full_list_is_refused(bot, repo, monkeypatch):
+    monkeypatch.setattr(diff, "MAX_FILES", 2)
+    pull = repo.open_pull({"a": "a\n", "b": "b\n"} | source({20: "wrong A"}))
+    pull.is_counted, pull.listed_files = False, 2
+    assert bot.look(pull) == []
+    bot.command(pull, "/hlsl-check")
+    assert "changes 2 or more files" in pull.check_runs[0].output["summary"]
+
+
+def test_the_server_waits_its_turn_before_each_write(github, tmp_path, repo, scripted, monkeypatch):
+    waits = []
+    monkeypatch.setattr(handlers, "time", SimpleNamespace(sleep=waits.append))
+    with running_server(github, tmp_path, WRITES_PER_MINUTE=1) as server:
+        github.install(repo)
+        for _ in range(6):
+            repo.open_pull(source({20: "wrong A"}))
+        server.settle()
+    assert len(waits) == len(github.writes) == 18
+    assert sum(wait > 0 for wait in waits) == 18 - BURST

@@ -4,7 +4,7 @@ import pytest
 
 from hlsl_check.config import CONFIG_PATH
 from hlsl_check.model import Review, Severity, State, StepId, Suggestion
-from hlsl_check.server import issue_job, review_job
+from hlsl_check.server import issue_job, pull_review
 from tests.github.scripted import LINES, PATH, source
 from tests.support.bot import progress_of, replies_on
 from tests.support.reviews import finding, progress, regression
@@ -23,7 +23,7 @@ def show(bot, monkeypatch):
     """Looks at a pull request whose review is as given. Returns what was written."""
 
     def show(pull, *findings, **fields):
-        monkeypatch.setattr(review_job, "review", lambda *_: Review(findings=findings, **fields))
+        monkeypatch.setattr(pull_review, "review", lambda *_: Review(findings=findings, **fields))
         return bot.look(pull)
 
     return show

@@ -130,3 +130,18 @@ def test_a_deleted_file_gets_no_link():
     comment = progress_comment(Review((), (deleted, regression())), link=LINK)
     assert "- `a/sin.ll` (deleted) **Error:**" in comment
     assert f"- [`DXIL.td:2`](https://example.invalid/blob/abc/{DXIL}#L2) **Error:**" in comment
+
+
+@pytest.mark.parametrize(
+    ("url", "host"),
+    [
+        ("https://github.com/llvm/llvm-project/issues/1", "redirect.github.com"),
+        ("https://github.com/team/llvm-2/issues/1", "redirect.github.com"),
+        ("https://github.com/Team/llvm/issues/1", "github.com"),
+        ("https://git.example.com/llvm/llvm-project/issues/1", "git.example.com"),
+    ],
+)
+def test_only_the_repositorys_own_issue_gets_a_backlink(url, host):
+    review = Review((progress(issue_url=url),))
+    text = progress_comment(review, repository_url="https://github.com/team/llvm")
+    assert f"[checklist](https://{host}/" in text

@@ -63,6 +63,12 @@ FAULTS = {
     "installation: team has not accepted contents: read Accept it at": lambda github, repo: (
         repo.installation.permissions.pop("contents")
     ),
+    "permissions: lacks merge_queues: read": lambda github, repo: github.app.permissions.pop(
+        "merge_queues"
+    ),
+    "events: lacks merge_group Subscribe": lambda github, repo: github.app.events.remove(
+        "merge_group"
+    ),
     "installation: the App is installed nowhere": lambda github, repo: github.installations.clear(),
     "upstream issue: cannot read": lambda github, repo: repo.parent.conversations.clear(),
     "GitHub: GET": lambda github, repo: github.faults.add("error-before"),

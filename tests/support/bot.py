@@ -45,6 +45,10 @@ def progress_of(pull):
     return comment.body
 
 
+def conclusion_of(pull):
+    return pull.check_runs[-1].conclusion
+
+
 def replies_on(conversation):
     return [one.body for one in conversation.bot_comments if "hlsl-check reply" in one.body]
 

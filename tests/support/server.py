@@ -34,6 +34,7 @@ def wait_until(condition, seconds=180):
 def environment_for(github, folder, *, with_credentials=True, **more):
     """`more` are further settings, without their prefix."""
     settings = {"DATA_DIR": folder / "data", "GITHUB_API_URL": github.api_url}
+    settings["WRITES_PER_MINUTE"] = 60_000
     if with_credentials:
         key_file = folder / "app.pem"
         key_file.write_text(github.app.private_key)

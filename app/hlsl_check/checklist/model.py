@@ -22,3 +22,18 @@ class Checklist(NamedTuple):
     # The instruction or built-in that the SPIR-V section names.
     spirv_name: str | None = None
     url: str | None = None
+    # False if anyone could have written it. It then excuses no step.
+    is_trusted: bool = True
+
+    @property
+    def excuses(self) -> dict[StepId, str]:
+        """The steps that it does not ask for, each with the reason."""
+        items = [item for item in self.items if item.steps]
+        excuses: dict[StepId, str] = {}
+        for step in StepId if items else ():
+            listing = [item for item in items if step in item.steps]
+            if not listing and step is not StepId.HEADER:
+                excuses[step] = "The issue's checklist does not ask for it."
+            elif listing and all(item.is_struck_out for item in listing):
+                excuses[step] = "The issue strikes it out."
+        return excuses

@@ -70,13 +70,8 @@ def _excuse(
     """Why a step that is not begun is not owed."""
     if verdict.state not in (State.MISSING, State.UNKNOWN) or verdict.is_required:
         return None
-    items = [item for item in checklist.items if item.steps] if checklist else []
-    if items:
-        listing = [item for item in items if step in item.steps]
-        if not listing and step is not StepId.HEADER:
-            return "The issue's checklist does not ask for it."
-        is_struck_out = listing and all(item.is_struck_out for item in listing)
-        return "The issue strikes it out." if is_struck_out else None
+    if checklist and checklist.is_trusted and any(item.steps for item in checklist.items):
+        return checklist.excuses.get(step)
     target = _TARGETS.get(step_definitions()[step].area)
     if target is None or chain.facts is None or chain.routes[target].own:
         return None

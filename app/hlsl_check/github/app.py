@@ -17,10 +17,21 @@ PERMISSIONS = {
     "contents": "read",
     # To answer a command on an issue.
     "issues": "write",
+    # To hear of a merge group.
+    "merge_queues": "read",
     "metadata": "read",
     "pull_requests": "write",
 }
-EVENTS = ("check_run", "check_suite", "issue_comment", "pull_request", "push", "repository")
+EVENTS = (
+    "check_run",
+    "check_suite",
+    "issue_comment",
+    "merge_group",
+    "pull_request",
+    "pull_request_review_thread",
+    "push",
+    "repository",
+)
 
 # Each is renewed well before it ends: PyGithub's JWT after 5 minutes, a token after an hour.
 JWT_SECONDS = 3 * 60

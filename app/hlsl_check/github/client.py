@@ -71,6 +71,9 @@ class Client:
     def patch(self, path: str, body: Mapping[str, Any]) -> Any:
         return self._request("PATCH", path, body=body)[0]
 
+    def delete(self, path: str) -> Any:
+        return self._request("DELETE", path)[0]
+
     def pages(self, path: str, key: str | None = None, **parameters: Any) -> Iterator[Any]:
         """The items of every page. `key` names the list, where a page is an object."""
         url: str | None = path
@@ -82,7 +85,10 @@ class Client:
             url = next((link["url"] for link in links if link.get("rel") == "next"), None)
 
     def graphql(self, query: str, **variables: Any) -> Any:
-        """What does not exist is null. Any other error raises, even beside partial data."""
+        """Null stands for what does not exist, and for a fork's parent that refuses us.
+
+        Any other error raises, even beside partial data.
+        """
         body = {"query": query, "variables": variables}
         answer, headers = self._request("POST", self._requester.graphql_url, body=body)
         for error in answer.get("errors") or ():
@@ -91,6 +97,8 @@ class Client:
             if kind != "NOT_FOUND" and _is_limit(message, headers):
                 raise RateLimited(message, delay=_limit_delay(headers))
             if kind in ("FORBIDDEN", "INSUFFICIENT_SCOPES"):
+                if "parent" in (error.get("path") or ()):
+                    continue
                 raise Refused(message, 403)
             if kind != "NOT_FOUND":
                 raise RetryLater(message)

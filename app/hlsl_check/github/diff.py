@@ -29,11 +29,16 @@ class PullRange:
     # It may be ahead of the merge base.
     base: str
     head: str
+    # GitHub may give 0 for a change that it has not counted.
     file_count: int
 
-    @property
-    def is_too_large(self) -> bool:
-        return self.file_count > MAX_FILES
+
+class TooManyFiles(InputError):
+    def __init__(self, count: str) -> None:
+        super().__init__(
+            f"the pull request changes {count} files, and GitHub lists at most {MAX_FILES:,}; "
+            "review it from a checkout"
+        )
 
 
 class Side(StrEnum):
@@ -83,14 +88,13 @@ class Diff:
 
 def read_diff(client: Client, pull: PullRange, tree_at: Callable[[str], Tree]) -> Diff:
     """The list has no commit to be pinned to: check the head again before acting on it."""
-    if pull.is_too_large:
-        raise InputError(
-            f"the pull request changes {pull.file_count:,} files, and GitHub lists at most "
-            f"{MAX_FILES:,}; review it from a checkout"
-        )
-    entries = list(client.pages(f"/repos/{pull.repository}/pulls/{pull.number}/files"))
-    if len(entries) < pull.file_count:
-        raise RetryLater(f"GitHub lists {len(entries)} of {pull.file_count} changed files")
+    return diff_of(_listed_files(client, pull), client, pull, tree_at)
+
+
+def diff_of(
+    entries: list[Any], client: Client, pull: PullRange, tree_at: Callable[[str], Tree]
+) -> Diff:
+    """`entries` are the files of a pull request or a comparison, as GitHub lists them."""
     files = {
         entry["filename"]: file_change_from_patch(
             entry["filename"],
@@ -105,6 +109,27 @@ def read_diff(client: Client, pull: PullRange, tree_at: Callable[[str], Tree]) -
     if hidden := [f for f in files.values() if f.path not in shown and is_relevant_file(f)]:
         files |= _compare_texts(client, pull, hidden, tree_at)
     return Diff(files, shown)
+
+
+def _listed_files(client: Client, pull: PullRange) -> list[Any]:
+    """All of them, or an error: a review of some would pass what is wrong in the others."""
+    if pull.file_count > MAX_FILES:
+        raise TooManyFiles(f"{pull.file_count:,}")
+    entries = list(client.pages(f"/repos/{pull.repository}/pulls/{pull.number}/files"))
+    if len(entries) < pull.file_count:
+        raise RetryLater(f"GitHub lists {len(entries)} of {pull.file_count} changed files")
+    if len(entries) >= MAX_FILES > pull.file_count:
+        raise TooManyFiles(f"{MAX_FILES:,} or more")
+    if not entries and not _changes_nothing(client, pull):
+        raise RetryLater("GitHub lists none of the changed files")
+    return entries
+
+
+def _changes_nothing(client: Client, pull: PullRange) -> bool:
+    # Backwards, as a comparison gives the tree of its first commit but not of its second.
+    answer = client.get(f"/repos/{pull.repository}/compare/{pull.head}...{pull.base}", per_page=1)
+    head, merge_base = answer["base_commit"], answer["merge_base_commit"]
+    return bool(head["commit"]["tree"]["sha"] == merge_base["commit"]["tree"]["sha"])
 
 
 def _old_path(entry: Any) -> str | None:

@@ -8,18 +8,22 @@ import json
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 
 from hlsl_check.change.model import Change
 from hlsl_check.change.references import IssueReference, issue_references
 from hlsl_check.checklist.issue import parse_issue
 from hlsl_check.checklist.model import Checklist
 from hlsl_check.errors import InputError
+from hlsl_check.github.access import has_write_access
 from hlsl_check.github.client import DEFAULT_API_URL, Client, web_url
 from hlsl_check.github.errors import Gone, RateLimited, Refused
+from hlsl_check.reference.functions import functions
 
 LLVM = "llvm/llvm-project"
 MAX_REFERENCES = 25
+_ISSUE_FIELDS = "title body url author { login } association: authorAssociation"
+_INSIDERS = ("OWNER", "MEMBER", "COLLABORATOR")
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,10 @@ class Issue:
     title: str
     body: str
     url: str
+    # Empty for a deleted account.
+    author: str
+    # GitHub's word for how the author stands to the repository.
+    association: str
 
 
 class Address(NamedTuple):
@@ -42,6 +50,12 @@ class Lineage:
     """A repository, then each that it is a fork of."""
 
     names: tuple[str, ...]
+
+    @classmethod
+    def of(cls, repository: Any) -> Self:
+        """`repository` is as the REST API gives it."""
+        relatives = (repository, repository.get("parent"), repository.get("source"))
+        return cls(tuple({one["full_name"]: None for one in relatives if one}))
 
     def addresses(self, reference: IssueReference) -> list[Address]:
         """What the reference may mean, nearest first."""
@@ -74,7 +88,7 @@ def read_linked(client: Client, lineage: Lineage, references: Iterable[IssueRefe
     for reference, addresses in meanings:
         # A fork's own issue hides upstream's of that number, even if it is no checklist.
         nearest = next((one for one in addresses if one in issues), None)
-        if nearest and (checklist := _checklist(nearest, issues[nearest], linked)):
+        if nearest and (checklist := _checklist(client, nearest, issues[nearest], linked)):
             linked.checklists[reference] = checklist
     return linked
 
@@ -96,15 +110,37 @@ def read_issue(client: Client, repository: str, number: int) -> Issue | None:
                 raise Refused(str(error), error.status) from None
     if "pull_request" in issue or not _is_in(repository, issue["html_url"]):
         return None
-    return Issue(issue["title"], issue.get("body") or "", issue["html_url"])
+    return Issue(
+        issue["title"],
+        issue.get("body") or "",
+        issue["html_url"],
+        _login(issue["user"]),
+        issue["author_association"],
+    )
 
 
-def _checklist(address: Address, issue: Issue, linked: Linked) -> Checklist | None:
+def _checklist(client: Client, address: Address, issue: Issue, linked: Linked) -> Checklist | None:
     try:
-        return parse_issue(issue.body, issue.title, issue.url)
+        checklist = parse_issue(issue.body, issue.title, issue.url)
     except InputError as error:
         linked.notes.append(f"`{address}` was not used: {error}.")
         return None
+    if checklist and checklist.excuses and not _is_trusted(client, address, issue, checklist):
+        linked.notes.append(f"`{address}` excuses no step, as its author has no write access.")
+        return checklist._replace(is_trusted=False)
+    return checklist
+
+
+def _is_trusted(client: Client, address: Address, issue: Issue, checklist: Checklist) -> bool:
+    """Anyone can open an issue, upstream too."""
+    facts = functions().get(checklist.function)
+    if facts and address == (LLVM, facts.issue):
+        return True
+    if not client.is_anonymous:
+        # GitHub tells a person's access only where the token has been let in.
+        with suppress(Refused):
+            return has_write_access(client, address.repository, issue.author)
+    return issue.association in _INSIDERS
 
 
 def _read_all(client: Client, addresses: Sequence[Address], linked: Linked) -> dict[Address, Issue]:
@@ -127,15 +163,19 @@ def _read_at_once(client: Client, addresses: Sequence[Address]) -> dict[Address,
         owner, name = map(json.dumps, repository.split("/"))
         selections.append(
             f"i{index}: repository(owner: {owner}, name: {name})"
-            f" {{ issue(number: {number}) {{ title body url }} }}"
+            f" {{ issue(number: {number}) {{ {_ISSUE_FIELDS} }} }}"
         )
     answer = client.graphql(f"query {{ {' '.join(selections)} }}")
     found = ((answer[f"i{index}"] or {}).get("issue") for index in range(len(addresses)))
     return {
-        one: Issue(**issue)
+        one: Issue(**issue | {"author": _login(issue["author"])})
         for one, issue in zip(addresses, found, strict=True)
         if issue and _is_in(one.repository, issue["url"])
     }
+
+
+def _login(account: Any) -> str:
+    return str(account["login"]) if account else ""
 
 
 def _is_in(repository: str, issue_url: str) -> bool:

@@ -15,6 +15,10 @@ class Kind(StrEnum):
     REPLY = "reply"
 
 
+# In place of that digest, once none of a comment's findings is left.
+CLOSED = "closed"
+
+
 class Marker(NamedTuple):
     kind: Kind
     values: tuple[str, ...] = ()

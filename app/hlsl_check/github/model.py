@@ -6,7 +6,7 @@ from datetime import datetime
 
 from hlsl_check.github.diff import Anchor, PullRange
 from hlsl_check.github.issues import Lineage
-from hlsl_check.github.marker import Kind, Marker
+from hlsl_check.github.marker import CLOSED, Kind, Marker
 
 
 @dataclass(frozen=True)
@@ -30,9 +30,16 @@ class Thread:
     digest: str
     finding_keys: tuple[str, ...]
     text: str
+    path: str
     # In the diff as it is now. None once the comment is outdated.
     anchor: Anchor | None
     is_resolved: bool
+    # Empty unless a person who still has an account has resolved it.
+    resolved_by: str
+
+    @property
+    def is_closed(self) -> bool:
+        return self.digest == CLOSED
 
 
 @dataclass(frozen=True)
@@ -40,6 +47,15 @@ class CheckRun:
     conclusion: str
     title: str
     summary: str
+
+
+@dataclass(frozen=True)
+class MergeGroup:
+    """The commit that a merge queue tests for one pull request."""
+
+    number: int
+    head: str
+    check_run: CheckRun | None
 
 
 @dataclass(frozen=True)
@@ -57,16 +73,13 @@ class Conversation:
     is_locked: bool
     # Of the base branch, or for an issue, of the default branch.
     branch_tip: str
+    # From that branch, or from the default branch if it has none.
     config_text: str
     comments: tuple[Comment, ...]
 
     @property
     def repository(self) -> str:
         return self.lineage.names[0]
-
-    @property
-    def is_read_only(self) -> bool:
-        return self.is_archived or self.is_locked
 
     def own_comment(self, marker: Marker) -> Comment | None:
         return next((comment for comment in self.comments if comment.marker == marker), None)
@@ -75,11 +88,14 @@ class Conversation:
 @dataclass(frozen=True)
 class PullRequest(Conversation):
     range: PullRange
+    commit_count: int
     base_branch: str
     is_draft: bool
     threads: tuple[Thread, ...]
     # Whether the App has posted a review of the head.
     is_reviewed: bool
+    # A review of the App's that a failed request has left unsubmitted. It bars every other.
+    pending_review_id: int | None
     # The App's on the head, unless someone has asked for it to be run again.
     check_run: CheckRun | None
 

@@ -1,19 +1,22 @@
 """Works out what a pull request should show of a review, and writes the difference."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import partial
 
 from hlsl_check.github.diff import Diff
+from hlsl_check.github.dismissals import Dismissals
 from hlsl_check.github.errors import Refused, RetryLater
 from hlsl_check.github.marker import Kind, Marker
 from hlsl_check.github.model import CheckRun, PullRequest
-from hlsl_check.github.threads import Commenter, NewComment, finding_key
+from hlsl_check.github.pairing import Pairing
+from hlsl_check.github.threads import Commenter, NewComment
 from hlsl_check.github.writer import Writer
 from hlsl_check.model import Directives, Finding, Review, Severity, State
 from hlsl_check.report.escape import prose
 from hlsl_check.report.inline import Link, links_below
-from hlsl_check.report.markdown import progress_comment
-from hlsl_check.report.summary import count_findings, headline, is_complete, plural
+from hlsl_check.report.markdown import progress_comment, sync_summary
+from hlsl_check.report.summary import count_findings, headline, is_complete
 
 MAX_TITLE_LENGTH = 250
 
@@ -22,23 +25,25 @@ MAX_TITLE_LENGTH = 250
 class Publisher:
     writer: Writer
     pull: PullRequest
+    block_merge: bool
 
     def publish(
         self,
         review: Review,
         diff: Diff,
         directives: Directives,
+        dismissals: Dismissals,
         rules_off: Collection[str],
-        block_merge: bool,
     ) -> None:
-        saw_all = _saw_all(review, directives)
-        commenter = Commenter(diff, self.pull.head, self._link, rules_off, saw_all)
-        unraised = {finding_key(finding): finding for finding in review.findings}
+        commenter = Commenter(diff, self.pull.head, self._link, rules_off, _saw_all(review))
+        findings = [finding for finding in review.findings if finding not in dismissals.ignored]
+        pairing = Pairing(self.pull.threads, findings, diff)
+        unraised = [finding for finding in findings if pairing.thread_of(finding) is None]
         inline: list[Finding] = []
         edits = {}
         for thread in self.pull.threads:
-            left = [unraised.pop(key) for key in thread.finding_keys if key in unraised]
-            if body := commenter.updated_body(thread, left):
+            left = pairing.findings_of(thread)
+            if body := commenter.updated_body(thread, left, pairing.gone_keys(thread)):
                 edits[thread.comment_id] = body
             # GitHub hides an outdated comment from the diff, so the progress comment repeats it.
             if thread.anchor and not thread.is_resolved:
@@ -48,23 +53,38 @@ class Publisher:
         refusal = None
         if not (self.pull.is_draft or self.pull.is_reviewed):
             try:
-                inline += self._post_review(commenter.new_comments(unraised.values(), inline))
+                inline += self._post_review(commenter.new_comments(unraised, inline))
             except Refused as error:
                 refusal = error
         for comment_id, body in edits.items():
             self.writer.edit_review_comment(comment_id, body)
 
-        standing = without_resolved(review, self.pull)
-        self._set_progress(standing, directives, inline)
-        summary = progress_comment(standing, link=self._link, directives=directives)
-        self._set_check_run(_conclusion(standing, block_merge), _title(standing), summary)
+        standing = dismissals.applied_to(review)
+        describe = partial(
+            progress_comment,
+            standing,
+            link=self._link,
+            repository_url=self.pull.repository_url,
+            directives=directives,
+        )
+        self._set_progress(describe(inline=inline, command=self._command))
+        self._set_check_run(self._conclusion(standing, dismissals), _title(standing), describe())
         if refusal:
             # Nothing is lost: the progress comment has the findings until an attempt succeeds.
             raise RetryLater(str(refusal), refusal.status)
 
-    def report_not_reviewed(self, cause: str) -> None:
+    def report_sync(self, review: Review) -> None:
+        summary = sync_summary(review, self._command)
+        self._set_progress(summary)
+        self._set_check_run("neutral", "A sync with upstream: not reviewed line by line", summary)
+
+    def report_not_reviewed(self, cause: str, last_review: Review | None) -> None:
         summary = f"{prose(cause)}\n\nTo try again, re-run this check or comment `/hlsl-check`."
-        self._set_check_run("neutral", "Not reviewed", summary)
+        # Otherwise anyone could lift an error by making the review fail.
+        if self.block_merge and last_review and last_review.has_errors:
+            self._set_check_run("failure", "Not reviewed; the last review found errors", summary)
+        else:
+            self._set_check_run("neutral", "Not reviewed", summary)
 
     def report_skipped(self, reason: str) -> None:
         self._set_check_run("skipped", "Not reviewed", reason)
@@ -73,19 +93,29 @@ class Publisher:
     def _link(self) -> Link:
         return links_below(f"{self.pull.repository_url}/blob/{self.pull.head}")
 
+    @property
+    def _command(self) -> str:
+        return f"hlsl-check review {self.pull.url}"
+
+    def _conclusion(self, review: Review, dismissals: Dismissals) -> str:
+        """Only `failure` holds up a merge, so a step that was wrong already is `neutral`."""
+        if review.has_errors and self.block_merge:
+            return "failure"
+        is_clean = all(finding.severity is Severity.NIT for finding in review.findings)
+        is_done = is_clean and all(map(is_complete, review.intrinsics))
+        return "success" if is_done and not dismissals.disputed else "neutral"
+
     def _post_review(self, comments: Sequence[NewComment]) -> list[Finding]:
         findings = [finding for comment in comments for finding in comment.findings]
         if findings:
+            if self.pull.pending_review_id:
+                self.writer.discard_pending_review(self.pull.pending_review_id)
             earlier = ", beside its earlier comments" if self.pull.threads else ""
             text = f"hlsl-check found {count_findings(findings)} in {self.pull.head[:10]}{earlier}."
             self.writer.post_review(self.pull.head, text, comments)
         return findings
 
-    def _set_progress(self, review: Review, directives: Directives, inline: list[Finding]) -> None:
-        command = f"hlsl-check review {self.pull.url}"
-        text = progress_comment(
-            review, link=self._link, directives=directives, inline=inline, command=command
-        )
+    def _set_progress(self, text: str) -> None:
         footer = f"As of {self.pull.head[:10]}. Comment `/hlsl-check help` for the commands."
         self.writer.set_comment(Marker(Kind.PROGRESS), f"{text}\n\n<sub>{footer}</sub>")
 
@@ -95,23 +125,10 @@ class Publisher:
             self.writer.post_check_run(self.pull.head, run)
 
 
-def resolved_keys(pull: PullRequest) -> set[str]:
-    return {key for thread in pull.threads if thread.is_resolved for key in thread.finding_keys}
-
-
-def without_resolved(review: Review, pull: PullRequest) -> Review:
-    resolved = resolved_keys(pull)
-    kept = tuple(finding for finding in review.findings if finding_key(finding) not in resolved)
-    if len(kept) == len(review.findings):
-        return review
-    note = f"Left out, as resolved by hand: {plural(len(review.findings) - len(kept), 'finding')}."
-    return replace(review, findings=kept, notes=(*review.notes, note))
-
-
-def _saw_all(review: Review, directives: Directives) -> bool:
+def _saw_all(review: Review) -> bool:
     """Whether a finding that this review lacks must have been fixed."""
     states = {step.state for progress in review.intrinsics for step in progress.steps}
-    if State.UNKNOWN in states or directives.functions:
+    if State.UNKNOWN in states:
         return False
     # An error that the change no longer touches draws no finding, but it is still there.
     return review.has_errors or State.WRONG not in states
@@ -119,11 +136,3 @@ def _saw_all(review: Review, directives: Directives) -> bool:
 
 def _title(review: Review) -> str:
     return "Nothing to review" if review.is_empty else headline(review)
-
-
-def _conclusion(review: Review, block_merge: bool) -> str:
-    """Only `failure` holds up a merge, so a step that was wrong before the change is `neutral`."""
-    if review.has_errors and block_merge:
-        return "failure"
-    is_clean = all(finding.severity is Severity.NIT for finding in review.findings)
-    return "success" if is_clean and all(map(is_complete, review.intrinsics)) else "neutral"

@@ -1,5 +1,6 @@
 """Reads all that a job must know of an issue or a pull request, as a rule in one request."""
 
+import re
 from collections.abc import Iterator
 from datetime import datetime
 from functools import cache
@@ -13,26 +14,31 @@ from hlsl_check.github.diff import Anchor, PullRange, Side
 from hlsl_check.github.errors import Gone, RetryLater
 from hlsl_check.github.issues import Lineage
 from hlsl_check.github.marker import Kind, Marker, split_marker
-from hlsl_check.github.model import CheckRun, Comment, Conversation, PullRequest, Thread
+from hlsl_check.github.model import CheckRun, Comment, Conversation, MergeGroup, PullRequest, Thread
 from hlsl_check.github.objects import RemoteObjects, query_repository
 
 CHECK_NAME = "hlsl-check"
+MERGE_QUEUE_REFS = "refs/heads/gh-readonly-queue/"
+# What follows is such as `main/pr-123-SHA`.
+_QUEUED_PULL = re.compile(r"/pr-(\d{1,9})-\w+$")
 
-_REPOSITORY = """
-    databaseId nameWithOwner url isArchived
-    parent { nameWithOwner parent { nameWithOwner parent { nameWithOwner } } }
+_NAME = "nameWithOwner isFork"
+_REPOSITORY = f"""
+    databaseId url isArchived {_NAME} parent {{ {_NAME} parent {{ {_NAME} parent {{ {_NAME} }} }} }}
 """
-_BRANCH = f"""{{ target {{ oid
+_CONFIG = f"""
     ... on Commit {{ file(path: "{CONFIG_PATH}") {{ object {{ ... on Blob {{ oid text }} }} }} }}
-}} }}"""
+"""
+_BRANCH = f"{{ target {{ oid {_CONFIG} }} }}"
+_DEFAULT_BRANCH = f"defaultBranchRef {_BRANCH}"
 _LATEST_RUN = f'{{checkName: "{CHECK_NAME}", checkType: LATEST}}'
 _AUTHOR = "author { __typename login }"
 _CONVERSATION = f"title body url state locked {_AUTHOR}"
 _LISTS = {
     "comments": f"fullDatabaseId body createdAt {_AUTHOR}",
-    "reviews": f"body {_AUTHOR}",
-    "reviewThreads": f"""path diffSide line startLine isOutdated isResolved
-        comments(first: 1) {{ nodes {{ fullDatabaseId body {_AUTHOR} }} }}""",
+    "reviews": f"fullDatabaseId state body {_AUTHOR}",
+    "reviewThreads": f"""path diffSide line startLine isOutdated isResolved resolvedBy {{ login }}
+        comments(first: 1) {{ nodes {{ fullDatabaseId state body {_AUTHOR} }} }}""",
 }
 
 
@@ -49,7 +55,7 @@ class Reader:
     def issue(self, number: int) -> Conversation:
         subject = f"issue(number: {number})"
         fields = f"{_CONVERSATION} {_page('comments')}"
-        repository, issue = self._query(subject, fields, f"defaultBranchRef {_BRANCH}")
+        repository, issue = self._query(subject, fields, _DEFAULT_BRANCH)
         branch = repository["defaultBranchRef"]
         return Conversation(**self._common(repository, number, subject, issue, branch))
 
@@ -59,25 +65,46 @@ class Reader:
             {_CONVERSATION} isDraft changedFiles headRefOid baseRefOid
             baseRefName baseRef {_BRANCH}
             {" ".join(map(_page, _LISTS))}
-            commits(last: 1) {{ nodes {{ commit {{ oid
-                checkSuites(last: 1, filterBy: {{appId: {self._app.id}}}) {{ nodes {{ status
-                    checkRuns(last: 1, filterBy: {_LATEST_RUN}) {{
-                        nodes {{ externalId conclusion title summary }}
-            }} }} }} }} }} }}"""
-        repository, pull = self._query(subject, fields)
+            commits(last: 1) {{ totalCount nodes {{ commit {{ {self._checked_commit} }} }} }}"""
+        repository, pull = self._query(subject, fields, _DEFAULT_BRANCH)
         common = self._common(repository, number, subject, pull, pull["baseRef"])
         head, base = pull["headRefOid"], common["branch_tip"] or pull["baseRefOid"]
-        reviews = [self._split(review)[0] for review in self._all(subject, pull, "reviews")]
+        reviews = list(self._all(subject, pull, "reviews"))
+        pending = [one for one in reviews if _is_pending(one) and self._is_own(one)]
+        markers = [self._split(one)[0] for one in reviews if not _is_pending(one)]
+        commits = [node["commit"] for node in pull["commits"]["nodes"]]
+        runs = (_check_run(commit, number) for commit in commits if commit["oid"] == head)
         threads = map(self._thread, self._all(subject, pull, "reviewThreads"))
         return PullRequest(
             **common,
             range=PullRange(self._name, number, base, head, pull["changedFiles"]),
             base_branch=pull["baseRefName"],
+            commit_count=pull["commits"]["totalCount"],
             is_draft=pull["isDraft"],
             threads=tuple(filter(None, threads)),
-            is_reviewed=Marker(Kind.REVIEW, (head,)) in reviews,
-            check_run=_check_run(pull, number),
+            is_reviewed=Marker(Kind.REVIEW, (head,)) in markers,
+            pending_review_id=int(pending[0]["fullDatabaseId"]) if pending else None,
+            check_run=next(runs, None),
         )
+
+    def merge_groups(self) -> Iterator[MergeGroup]:
+        """GitHub makes a branch for each pull request that a merge queue is testing."""
+        subject = f'refs(refPrefix: "{MERGE_QUEUE_REFS}", first: 100)'
+        fields = f"nodes {{ name target {{ ... on Commit {{ {self._checked_commit} }} }} }}"
+        for branch in self._query(subject, fields)[1]["nodes"]:
+            if found := _QUEUED_PULL.search(branch["name"]):
+                number, commit = int(found[1]), branch["target"]
+                yield MergeGroup(number, commit["oid"], _check_run(commit, number))
+
+    def config_at(self, commit: str) -> str:
+        return self._config_text(self._query(f'object(expression: "{commit}")', _CONFIG)[1])
+
+    @property
+    def _checked_commit(self) -> str:
+        return f"""oid checkSuites(last: 1, filterBy: {{appId: {self._app.id}}}) {{ nodes {{ status
+            checkRuns(last: 1, filterBy: {_LATEST_RUN}) {{
+                nodes {{ externalId conclusion title summary }}
+        }} }} }}"""
 
     def require_unmoved(self, pull: PullRequest) -> None:
         _, now = self._query(f"pullRequest(number: {pull.number})", "headRefOid state")
@@ -110,8 +137,10 @@ class Reader:
     def _common(
         self, repository: Any, number: int, subject: str, node: Any, branch: Any
     ) -> dict[str, Any]:
+        tip = _node_at(branch, "target")
+        default_tip = _node_at(repository, "defaultBranchRef", "target")
         return {
-            "lineage": Lineage(tuple(_names(repository))),
+            "lineage": self._lineage(repository),
             "repository_url": repository["url"],
             "number": number,
             "title": node["title"],
@@ -121,13 +150,23 @@ class Reader:
             "state": node["state"].lower(),
             "is_archived": repository["isArchived"],
             "is_locked": node["locked"],
-            "branch_tip": _within(branch, "target", "oid"),
-            "config_text": self._config_text(branch),
+            "branch_tip": _within(tip, "oid"),
+            "config_text": self._config_text(tip if _node_at(tip, "file") else default_tip),
             "comments": tuple(map(self._comment, self._all(subject, node, "comments"))),
         }
 
-    def _config_text(self, branch: Any) -> str:
-        blob = _node_at(branch, "target", "file", "object")
+    def _lineage(self, repository: Any) -> Lineage:
+        names = [repository["nameWithOwner"]]
+        while repository["isFork"]:
+            repository = repository.get("parent")
+            if repository is None:
+                # An organisation's IP allow list hides it from GraphQL. REST names it all the same.
+                return Lineage.of(self._client.get(f"/repos/{self._name}"))
+            names.append(repository["nameWithOwner"])
+        return Lineage(tuple(names))
+
+    def _config_text(self, commit: Any) -> str:
+        blob = _node_at(commit, "file", "object")
         if not blob or blob["text"] is not None:
             return _within(blob, "text")
         # GraphQL gives no text for what it takes for binary, such as PowerShell's UTF-16.
@@ -145,6 +184,8 @@ class Reader:
 
     def _thread(self, node: Any) -> Thread | None:
         for opening in node["comments"]["nodes"]:
+            if _is_pending(opening):
+                continue
             marker, text = self._split(opening)
             if marker and marker.kind is Kind.FINDINGS and marker.values:
                 return Thread(
@@ -152,15 +193,19 @@ class Reader:
                     digest=marker.values[0],
                     finding_keys=marker.values[1:],
                     text=text,
+                    path=node["path"],
                     anchor=_anchor(node),
                     is_resolved=node["isResolved"],
+                    resolved_by=_within(node, "resolvedBy", "login"),
                 )
         return None
 
     def _split(self, node: Any) -> tuple[Marker | None, str]:
         marker, text = split_marker(node["body"])
-        is_own = marker and _is_by_bot(node) and self._is_own_slug(node["author"]["login"])
-        return (marker, text) if is_own else (None, node["body"])
+        return (marker, text) if marker and self._is_own(node) else (None, node["body"])
+
+    def _is_own(self, node: Any) -> bool:
+        return _is_by_bot(node) and self._is_own_slug(node["author"]["login"])
 
 
 def _anchor(thread: Any) -> Anchor | None:
@@ -193,18 +238,14 @@ def _is_by_bot(node: Any) -> bool:
     return _within(node, "author", "__typename") == "Bot"
 
 
-def _names(repository: Any) -> Iterator[str]:
-    while repository:
-        yield repository["nameWithOwner"]
-        repository = repository.get("parent")
+def _is_pending(node: Any) -> bool:
+    return bool(node["state"] == "PENDING")
 
 
-def _check_run(pull: Any, number: int) -> CheckRun | None:
+def _check_run(commit: Any, number: int) -> CheckRun | None:
     runs = (
         run
-        for node in pull["commits"]["nodes"]
-        if node["commit"]["oid"] == pull["headRefOid"]
-        for suite in node["commit"]["checkSuites"]["nodes"]
+        for suite in commit["checkSuites"]["nodes"]
         # The re-run button sets the suite back to queued, and leaves its runs as they were.
         if suite["status"] == "COMPLETED"
         for run in suite["checkRuns"]["nodes"]

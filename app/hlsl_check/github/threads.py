@@ -1,14 +1,14 @@
 """What the comments on a pull request's lines should say, given those that are there."""
 
-import hashlib
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from hlsl_check.github.diff import Anchor, Diff, Side
-from hlsl_check.github.marker import Kind, Marker
+from hlsl_check.github.marker import CLOSED, Kind, Marker
 from hlsl_check.github.model import Thread
+from hlsl_check.github.pairing import finding_key, rule_of, short_digest
 from hlsl_check.model import Finding, Severity, Suggestion
 from hlsl_check.report.escape import code
 from hlsl_check.report.inline import (
@@ -28,17 +28,7 @@ MAX_REPEATS = 3
 # The marker names each.
 MAX_FINDINGS_A_COMMENT = 50
 
-# In place of a digest, once none of a comment's findings is left.
-_CLOSED = "closed"
 _SUGGESTION_FENCE = re.compile(r"^(`{3,})suggestion\s*?$", re.MULTILINE)
-
-
-def finding_key(finding: Finding) -> str:
-    return f"{finding.rule}.{_digest(finding.identity)}"
-
-
-def rule_of(key: str) -> str:
-    return key.partition(".")[0]
 
 
 @dataclass(frozen=True)
@@ -75,18 +65,28 @@ class Commenter:
         comments = []
         for anchor, group in ranked[:MAX_NEW_COMMENTS]:
             shown = tuple(group[:MAX_FINDINGS_A_COMMENT])
-            marker, text = self._say(shown, anchor, [finding_key(finding) for finding in shown])
+            digest, text = self._say(shown, anchor)
+            marker = Marker(Kind.FINDINGS, (digest, *map(finding_key, shown)))
             comments.append(NewComment(anchor, shown, marker.above(text)))
         return comments
 
-    def updated_body(self, thread: Thread, findings: Sequence[Finding]) -> str | None:
-        """`findings` are those of the thread's that are left. None if it needs no edit."""
-        if not findings:
-            return None if thread.digest == _CLOSED else self._closing(thread)
-        if thread.is_resolved:
+    def updated_body(
+        self, thread: Thread, findings: Sequence[Finding], gone_keys: Sequence[str]
+    ) -> str | None:
+        """`findings` are those that the thread stands for. None if it needs no edit."""
+        if len(gone_keys) == len(thread.finding_keys):
+            return None if thread.is_closed else self._closing(thread)
+        if thread.is_resolved and gone_keys and not thread.is_closed:
+            # It must not dismiss those findings, should they come back.
+            kept = [key for key in thread.finding_keys if key not in gone_keys]
+            return Marker(Kind.FINDINGS, (thread.digest, *kept)).above(thread.text)
+        if thread.is_resolved or not findings:
             return None
-        marker, text = self._say(findings, thread.anchor, thread.finding_keys)
-        return None if marker.values[0] == thread.digest else marker.above(text)
+        digest, text = self._say(findings, thread.anchor)
+        if digest == thread.digest:
+            return None
+        marker = Marker(Kind.FINDINGS, (digest, *thread.finding_keys))
+        return marker.above(f"{text}\n\n{self._fate(gone_keys)}".strip())
 
     def _anchor(self, finding: Finding, taken: Collection[Anchor]) -> Anchor | None:
         path, line = finding.path, finding.line
@@ -115,9 +115,8 @@ class Commenter:
             return None
         return Anchor(finding.path, Side.HEAD, lines)
 
-    def _say(
-        self, findings: Sequence[Finding], anchor: Anchor | None, keys: Sequence[str]
-    ) -> tuple[Marker, str]:
+    def _say(self, findings: Sequence[Finding], anchor: Anchor | None) -> tuple[str, str]:
+        """The digest of the comment, and its text."""
         mender = next((finding for finding in findings if finding.suggestion), findings[0])
         # A suggestion replaces the lines of its comment, whichever those are.
         is_offered = anchor is not None and self._suggestion_anchor(mender) == anchor
@@ -125,12 +124,10 @@ class Commenter:
         if mender.suggestion and mender.path and not is_offered:
             whole = f"{text}\n\n{self._as_code(mender.path, mender.suggestion)}"
             text = whole if size(whole) <= MAX_COMMENT_BYTES else text
-        left = {finding_key(finding) for finding in findings}
-        gone = [key for key in keys if key not in left]
         # Links and line numbers are left out: they name a commit, so they stay true.
         facts = [(one.rule, one.severity.value, one.message) for one in by_severity(findings)]
-        digest = _digest(repr((facts, mender.suggestion and mender.suggestion.text, is_offered)))
-        return Marker(Kind.FINDINGS, (digest, *keys)), f"{text}\n\n{self._fate(gone)}".strip()
+        suggested = mender.suggestion and mender.suggestion.text
+        return short_digest(repr((facts, suggested, is_offered))), text
 
     def _as_code(self, path: str, suggestion: Suggestion) -> str:
         where = place(path, suggestion.start_line, self.link)
@@ -139,7 +136,7 @@ class Commenter:
     def _closing(self, thread: Thread) -> str:
         earlier = _SUGGESTION_FENCE.sub(r"\1", thread.text)
         folded = f"<details><summary>The comment was</summary>\n\n{earlier}\n\n</details>"
-        marker = Marker(Kind.FINDINGS, (_CLOSED, *thread.finding_keys))
+        marker = Marker(Kind.FINDINGS, (CLOSED, *thread.finding_keys))
         return marker.above(f"{self._fate(thread.finding_keys)}\n\n{folded}")
 
     def _fate(self, keys: Iterable[str]) -> str:
@@ -152,7 +149,3 @@ class Commenter:
             off and f"**Withdrawn**, as the rule is turned off: {off}.",
         ]
         return " ".join(filter(None, sentences))
-
-
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:12]

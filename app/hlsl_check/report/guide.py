@@ -7,6 +7,7 @@ from hlsl_check.model import Evidence, State
 from hlsl_check.report.colour import Paint, no_colour
 from hlsl_check.report.escape import code, fenced, printable, prose, table_row
 from hlsl_check.report.grid import wrapped
+from hlsl_check.report.inline import without_backlink
 from hlsl_check.report.summary import plural
 
 _NOTHING_LEFT = "Every function is finished."
@@ -45,7 +46,7 @@ def guide_markdown(guide: Guide) -> str:
     if guide.signatures:
         blocks.append(fenced("\n".join(guide.signatures), "hlsl"))
     if guide.issue_url:
-        blocks.append(f"Checklist: <{guide.issue_url}>")
+        blocks.append(f"Checklist: <{without_backlink(guide.issue_url)}>")
     section("In the way", (f"- {prose(each)}" for each in guide.obstacles))
     if guide.sibling:
         section(f"Learn from {code(guide.sibling.name)}", [prose(guide.sibling.reason)])

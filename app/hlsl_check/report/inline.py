@@ -1,5 +1,6 @@
 """The Markdown of a comment on some lines of a pull request."""
 
+import re
 from collections.abc import Callable, Sequence
 from posixpath import basename
 from urllib.parse import quote
@@ -40,8 +41,12 @@ def inline_comment(
 
 def statement(finding: Finding, link: Link | None) -> str:
     related = f" See {places(finding.related, link)}." if finding.related else ""
-    severity = finding.severity.capitalize()
-    return f"**{severity}:** {short_prose(finding.message)}{related} ({code(finding.rule)})"
+    return f"{verdict(finding)}{related} ({code(finding.rule)})"
+
+
+def verdict(finding: Finding) -> str:
+    """The part of a statement that stays the same from one commit to the next."""
+    return f"**{finding.severity.capitalize()}:** {short_prose(finding.message)}"
 
 
 def short_prose(text: str) -> str:
@@ -73,6 +78,13 @@ def suggestion_as_code(suggestion: Suggestion) -> str:
 
 def web_link(label: str, url: str) -> str:
     return f"[{label}]({quote(url, safe='%/:#?=&+@')})"
+
+
+def without_backlink(issue_url: str, repository_url: str | None = None) -> str:
+    """A comment that links an issue shows up on it. Only the repository's own issues may."""
+    if repository_url and issue_url.lower().startswith(f"{repository_url.lower()}/"):
+        return issue_url
+    return re.sub(r"^https://github\.com/", "https://redirect.github.com/", issue_url)
 
 
 def size(text: str) -> int:

@@ -16,6 +16,7 @@ from hlsl_check.report.inline import (
     statement,
     suggestion_as_code,
     web_link,
+    without_backlink,
 )
 from hlsl_check.report.summary import (
     MAX_DETAILED_FUNCTIONS,
@@ -42,6 +43,7 @@ def progress_comment(
     review: Review,
     *,
     link: Link | None = None,
+    repository_url: str | None = None,
     directives: Directives | None = None,
     inline: Collection[Finding] = (),
     command: str | None = None,
@@ -49,6 +51,8 @@ def progress_comment(
     detailed: bool = False,
 ) -> str:
     """Findings in `inline` have comments of their own, and are only counted.
+
+    `repository_url` is that of the repository in which the text is posted, if that is known.
 
     Many functions get a line each instead of a table, unless `detailed`. So do a few, if that is
     what it takes to stay within `max_bytes`; after that, lists are cut.
@@ -63,7 +67,8 @@ def progress_comment(
     def assemble(with_tables: bool, list_bytes: int) -> str:
         functions = list(_removed(review.removed, list_bytes))
         if with_tables:
-            functions += [block for item in subjects for block in _function(item, link)]
+            for progress in subjects:
+                functions += _function(progress, link, repository_url)
         else:
             functions += _overview(subjects, list_bytes)
         functions += _broken(bystanders, list_bytes)
@@ -85,6 +90,26 @@ def progress_comment(
             return text
         list_bytes = list_bytes * 3 // 4
     return count_findings(review.findings)[:max_bytes]
+
+
+def sync_summary(review: Review, command: str) -> str:
+    """For a change that brings in upstream's work."""
+    broken = [each.name for each in review.intrinsics if _is_only_broken(each, review)]
+    counts = [f"- {count_functions(review.intrinsics)}"] if review.intrinsics else []
+    for verb, names in (("Set back", broken), ("Removed", review.removed)):
+        if names:
+            more = len(names) - MAX_UNFOLDED_FUNCTIONS
+            shown = ", ".join(map(code, names[:MAX_UNFOLDED_FUNCTIONS]))
+            counts.append(f"- {verb}: {shown}" + (f" and {more} more" if more > 0 else ""))
+    counts.append(f"- {count_findings(review.findings).capitalize()}")
+    return _paragraphs(
+        [
+            "### A sync with upstream",
+            "This brings in upstream's work, so its lines get no comments. It comes with:",
+            "\n".join(counts),
+            f"To see all of it: {code(command)}",
+        ]
+    )
 
 
 def _paragraphs(blocks: Sequence[str]) -> str:
@@ -112,8 +137,10 @@ def _broken(functions: Sequence[Progress], max_bytes: int) -> Iterator[str]:
         yield _function_list([_overview_line(progress) for progress in functions], max_bytes)
 
 
-def _function(progress: Progress, link: Link | None) -> Iterator[str]:
-    issue = f" ({web_link('checklist', progress.issue_url)})" if progress.issue_url else ""
+def _function(progress: Progress, link: Link | None, repository_url: str | None) -> Iterator[str]:
+    issue = ""
+    if progress.issue_url:
+        issue = f" ({web_link('checklist', without_backlink(progress.issue_url, repository_url))})"
     yield f"### {code(progress.name)}: {standing(progress)}{issue}"
     shows_origin = any(step.in_change for step in progress.steps)
     rows = [

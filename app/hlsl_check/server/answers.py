@@ -5,11 +5,9 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from functools import cache
 
 from hlsl_check.errors import InputError
-from hlsl_check.github.client import Client
-from hlsl_check.github.errors import Gone, Refused
+from hlsl_check.github.errors import Refused
 from hlsl_check.github.marker import Kind, Marker
 from hlsl_check.github.model import Comment, Conversation
 from hlsl_check.github.writer import Writer
@@ -23,13 +21,13 @@ MAX_COMMENTS_AN_HOUR = 20
 
 ACCEPTED, REJECTED = "+1", "confused"
 
-# Gives the reply to a comment's commands, if they need one. InputError rejects them.
-Responder = Callable[[Sequence[Command]], str | None]
+# From a comment's commands and its author to the reply, if they need one. InputError rejects them.
+Responder = Callable[[Sequence[Command], str], str | None]
 
 
 @dataclass(frozen=True)
 class CommandDesk:
-    client: Client
+    may_write: Callable[[str], bool]
     writer: Writer
     conversation: Conversation
     log: Commands
@@ -39,7 +37,6 @@ class CommandDesk:
         """Returns every comment with commands that the conversation has had, oldest first."""
         subject = self.repository_id, self.conversation.number
         handled = {one.comment_id: one for one in self.log.handled(*subject)}
-        may_command = cache(self._may_command)
         recent: dict[str, deque[datetime]] = defaultdict(deque)
         for comment in self.conversation.comments:
             lines = command_lines(comment.text) if comment.author and not comment.is_by_bot else []
@@ -49,9 +46,7 @@ class CommandDesk:
             if comment.id in handled:
                 continue
             # Past the limit, the first comment is told so and the rest cost nothing.
-            is_accepted = excess <= 1 and self._answer(
-                comment, lines, may_command(comment.author), excess == 1, respond
-            )
+            is_accepted = excess <= 1 and self._answer(comment, lines, excess == 1, respond)
             text = "\n".join(lines) if is_accepted else ""
             handled[comment.id] = HandledCommand(comment.id, comment.author, text, is_accepted)
             # After the answer: repeating one does no harm, and losing one would.
@@ -62,10 +57,10 @@ class CommandDesk:
         self,
         comment: Comment,
         lines: list[str],
-        is_allowed: bool,
         is_over_limit: bool,
         respond: Responder,
     ) -> bool:
+        is_allowed = comment.author == self.conversation.author or self.may_write(comment.author)
         is_accepted, reply = False, None
         if is_allowed and is_over_limit:
             reply = (
@@ -74,7 +69,7 @@ class CommandDesk:
             )
         elif is_allowed:
             try:
-                is_accepted, reply = True, _carry_out(lines, respond)
+                is_accepted, reply = True, _carry_out(lines, comment.author, respond)
             except InputError as error:
                 reply = f"{prose(str(error))} Nothing in that comment was carried out.\n\n{USAGE}"
         # A review is worth more than its acknowledgement.
@@ -83,16 +78,6 @@ class CommandDesk:
         if reply:
             self.writer.set_comment(Marker(Kind.REPLY, (str(comment.id),)), reply)
         return is_accepted
-
-    def _may_command(self, login: str) -> bool:
-        if login == self.conversation.author:
-            return True
-        path = f"/repos/{self.conversation.repository}/collaborators/{login}/permission"
-        try:
-            # On a public repository, everyone has `read`.
-            return self.client.get(path)["permission"] in ("admin", "write")
-        except Gone:
-            return False
 
 
 def _count_in(moments: deque[datetime], moment: datetime) -> int:
@@ -103,10 +88,13 @@ def _count_in(moments: deque[datetime], moment: datetime) -> int:
     return len(moments)
 
 
-def _carry_out(lines: list[str], respond: Responder) -> str | None:
+def _carry_out(lines: list[str], author: str, respond: Responder) -> str | None:
     if len(lines) > MAX_COMMANDS_A_COMMENT:
         raise InputError(f"A comment can hold at most {MAX_COMMANDS_A_COMMENT} commands.")
     commands = [parse_command(line) for line in lines]
     work = [command for command in commands if command.verb is not Verb.HELP]
-    replies = [respond(work) if work else None, USAGE if len(work) < len(commands) else None]
+    replies = [
+        respond(work, author) if work else None,
+        USAGE if len(work) < len(commands) else None,
+    ]
     return "\n\n".join(filter(None, replies)) or None

@@ -128,10 +128,14 @@ def _permissions(granted: Mapping[str, str], page: str) -> Diagnosis:
     return Diagnosis(Grade.OK, "permissions", "all that it needs, and no more")
 
 
-def _events(subscribed: list[str], page: str) -> Diagnosis:
+def _lacking_events(subscribed: list[str]) -> str:
     # Write access to checks brings their events with it.
     needed = [event for event in EVENTS if not event.startswith("check_")]
-    if lacking := ", ".join(event for event in needed if event not in subscribed):
+    return ", ".join(event for event in needed if event not in subscribed)
+
+
+def _events(subscribed: list[str], page: str) -> Diagnosis:
+    if lacking := _lacking_events(subscribed):
         return Diagnosis(Grade.FAILED, "events", f"lacks {lacking}", f"Subscribe at {page}")
     return Diagnosis(Grade.OK, "events", "all that it needs")
 
@@ -163,7 +167,8 @@ def _installation(installation: Mapping[str, Any]) -> Diagnosis:
     if installation.get("suspended_at"):
         found = f"{account} has suspended the App"
         return Diagnosis(Grade.FAILED, "installation", found, f"Unsuspend it at {page}")
-    if lacking := _exceeding(PERMISSIONS, installation["permissions"]):
+    lacking = _exceeding(PERMISSIONS, installation["permissions"])
+    if lacking := lacking or _lacking_events(installation["events"]):
         found = f"{account} has not accepted {lacking}"
         return Diagnosis(Grade.FAILED, "installation", found, f"Accept it at {page}")
     return Diagnosis(Grade.OK, "installation", f"on {account}")

@@ -26,6 +26,8 @@ _PULL_ACTIONS = {
     "converted_to_draft",
     "edited",
     "closed",
+    # What could not be said while it was locked.
+    "unlocked",
 }
 # A push lists this many commits at most.
 _MAX_LISTED_COMMITS = 2048
@@ -73,9 +75,16 @@ class Comment(BaseModel):
     body: str | None = None
     user: _User | None = None
 
+    @property
+    def is_from_bot(self) -> bool:
+        return self.user is not None and self.user.type == "Bot"
+
     def may_be_command(self) -> bool:
-        is_from_bot = self.user is not None and self.user.type == "Bot"
-        return not is_from_bot and mentions_command(self.body or "")
+        return not self.is_from_bot and mentions_command(self.body or "")
+
+
+class _Thread(BaseModel):
+    comments: list[Comment]
 
 
 class _Check(BaseModel):
@@ -120,6 +129,23 @@ class _PullRequestEvent(_RepositoryEvent):
             return []
         pull = self.pull_request
         return [JobRequest(self.key(Kind.PULL, pull.number), pull.head.sha)]
+
+
+class _ThreadEvent(_RepositoryEvent):
+    """A thread was resolved, or no longer is."""
+
+    pull_request: _Numbered
+    thread: _Thread
+
+    def requests(self, pulls: Pulls) -> list[JobRequest]:
+        if not any(comment.is_from_bot for comment in self.thread.comments):
+            return []
+        return [JobRequest(self.key(Kind.PULL, self.pull_request.number))]
+
+
+class _MergeGroupEvent(_RepositoryEvent):
+    def requests(self, pulls: Pulls) -> list[JobRequest]:
+        return [JobRequest(self.key(Kind.MERGE_QUEUE))] if self.action == "checks_requested" else []
 
 
 class _CommentEvent(_RepositoryEvent):
@@ -168,6 +194,8 @@ def _bears_on_scan(path: str) -> bool:
 
 _REPOSITORY_EVENTS: dict[str, type[_RepositoryEvent]] = {
     "pull_request": _PullRequestEvent,
+    "pull_request_review_thread": _ThreadEvent,
+    "merge_group": _MergeGroupEvent,
     "issue_comment": _CommentEvent,
     "check_run": _CheckRunEvent,
     "check_suite": _CheckSuiteEvent,

@@ -1,11 +1,13 @@
 """Which code does which kind of job."""
 
+import time
 from datetime import timedelta
 
 from hlsl_check.server.catch_up import catch_up_repository, sync_installations
 from hlsl_check.server.dashboard.jobs import refresh_dashboard, scan_repository
 from hlsl_check.server.issue_job import look_at_issue
 from hlsl_check.server.job import Assignment, JobContext
+from hlsl_check.server.merge_queue_job import check_merge_queue
 from hlsl_check.server.review_job import look_at_pull_request, report_failure
 from hlsl_check.server.settings import Settings
 from hlsl_check.server.tasks import Handler, Kind, Task
@@ -15,12 +17,16 @@ _ATTEMPTS_THAT_AWAIT_THE_HEAD = 2
 
 
 def handlers_for(settings: Settings) -> dict[str, Handler]:
+    def context(task: Task) -> JobContext:
+        return _context(task, settings.write_interval)
+
     return {
         Kind.PULL: Handler(
-            lambda task: look_at_pull_request(_context(task), _assignment(task)),
-            lambda task, reason: report_failure(_context(task), _assignment(task), reason),
+            lambda task: look_at_pull_request(context(task), _assignment(task)),
+            lambda task, reason: report_failure(context(task), _assignment(task), reason),
         ),
-        Kind.ISSUE: Handler(lambda task: look_at_issue(_context(task), _assignment(task))),
+        Kind.ISSUE: Handler(lambda task: look_at_issue(context(task), _assignment(task))),
+        Kind.MERGE_QUEUE: Handler(lambda task: check_merge_queue(context(task), _assignment(task))),
         Kind.SCAN: Handler(scan_repository),
         Kind.DASHBOARD: Handler(refresh_dashboard, repeat=timedelta(hours=1)),
         Kind.CATCH_UP: Handler(catch_up_repository),
@@ -29,8 +35,14 @@ def handlers_for(settings: Settings) -> dict[str, Handler]:
     }
 
 
-def _context(task: Task) -> JobContext:
-    return JobContext(task.app, task.store, before_write=task.confirm_lease)
+def _context(task: Task, write_interval: timedelta) -> JobContext:
+    def before_write() -> None:
+        # A job has one turn at a time, so it waits at most an interval for each running job.
+        wait = task.store.write_turns.take(task.repository().installation_id, write_interval)
+        time.sleep(wait.total_seconds())
+        task.confirm_lease()
+
+    return JobContext(task.app, task.store, before_write)
 
 
 def _assignment(task: Task) -> Assignment:

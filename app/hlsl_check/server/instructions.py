@@ -98,6 +98,7 @@ def _one_of(word: str, names: Collection[str], what: str, also_like: Collection[
 
 @dataclass
 class Instructions:
+    pull_author: str
     is_review_requested: bool = False
     functions: tuple[str, ...] = ()
     issues: tuple[IssueReference, ...] = ()
@@ -112,16 +113,19 @@ class Instructions:
         self.is_review_requested |= command.verb is not Verb.HELP
         waivers = self.skipped if command.verb.endswith("skip") else self.ignored
         if command.verb in (Verb.SKIP, Verb.IGNORE):
-            waivers[command.step_or_rule] = Waiver(command.step_or_rule, author, command.reason)
+            earlier = waivers.get(command.step_or_rule)
+            # The author's word may count for less, so it does not take the place of another's.
+            if earlier is None or earlier.author == author or author != self.pull_author:
+                waivers[command.step_or_rule] = Waiver(command.step_or_rule, author, command.reason)
         elif command.verb in (Verb.UNSKIP, Verb.UNIGNORE):
             waivers.pop(command.step_or_rule, None)
         elif command.verb is Verb.AUTO or command.functions or command.issues:
             self.functions, self.issues = command.functions, command.issues
 
 
-def add_up(comments: Iterable[HandledCommand]) -> Instructions:
+def add_up(comments: Iterable[HandledCommand], pull_author: str) -> Instructions:
     """Later commands override earlier ones, whatever order their webhooks came in."""
-    instructions = Instructions()
+    instructions = Instructions(pull_author)
     for comment in comments:
         for line in comment.text.split("\n") if comment.accepted else ():
             # A later release may have dropped a rule that a stored command names.

@@ -1,12 +1,13 @@
 """Looks at an issue again, and answers its commands with the progress of its function."""
 
 from collections.abc import Sequence
-from functools import partial
 
 from hlsl_check.analysis import Analysis
 from hlsl_check.checklist.issue import parse_issue
-from hlsl_check.config import config_or_default, parse_config
+from hlsl_check.config import Config
+from hlsl_check.config_salvage import config_as_meant
 from hlsl_check.errors import InputError
+from hlsl_check.github.access import write_access_to
 from hlsl_check.github.client import Client
 from hlsl_check.github.issues import read_linked
 from hlsl_check.github.model import Conversation
@@ -25,15 +26,22 @@ def look_at_issue(context: JobContext, assignment: Assignment) -> None:
     with context.app.client(assignment.installation_id) as client:
         reader = Reader(context.app, client, assignment.repository_id, assignment.repository)
         issue = reader.issue(assignment.number)
-        config = parse_config(issue.config_text)
-        is_silent = config.dry_run or issue.is_read_only
-        writer = Writer(client, issue, context.before_write, is_silent)
-        desk = CommandDesk(client, writer, issue, context.store.commands, assignment.repository_id)
-        desk.answer_all(partial(_progress, client, context.store.objects, issue))
+        config = config_as_meant(issue.config_text).config
+        writer = Writer(client, issue, context.before_write, config)
+        may_write = write_access_to(client, issue.repository)
+        store = context.store
+        desk = CommandDesk(may_write, writer, issue, store.commands, assignment.repository_id)
+        desk.answer_all(
+            lambda commands, _: _progress(client, store.objects, issue, config, commands)
+        )
 
 
 def _progress(
-    client: Client, cache: ObjectCache, issue: Conversation, commands: Sequence[Command]
+    client: Client,
+    cache: ObjectCache,
+    issue: Conversation,
+    config: Config,
+    commands: Sequence[Command],
 ) -> str:
     for command in commands:
         if command.verb is not Verb.REVIEW:
@@ -50,10 +58,10 @@ def _progress(
         raise InputError(f"{which} issue is not the checklist of an HLSL function, so name one.")
     names = list(dict.fromkeys(names))
     tree = GitHubTree(client, issue.repository, issue.branch_tip, cache)
-    config, _ = config_or_default(issue.config_text)
     text = progress_comment(
         status(Analysis(tree, [*linked, own] if own else linked), names, config),
         link=links_below(f"{issue.repository_url}/blob/{issue.branch_tip}"),
+        repository_url=issue.repository_url,
         command=f"hlsl-check status {' '.join(names)}",
     )
     return f"{text}\n\n<sub>As of {issue.branch_tip[:10]}, on the default branch.</sub>"

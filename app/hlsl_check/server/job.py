@@ -24,5 +24,5 @@ class Assignment:
 class JobContext:
     app: GitHubApp
     store: Store
-    # Raises once the job belongs to another worker.
+    # Waits for a turn to write. Raises once the job belongs to another worker.
     before_write: Callable[[], None]

@@ -23,6 +23,7 @@ class Settings:
     database_url: str = field(repr=False)
     api_url: str
     catch_up_interval: timedelta
+    write_interval: timedelta
     app_id: str | None
     private_key_file: str | None
     webhook_secret: str | None = field(repr=False)
@@ -34,13 +35,20 @@ class Settings:
             # Compose passes an unset variable as an empty one, and cmd.exe keeps trailing blanks.
             return environment.get(PREFIX + name, "").strip() or None
 
+        def number(name: str, default: int, most: int) -> int:
+            text = setting(name) or str(default)
+            if not (text.isdecimal() and 1 <= float(text) <= most):
+                raise InputError(f"{PREFIX}{name} must be from 1 to {most}, not {text!r}")
+            return int(text)
+
         data_folder = expand_home(setting("DATA_DIR") or "~/.hlsl-check")
         default_database = URL.create("sqlite", database=str(data_folder / "hlsl-check.db"))
         return cls(
             data_folder=data_folder,
             database_url=setting("DATABASE_URL") or str(default_database),
             api_url=_api_url(setting("GITHUB_API_URL") or DEFAULT_API_URL),
-            catch_up_interval=_interval(setting("CATCH_UP_SECONDS") or "300"),
+            catch_up_interval=timedelta(seconds=number("CATCH_UP_SECONDS", 300, most=86_400)),
+            write_interval=timedelta(minutes=1) / number("WRITES_PER_MINUTE", 60, most=60_000),
             app_id=setting("APP_ID"),
             private_key_file=setting("PRIVATE_KEY_FILE"),
             webhook_secret=setting("WEBHOOK_SECRET"),
@@ -78,9 +86,3 @@ def _dashboard_token(text: str | None) -> str | None:
     if text and len(text) < MIN_TOKEN_LENGTH:
         raise InputError(f"{PREFIX}DASHBOARD_TOKEN needs at least {MIN_TOKEN_LENGTH} characters")
     return text
-
-
-def _interval(text: str) -> timedelta:
-    if not (text.isdecimal() and 1 <= float(text) <= 86_400):
-        raise InputError(f"{PREFIX}CATCH_UP_SECONDS must be from 1 to 86400, not {text!r}")
-    return timedelta(seconds=int(text))

@@ -16,6 +16,7 @@ class Kind(StrEnum):
 
     PULL = "pull"
     ISSUE = "issue"
+    MERGE_QUEUE = "merge-queue"
     SCAN = "scan"
     CATCH_UP = "catch-up"
     INSTALLATIONS = "installations"

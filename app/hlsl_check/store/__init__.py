@@ -18,6 +18,7 @@ from hlsl_check.store.pulls import Pulls
 from hlsl_check.store.queue import LEASE, Job, Queue
 from hlsl_check.store.repositories import Repositories
 from hlsl_check.store.scans import Scans
+from hlsl_check.store.write_turns import WriteTurns
 
 KEEP_DELIVERIES = timedelta(days=7)
 KEEP_UNUSED = timedelta(days=30)
@@ -32,6 +33,7 @@ class Store:
         self.commands = Commands(database)
         self.issue_links = IssueLinks(database)
         self.objects = Objects(database)
+        self.write_turns = WriteTurns(database)
         self.pulls = Pulls(database)
         self.queue = Queue(database, lease)
         self.repositories = Repositories(database)

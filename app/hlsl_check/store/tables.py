@@ -164,7 +164,14 @@ class CommandRow(Base):
     author: Mapped[str]
     text: Mapped[str]
     accepted: Mapped[bool]
-    has_write_access: Mapped[bool | None]
+
+
+class WriteTurnRow(Base):
+    __tablename__ = "write_turns"
+
+    installation_id: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    # When the writes booked so far would end, if each took its whole interval.
+    booked_until: Mapped[datetime]
 
 
 class SessionRow(Base):

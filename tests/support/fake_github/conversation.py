@@ -53,6 +53,7 @@ class Thread:
     # The merge base when it was written, whose lines a comment on the left counts.
     base: str
     is_resolved: bool = False
+    resolved_by: str | None = None
 
     @property
     def body(self):
@@ -91,8 +92,20 @@ class Thread:
         lines = self.lines
         return lines[0] if lines and len(lines) > 1 else None
 
-    def resolve(self):
-        self.is_resolved = True
+    def resolve(self, by="alice"):
+        self.is_resolved, self.resolved_by = True, by
+        self._announce("resolved", by)
+
+    def unresolve(self, by="alice"):
+        self.is_resolved, self.resolved_by = False, None
+        self._announce("unresolved", by)
+
+    def _announce(self, action, sender):
+        with self.pull.hub.lock:
+            comments = [payloads.review_comment(self, one) for one in self.comments]
+            parts = {"pull_request": payloads.pull(self.pull)}
+            parts["thread"] = {"node_id": "T_1", "comments": comments}
+        self.pull.repository.announce("pull_request_review_thread", sender, action=action, **parts)
 
     def reply(self, text, author="alice"):
         self.comments.append(Comment(self.pull.hub.new_id(), author, text))
@@ -107,6 +120,8 @@ class Issue:
         self.title = title
         self.body = body
         self.author = author
+        # A private member of the organisation is shown as a contributor, whatever their access.
+        self.association = "CONTRIBUTOR"
         self.state = "open"
         self.labels = []
         self.locked = False
@@ -147,10 +162,24 @@ class Pull(Issue):
         self.reviews = []
         # Paths that the list of files shows with no patch and no changes, as it does when large.
         self.withheld_patches = set()
+        # False while GitHub gives 0 as the number of changed files.
+        self.is_counted = True
+        # The most that its list of files has.
+        self.listed_files = 3000
+
+    @property
+    def file_count(self):
+        return len(self.diff()) if self.is_counted else 0
 
     @property
     def merge_base(self):
         return self.repository.git.merge_base(self.repository.branches[self.base], self.head)
+
+    @property
+    def commits(self):
+        """Oldest first."""
+        git = self.repository.git
+        return git.text("rev-list", "--reverse", f"{self.merge_base}..{self.head}").split()
 
     @property
     def threads(self):
@@ -174,6 +203,18 @@ class Pull(Issue):
         with self.hub.lock:
             head = self.repository.git.commit(self.head, files)
         return self._move_to(head)
+
+    def merge_in(self, commit):
+        """Pushes a merge commit that takes each file that `commit` has changed, whole."""
+        git = self.repository.git
+        with self.hub.lock:
+            theirs = git.diff(git.merge_base(self.head, commit), commit)
+            tree = git.commit(self.head, self._contents(theirs)) + "^{tree}"
+            person = ["-c", "user.name=A", "-c", "user.email=a@example.invalid"]
+            head = git.text(
+                *person, "commit-tree", "-m", "Merge", "-p", self.head, "-p", commit, tree
+            )
+        return self._move_to(head.strip())
 
     def rebase(self):
         """Puts the changed files, whole, on the tip of the base branch."""
@@ -211,6 +252,23 @@ class Pull(Issue):
         self.close()
         return commit
 
+    def enqueue(self):
+        """Puts it into a merge queue. Returns the commit that the queue tests."""
+        repo = self.repository
+        with self.hub.lock:
+            base, files = repo.branches[self.base], self._changed_files()
+        branch = f"gh-readonly-queue/{self.base}/pr-{self.number}-{base}"
+        head = repo.push(files, branch)
+        group = {"head_sha": head, "head_ref": f"refs/heads/{branch}", "base_sha": base}
+        group |= {"base_ref": f"refs/heads/{self.base}"}
+        group["head_commit"] = payloads.check_suite(repo, head)["head_commit"]
+        repo.announce("merge_group", repo.owner, action="checks_requested", merge_group=group)
+        return head
+
+    def unlock(self):
+        self.locked = False
+        self.announce("unlocked")
+
     def rerun_check(self):
         self._rerequest("check_run", payloads.check_run(self.repository, self.check_runs[-1]))
 
@@ -228,6 +286,9 @@ class Pull(Issue):
         return head
 
     def _changed_files(self):
-        files = {file.old_path: None for file in self.diff()}
-        kept = [file for file in self.diff() if file.status != "removed"]
+        return self._contents(self.diff())
+
+    def _contents(self, diff):
+        files = {file.old_path: None for file in diff}
+        kept = [file for file in diff if file.status != "removed"]
         return files | {file.path: self.repository.git.find(file.sha).content for file in kept}

@@ -1,5 +1,7 @@
 """GraphQL. Each node is a dict, whose functions are called with the field's arguments."""
 
+from functools import partial
+
 from graphql import GraphQLError, graphql_sync
 
 from tests.support.fake_github import payloads
@@ -23,7 +25,8 @@ def connection(items, render):
         start = int(after or 0) if first else max(len(items) - last, 0)
         stop = start + (first or last)
         page_info = {"hasNextPage": stop < len(items), "endCursor": str(stop)}
-        return {"nodes": [render(item) for item in items[start:stop]], "pageInfo": page_info}
+        nodes = [render(item) for item in items[start:stop]]
+        return {"nodes": nodes, "pageInfo": page_info, "totalCount": len(items)}
 
     return resolve
 
@@ -34,7 +37,7 @@ def actor(login):
     return {"__typename": kind, "login": login.removesuffix("[bot]")}
 
 
-def remarks(conversation, items):
+def remarks(conversation, items, state_of=None):
     def render(one):
         return {
             "fullDatabaseId": str(one.id),
@@ -42,6 +45,7 @@ def remarks(conversation, items):
             "body": one.body,
             "createdAt": lambda _: payloads.time(one.created_at),
             "url": f"{conversation.html_url}#{one.id}",
+            "state": lambda _: state_of(one),
         }
 
     return connection(items, render)
@@ -57,8 +61,6 @@ class Query:
         repo = self._hub.repository(f"{owner}/{name}")
         if repo is None or not can_see(self._caller, repo):
             raise failure("NOT_FOUND", f"Could not resolve to a Repository named '{owner}/{name}'.")
-        if repo.refuses_tokens:
-            raise failure("FORBIDDEN", IP_REFUSAL)
         return self._repository(repo)
 
     def _require(self, repo, permission):
@@ -66,6 +68,8 @@ class Query:
             raise failure("FORBIDDEN", "Resource not accessible by integration")
 
     def _repository(self, repo):
+        if repo.refuses_tokens:
+            raise failure("FORBIDDEN", IP_REFUSAL)
         has_parent = repo.parent and can_see(self._caller, repo.parent)
         return {
             "databaseId": repo.id,
@@ -73,6 +77,8 @@ class Query:
             "url": f"{self._hub.url}/{repo.full_name}",
             "isPrivate": repo.private,
             "isArchived": repo.archived,
+            "isFork": repo.parent is not None,
+            "refs": partial(self._refs, repo),
             "parent": lambda _: self._repository(repo.parent) if has_parent else None,
             "defaultBranchRef": lambda _: self._ref(repo, repo.default_branch),
             "object": lambda _, expression=None, oid=None: self._object(repo, oid or expression),
@@ -82,6 +88,13 @@ class Query:
 
     def _ref(self, repo, name):
         return {"name": name, "target": self._object(repo, repo.branches[name])}
+
+    def _refs(self, repo, info, **arguments):
+        """Each is named without the prefix."""
+        folder = arguments["refPrefix"].removeprefix("refs/heads/")
+        names = [name for name in repo.branches if name.startswith(folder)]
+        refs = [self._ref(repo, name) | {"name": name.removeprefix(folder)} for name in names]
+        return connection(refs, dict)(info, **arguments)
 
     def _object(self, repo, expression):
         self._require(repo, "contents:read")
@@ -150,6 +163,7 @@ class Query:
             "state": one.state.upper(),
             "locked": one.locked,
             "author": actor(one.author),
+            "authorAssociation": one.association,
             "comments": remarks(one, one.comments),
         }
 
@@ -161,6 +175,7 @@ class Query:
 
         def thread(one):
             lines = one.lines
+            state = "PENDING" if one.review.state == "PENDING" else "SUBMITTED"
             return {
                 "path": one.path,
                 "diffSide": one.side,
@@ -168,19 +183,20 @@ class Query:
                 "startLine": lines[0] if lines and len(lines) > 1 else None,
                 "isOutdated": lines is None,
                 "isResolved": one.is_resolved,
-                "comments": remarks(pull, one.comments),
+                "resolvedBy": one.resolved_by and actor(one.resolved_by),
+                "comments": remarks(pull, one.comments, lambda _: state),
             }
 
         return self._conversation(pull) | {
             "state": "MERGED" if pull.merged else pull.state.upper(),
             "isDraft": pull.draft,
-            "changedFiles": len(pull.diff()),
+            "changedFiles": pull.file_count,
             "headRefOid": pull.head,
             "baseRefOid": pull.base_sha,
             "baseRefName": pull.base,
             "baseRef": lambda _: self._ref(repo, pull.base),
-            "commits": connection(pull.heads, lambda sha: {"commit": self._object(repo, sha)}),
-            "reviews": remarks(pull, pull.reviews),
+            "commits": connection(pull.commits, lambda sha: {"commit": self._object(repo, sha)}),
+            "reviews": remarks(pull, pull.reviews, lambda review: review.state),
             "reviewThreads": connection(pull.threads, thread),
         }
 

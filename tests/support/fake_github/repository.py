@@ -31,6 +31,7 @@ class App:
             "checks": "write",
             "contents": "read",
             "issues": "write",
+            "merge_queues": "read",
             "metadata": "read",
             "pull_requests": "write",
         }
@@ -40,7 +41,9 @@ class App:
             "check_run",
             "check_suite",
             "issue_comment",
+            "merge_group",
             "pull_request",
+            "pull_request_review_thread",
             "push",
             "repository",
         ]

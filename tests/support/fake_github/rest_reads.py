@@ -11,7 +11,6 @@ from tests.support.fake_github.web import REPO, HttpError, Reply, not_found, pag
 
 MAX_DIFF_FILES = 300
 MAX_DIFF_LINES = 20_000
-MAX_LISTED_FILES = 3000
 MAX_PATCH_BYTES = 500_000
 
 
@@ -65,6 +64,19 @@ def commit(repo, sha):
     }
 
 
+def file_entry(url, file, with_patch):
+    result = {"filename": file.path, "status": file.status, "sha": file.sha}
+    result |= payloads.links(url, "blob contents raw")
+    result |= payloads.each("additions deletions changes", 0)
+    if file.status == "renamed":
+        result["previous_filename"] = file.old_path
+    if with_patch:
+        added, deleted = file.count("+"), file.count("-")
+        result |= {"additions": added, "deletions": deleted, "changes": added + deleted}
+        result["patch"] = file.patch
+    return result
+
+
 def encoded(blob):
     content = {"content": base64.encodebytes(blob.content).decode(), "encoding": "base64"}
     return content | {"sha": blob.sha, "size": len(blob.content)}
@@ -90,6 +102,10 @@ def get_branch(hub, request, owner, name, branch):
 @route("GET", REPO + "/collaborators/{username}/permission")
 def get_permission(hub, request, owner, name, login):
     repo = open_repository(hub, request, owner, name, "metadata:read")
+    if request.caller is None:
+        raise HttpError(401, "Requires authentication")
+    if request.caller not in (repo.installation, *repo.collaborators):
+        raise HttpError(403, "Must have push access to view collaborator permission.")
     role = repo.collaborators.get(login, "none" if repo.private else "read")
     permission = {"maintain": "write", "triage": "read"}.get(role, role)
     user = payloads.user(hub, login) | {"role_name": role}
@@ -104,11 +120,16 @@ def compare(hub, request, owner, name, basehead):
     if not (repo.git.find(base) and repo.git.find(head)) or request.query.get("page", "1") != "1":
         raise not_found()
     url = f"{payloads.api_url(repo)}/compare/{basehead}"
+    merge_base = repo.git.merge_base(base, head)
+    counts = repo.git.text("rev-list", "--count", "--left-right", f"{base}...{head}")
+    behind, ahead = map(int, counts.split())
+    files = repo.git.diff(merge_base, head)[:MAX_DIFF_FILES]
     return Reply(
         payloads.each("url html_url permalink_url diff_url patch_url", url)
-        | payloads.each("ahead_by behind_by total_commits", 1)
+        | {"ahead_by": ahead, "behind_by": behind, "total_commits": ahead}
         | {"status": "diverged", "commits": [commit(repo, head)], "base_commit": commit(repo, base)}
-        | {"merge_base_commit": commit(repo, repo.git.merge_base(base, head))}
+        | {"merge_base_commit": commit(repo, merge_base)}
+        | {"files": [file_entry(url, file, file.patch is not None) for file in files]}
     )
 
 
@@ -186,17 +207,7 @@ def get_pull(hub, request, owner, name, number):
 @route("GET", REPO + "/pulls/{pull_number}/files")
 def list_files(hub, request, owner, name, number):
     pull = find_pull(open_repository(hub, request, owner, name, "pull_requests:read"), number)
-
-    def entry(file):
-        result = {"filename": file.path, "status": file.status, "sha": file.sha}
-        result |= payloads.links(pull.html_url, "blob contents raw")
-        result |= payloads.each("additions deletions changes", 0)
-        if file.status == "renamed":
-            result["previous_filename"] = file.old_path
-        if serves_patch(pull, file):
-            added, deleted = file.count("+"), file.count("-")
-            result |= {"additions": added, "deletions": deleted, "changes": added + deleted}
-            result["patch"] = file.patch
-        return result
-
-    return page_of(hub, request, pull.diff()[:MAX_LISTED_FILES], entry)
+    files = pull.diff()[: pull.listed_files]
+    return page_of(
+        hub, request, files, lambda file: file_entry(pull.html_url, file, serves_patch(pull, file))
+    )

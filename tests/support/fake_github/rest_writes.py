@@ -3,6 +3,7 @@
 from tests.support.fake_github import payloads
 from tests.support.fake_github.access import has_permission, open_repository
 from tests.support.fake_github.conversation import CheckRun, Comment, Pull, Review, Thread, now
+from tests.support.fake_github.rest_app import with_id
 from tests.support.fake_github.rest_reads import find_issue, find_pull, serves_patch
 from tests.support.fake_github.web import REPO, HttpError, Reply, not_found, route
 
@@ -127,10 +128,21 @@ def create_review(hub, request, owner, name, number):
     return Reply(payloads.review(pull, review))
 
 
+@route("DELETE", REPO + "/pulls/{pull_number}/reviews/{review_id}")
+def delete_review(hub, request, owner, name, number, review_id):
+    pull = find_pull(open_repository(hub, request, owner, name, "pull_requests:write"), number)
+    review = with_id(pull.reviews, review_id)
+    if review.state != "PENDING":
+        raise HttpError(422, "Unprocessable Entity", errors=["Can not delete a non-pending review"])
+    pull.reviews.remove(review)
+    return Reply(payloads.review(pull, review))
+
+
 @route("PATCH", REPO + "/pulls/comments/{comment_id}")
 def edit_review_comment(hub, request, owner, name, comment_id):
     repo = open_repository(hub, request, owner, name, "pull_requests:write")
     thread, comment = find_comment((one for pull in repo.pulls for one in pull.threads), comment_id)
+    require_writable(request, thread.pull)
     edit(comment, request)
     return Reply(payloads.review_comment(thread, comment))
 
