@@ -1,6 +1,7 @@
 """Runs git in a folder."""
 
 import subprocess
+from collections.abc import Mapping
 from pathlib import Path
 
 from hlsl_check.errors import InputError
@@ -9,13 +10,26 @@ from hlsl_check.errors import InputError
 _SETTINGS = ("-c", "core.autocrlf=input", "-c", "core.safecrlf=false")
 
 
-def run_git(root: Path, *arguments: str, stdin: bytes | None = None) -> bytes:
+class GitError(InputError):
+    def __init__(self, message: str, *, found_nothing: bool = False) -> None:
+        super().__init__(message)
+        # A search, such as for a merge base, fails without a word if it has no result.
+        self.found_nothing = found_nothing
+
+
+def run_git(
+    root: Path,
+    *arguments: str,
+    stdin: bytes | None = None,
+    environment: Mapping[str, str] | None = None,
+) -> bytes:
     command: list[str | Path] = ["git", "-C", root, *_SETTINGS, *arguments]
     try:
-        result = subprocess.run(command, input=stdin, capture_output=True)
+        result = subprocess.run(command, input=stdin, env=environment, capture_output=True)
     except FileNotFoundError:
-        raise InputError("git is not on the PATH") from None
+        raise GitError("git is not on the PATH") from None
     if result.returncode:
         reason = result.stderr.decode(errors="replace").strip().partition("\n")[0]
-        raise InputError(f"git {arguments[0]} failed in {root}: {reason or 'it found nothing'}")
+        message = f"git {arguments[0]} failed in {root}: {reason or 'it found nothing'}"
+        raise GitError(message, found_nothing=not reason)
     return result.stdout

@@ -95,3 +95,28 @@ def test_no_main_branch(checkout):
     checkout.git("branch", "--move", "trunk")
     with pytest.raises(InputError, match="name one with --base"):
         added(checkout.root)
+
+
+@pytest.mark.parametrize("place", [".gitattributes", ".git/info/attributes", "../global"])
+@pytest.mark.parametrize("attribute", ["-diff", "binary", "diff=opaque", "diff=converted"])
+def test_attributes_hide_no_line(checkout, place, attribute):
+    settings = {
+        "core.attributesFile": checkout.root / "../global",
+        "diff.opaque.binary": "true",
+        "diff.converted.textconv": "true",
+        "diff.converted.command": "true",
+    }
+    for name, value in settings.items():
+        checkout.git("config", name, value)
+    checkout.write({place: f"*.td {attribute}\n", "llvm/a.td": numbered(4), "llvm/b.td": None})
+    files = working_change(CheckoutTree(checkout.root), None, ["llvm"]).files
+    assert (files["llvm/a.td"].added_lines, files["llvm/b.td"].removed_lines) == ({4}, {1, 2, 3})
+
+
+def test_a_binary_file_has_no_lines_and_counts_towards_no_limit(checkout, monkeypatch):
+    monkeypatch.setattr("hlsl_check.change.diff.MAX_DIFF_LINES", 50)
+    checkout.commit({"llvm/edited.bc": b"BC\0\n", "llvm/gone.bc": b"\0\r\n@@ -1\n"})
+    checkout.branch().commit({"llvm/edited.bc": b"BC\0\xde\n" * 99, "llvm/gone.bc": None})
+    checkout.commit({"llvm/a.td": numbered(4), "llvm/new.bc": b"new\0"})
+    binary = {f"llvm/{name}.bc": set() for name in ("edited", "gone", "new")}
+    assert added(checkout.root) == {"llvm/a.td": {4}, **binary}

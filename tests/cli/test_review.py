@@ -29,16 +29,17 @@ def serious_rules(result):
 def test_every_way_to_give_a_change_has_one_result(run, checkout, diff, monkeypatch):
     monkeypatch.chdir(checkout.root / "llvm/lib")
     expected = run("review", "--format", "json")
-    assert (expected.status, serious_rules(expected), expected.err) == (1, RULES, "")
+    assert (expected.status, serious_rules(expected)) == (1, RULES)
+    with_diff = expected._replace(err="")
     (function,) = json.loads(expected.out)["intrinsics"]
     assert (function["name"], function["settled"]) == ("firstbitlow", 11)
 
     assert run("review", "--base", "main", "--format", "json") == expected
-    assert run("review", "--format", "json", diff) == expected
+    assert run("review", "--format", "json", diff) == with_diff
     checkout.git("switch", "--quiet", "main")
-    assert run("review", "--format", "json", diff) == expected
+    assert run("review", "--format", "json", diff) == with_diff
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(diff.read_bytes())))
-    assert run("review", "-", "--format", "json") == expected
+    assert run("review", "-", "--format", "json") == with_diff
     checkout.git("apply", diff)
     assert run("review", "--format", "json") == expected
 
@@ -60,7 +61,8 @@ def test_without_a_checkout_the_rest_is_unknown(run, checkout, diff):
 def test_a_change_about_something_else(run, checkout):
     checkout.commit({"lldb/a.cpp": "int a;\n"})
     result = run("review", "--repo", checkout.root, "--base", "HEAD~")
-    assert result == (0, "Nothing here concerns an HLSL function.\n", "")
+    base = f"Compared with HEAD~ at {checkout.sha('HEAD~')[:12]}."
+    assert result == (0, f"{base}\n\nNothing here concerns an HLSL function.\n", "")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

@@ -24,6 +24,20 @@ class Checkout:
         command = ["git", "-C", self.root, *arguments]
         return subprocess.check_output(command, env=os.environ | ENVIRONMENT)
 
+    def stop_in(self, *arguments):
+        """Runs a merge, a rebase or the like, which must stop at a conflict."""
+        command = ["git", "-C", self.root, *arguments]
+        result = subprocess.run(command, env=os.environ | ENVIRONMENT, capture_output=True)
+        assert b"CONFLICT" in result.stdout
+
+    def fetched(self, remote, commit, url=None):
+        """As if that remote's main had been at the commit when it was last fetched."""
+        self.git("config", f"remote.{remote}.url", url or "https://github.com/alice/llvm-project")
+        self.git("update-ref", f"refs/remotes/{remote}/main", commit)
+
+    def sha(self, commit):
+        return self.git("rev-parse", commit).decode().strip()
+
     def write(self, files):
         """None deletes a file."""
         for path, content in files.items():

@@ -1,65 +1,93 @@
 """The work in a checkout, as a change."""
 
+import re
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import reduce
 from pathlib import Path
 
+from hlsl_check.change.authorship import conflict_lines, shared_changes, without_lines
+from hlsl_check.change.base import Base, History
 from hlsl_check.change.commits import describe
 from hlsl_check.change.diff import parse_diff
 from hlsl_check.change.hunks import file_change_between
-from hlsl_check.change.model import Change
+from hlsl_check.change.model import Change, FileChange
 from hlsl_check.errors import InputError
 from hlsl_check.git import run_git
 from hlsl_check.source.checkout import CheckoutTree
 
-_MAIN_BRANCHES = (
-    "refs/remotes/*/main",
-    "refs/remotes/*/master",
-    "refs/heads/main",
-    "refs/heads/master",
-)
-# Unlike `git diff`, this heeds none of the user's settings for prefixes, colour and diff tools.
-_DIFF = ("diff-index", "--patch", "--find-renames", "--relative")
+# Unlike `git diff`, this heeds none of the user's settings for prefixes, colour, diff tools and
+# text conversion. `--text` overrules attributes such as `-diff`.
+_DIFF = ("diff-index", "--patch", "--text", "--find-renames", "--relative")
 _UNTRACKED = ("ls-files", "-z", "--others", "--exclude-standard")
-_MESSAGES = ("log", "-z", "--reverse", "--no-merges", "--no-show-signature", "--encoding=UTF-8")
-MAX_MESSAGES = 250
+_MESSAGES = ("log", "-z", "--reverse", "--no-show-signature", "--encoding=UTF-8", "--format=%B")
 
 
-def working_change(checkout: CheckoutTree, base: str | None, paths: Sequence[str]) -> Change:
+@dataclass(frozen=True, kw_only=True)
+class WorkingChange(Change):
+    # Such as `upstream/main at 0123456789ab`.
+    base: str
+    # Whether HEAD was compared with itself, and nothing is uncommitted.
+    is_void: bool
+    # The files with unresolved conflicts. The lines of those are left out of the change.
+    conflicted: Sequence[str]
+
+
+def working_change(checkout: CheckoutTree, base: str | None, paths: Sequence[str]) -> WorkingChange:
     """From the merge base to the working tree, untracked files included, below those paths."""
-    root = checkout.root
-    # Both commands read the whole index, which takes a while in LLVM.
+    # This and the diff read the whole index, which takes a while in LLVM.
     with ThreadPoolExecutor() as pool:
-        untracked = pool.submit(run_git, root, *_UNTRACKED, "--", *paths)
-        start = _merge_base(root, base)
-        log = pool.submit(
-            run_git, root, *_MESSAGES, f"-{MAX_MESSAGES}", "--format=%B", f"{start}..HEAD", "--"
-        )
-        diff = run_git(root, *_DIFF, start, "--", *paths)
-    files = dict(parse_diff(diff).files) if diff else {}
-    for path, text in checkout.read(_entries(untracked.result())).items():
-        # Like git, show no lines of a binary file.
-        files[path] = file_change_between(path, None, "" if "\0" in text else text)
-    return Change(files, *describe(_entries(log.result())))
+        untracked = pool.submit(_untracked_files, checkout, paths)
+        history = History(checkout.root)
+
+        def change_since(start: Base) -> WorkingChange:
+            log = pool.submit(run_git, checkout.root, *_MESSAGES, *history.commits_since(start))
+            name = pool.submit(history.describe, start)
+            try:
+                diffs = [_tracked_files(checkout.root, commit, paths) for commit in start.commits]
+            except InputError as error:
+                raise InputError(f"cannot compare with {name.result()}: {error}") from None
+            files = reduce(shared_changes, diffs) | untracked.result()
+            conflicts = {path: lines for path in files if (lines := conflict_lines(files[path]))}
+            files |= {path: without_lines(files[path], lines) for path, lines in conflicts.items()}
+            return WorkingChange(
+                files,
+                *describe(_entries(log.result())),
+                base=name.result(),
+                is_void=history.head in start.commits and not files,
+                conflicted=list(conflicts),
+            )
+
+        if base:
+            return change_since(history.requested_base(base))
+        change = change_since(history.usual_base())
+        upstream = history.upstream_base() if change.is_void else None
+        return change_since(upstream) if upstream else change
+
+
+def _tracked_files(root: Path, commit: str, paths: Sequence[str]) -> dict[str, FileChange]:
+    diff = run_git(root, *_DIFF, commit, "--", *paths)
+    if b"\0" in diff:
+        diff = b"".join(map(_without_binary_lines, re.split(rb"(?m)^(?=diff --git )", diff)))
+    return dict(parse_diff(diff).files) if diff else {}
+
+
+def _without_binary_lines(section: bytes) -> bytes:
+    """One file's part of a diff, as git shows it when no attribute says what is text."""
+    if b"\0" not in section:
+        return section
+    return section.partition(b"\n--- ")[0] + b"\nBinary files differ\n"
+
+
+def _untracked_files(checkout: CheckoutTree, paths: Sequence[str]) -> dict[str, FileChange]:
+    texts = checkout.read(_entries(run_git(checkout.root, *_UNTRACKED, "--", *paths)))
+    # Like git, show no lines of a binary file.
+    return {
+        path: file_change_between(path, None, "" if "\0" in text else text)
+        for path, text in texts.items()
+    }
 
 
 def _entries(output: bytes) -> list[str]:
     return output.decode(errors="replace").split("\0")[:-1]
-
-
-def _merge_base(root: Path, base: str | None) -> str:
-    bases = [base] if base else _main_branches(root)
-    try:
-        # Given several, git answers with the nearest, so a fork's stale main does no harm.
-        return run_git(root, "merge-base", "--end-of-options", "HEAD", *bases).decode().strip()
-    except InputError as error:
-        raise InputError(f"HEAD has no merge base with {' or '.join(bases)}: {error}") from None
-
-
-def _main_branches(root: Path) -> list[str]:
-    listing = run_git(root, "for-each-ref", "--format=%(HEAD)%(refname)", *_MAIN_BRANCHES)
-    branches = listing.decode(errors="replace").splitlines()
-    if not branches:
-        raise InputError("the checkout has no main branch to compare with; name one with --base")
-    # Commits made on main itself count as work if a remote's main lacks them.
-    return [branch[1:] for branch in branches if not branch.startswith("*")] or ["HEAD"]

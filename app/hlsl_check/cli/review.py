@@ -14,15 +14,16 @@ examples:
 
 import argparse
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from hlsl_check.change.compose import compose
 from hlsl_check.change.diff import MAX_DIFF_BYTES, parse_diff
-from hlsl_check.change.git import working_change
+from hlsl_check.change.git import WorkingChange, working_change
 from hlsl_check.change.model import Change
 from hlsl_check.change.overlay import lay_over, tree_of_diff
 from hlsl_check.cli import options
@@ -30,6 +31,7 @@ from hlsl_check.cli.output import FINDING_FORMATS, add_format_option, render
 from hlsl_check.cli.terminal import say, working
 from hlsl_check.errors import InputError
 from hlsl_check.model import Review
+from hlsl_check.report.escape import printable
 from hlsl_check.report.inline import Link, links_below
 from hlsl_check.report.summary import count_findings
 from hlsl_check.source.checkout import CheckoutTree
@@ -37,6 +39,10 @@ from hlsl_check.source.layout import layout
 from hlsl_check.source.tree import Tree
 
 DIFF_ALONE = "There is no llvm-project checkout here, so only what the diff shows was checked."
+BASE_IS_HEAD = "Compared with {}, which is HEAD itself. To review earlier commits, use --base."
+CONFLICTED = (
+    "`{}` has unresolved conflicts. Their lines are not reviewed, and `--fix` skips the file."
+)
 # A suggestion that overlaps another waits for the next pass.
 MAX_FIX_PASSES = 5
 
@@ -50,7 +56,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     options.add_repo_option(parser)
     parser.add_argument(
-        "--base", metavar="REF", help="with no diff (default: the nearest main, local or remote)"
+        "--base",
+        metavar="REF",
+        help="with no diff (default: the nearest main that does not hold the work)",
     )
     options.add_issue_option(parser)
     options.add_config_option(parser)
@@ -82,13 +90,27 @@ def _review_locally(arguments: argparse.Namespace) -> int:
 
         change, tree = reading.result()
         result = review(change, tree, checklists, config)
+    conflicted: Sequence[str] = ()
+    if isinstance(change, WorkingChange):
+        _name_the_base(change, arguments)
+        conflicted = change.conflicted
     if arguments.fix:
         if not isinstance(tree, CheckoutTree):
             raise InputError("--fix needs a checkout that holds the change; apply the diff first")
-        result = _fix(tree, change, result, lambda fixed: review(fixed, tree, checklists, config))
-    if checkout is None:
-        result = replace(result, notes=(*result.notes, DIFF_ALONE))
-    return _report(arguments, result, tree)
+        review_again = partial(review, tree=tree, checklists=checklists, config=config)
+        result = _fix(tree, change, result, review_again, conflicted)
+    notes = [CONFLICTED.format(path) for path in conflicted] if checkout else [DIFF_ALONE]
+    return _report(arguments, replace(result, notes=(*result.notes, *notes)), tree)
+
+
+def _name_the_base(change: WorkingChange, arguments: argparse.Namespace) -> None:
+    line = f"Compared with {change.base}."
+    if change.is_void and not arguments.base:
+        line = BASE_IS_HEAD.format(change.base)
+    if arguments.format == "text":
+        print(printable(line), end="\n\n")
+    else:
+        say(line)
 
 
 def _read_diff(source: str) -> bytes:
@@ -110,13 +132,19 @@ def _change_and_head(
 
 
 def _fix(
-    checkout: CheckoutTree, change: Change, result: Review, review_again: Callable[[Change], Review]
+    checkout: CheckoutTree,
+    change: Change,
+    result: Review,
+    review_again: Callable[[Change], Review],
+    conflicted: Sequence[str],
 ) -> Review:
     """Returns what is left afterwards."""
     from hlsl_check.change.fix import write_edits
 
     for _ in range(MAX_FIX_PASSES):
-        written = write_edits(checkout, [edit for each in result.findings for edit in each.edits])
+        fixes = [finding.edits for finding in result.findings]
+        possible = [fix for fix in fixes if not any(edit.path in conflicted for edit in fix)]
+        written = write_edits(checkout, [edit for fix in possible for edit in fix])
         if not written:
             break
         change = replace(change, files=compose(change.files, written))
