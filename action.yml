@@ -15,6 +15,8 @@ inputs:
 runs:
   using: composite
   steps:
+    # The caller's later steps keep their own Python. So each of ours says where this one's shared
+    # library is: in a container, that is not where Python was built to look.
     - id: python
       uses: actions/setup-python@e797f83bcb11b83ae66e0230d6156d7c80228e7c # v6.0.0
       with:
@@ -27,6 +29,7 @@ runs:
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
       run: |
+        export LD_LIBRARY_PATH="${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         "$PYTHON" -P -m pip install --quiet --target "$RUNNER_TEMP/hlsl-check" \
           --constraint "$GITHUB_ACTION_PATH/constraints.txt" "$GITHUB_ACTION_PATH"
 
@@ -40,6 +43,7 @@ runs:
         PULL_REQUEST: ${{ github.event.pull_request.html_url }}
         FAIL_ON_ERROR: ${{ inputs.fail-on-error }}
       run: |
+        export LD_LIBRARY_PATH="${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         if [ -z "$PULL_REQUEST" ]; then
           echo "::error::hlsl-check runs on the pull_request event only"
           exit 2

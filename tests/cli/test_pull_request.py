@@ -1,6 +1,7 @@
 """`review PR_URL`, and the Action that runs it."""
 
 import os
+import re
 import subprocess
 import sys
 import textwrap
@@ -12,6 +13,9 @@ from tests.support.mistake import base_and_faulty_head
 from tests.support.reviews import DXIL
 
 ACTION = (Path(__file__).parents[2] / "action.yml").read_text()
+INSTALL_SCRIPT, REVIEW_SCRIPT = map(
+    textwrap.dedent, re.findall(r"run: \|\n((?: {8}.*\n)+)", ACTION)
+)
 CONFIG = ".github/hlsl-check.toml"
 ISSUE = "- [ ] Implement `firstbitlow` clang builtin,\n- [ ] Tell the driver team\n"
 
@@ -36,8 +40,7 @@ def test_a_pull_request_is_reviewed_without_a_write(run, github, url):
     assert f"({github.url}/llvm/llvm-project/blob/" in out
 
 
-def run_action(tmp_path, url, fail_on_error="false"):
-    script = textwrap.dedent(ACTION.rpartition("run: |\n")[2])
+def run_action(tmp_path, url, fail_on_error="false", script=REVIEW_SCRIPT):
     environment = {
         "PYTHON": sys.executable,
         "PULL_REQUEST": url,
@@ -65,3 +68,21 @@ def test_the_action_fails_when_it_cannot_review(tmp_path, url):
 def test_the_action_fails_when_python_cannot_start_the_program(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "executable", "false")
     assert run_action(tmp_path, "a pull request", fail_on_error="false").returncode == 1
+
+
+@pytest.mark.parametrize("script", [INSTALL_SCRIPT, REVIEW_SCRIPT], ids=["install", "review"])
+@pytest.mark.parametrize("callers", ["", "/opt/lib"])
+def test_the_actions_python_finds_its_library_in_a_container(
+    tmp_path, monkeypatch, script, callers
+):
+    python = tmp_path / "tool cache/bin/python"
+    python.parent.mkdir(parents=True)
+    python.write_text('#!/bin/sh\necho "$LD_LIBRARY_PATH"\n')
+    python.chmod(0o755)
+    monkeypatch.setattr(sys, "executable", str(python))
+    monkeypatch.setenv("LD_LIBRARY_PATH", callers)
+    monkeypatch.setenv("GITHUB_ENV", str(tmp_path / "for-later-steps"))
+    folders = run_action(tmp_path, "a pull request", script=script).stdout.strip().split(":")
+    assert folders == [str(tmp_path / "tool cache/lib"), *callers.split()]
+    assert "update-environment: false" in ACTION
+    assert not (tmp_path / "for-later-steps").exists()
