@@ -11,10 +11,15 @@ _SETTINGS = ("-c", "core.autocrlf=input", "-c", "core.safecrlf=false")
 
 
 class GitError(InputError):
-    def __init__(self, message: str, *, found_nothing: bool = False) -> None:
+    def __init__(self, message: str, reason: str | None = None) -> None:
         super().__init__(message)
-        # A search, such as for a merge base, fails without a word if it has no result.
-        self.found_nothing = found_nothing
+        # The first line that git wrote. None if it did not run.
+        self.reason = reason
+
+    @property
+    def found_nothing(self) -> bool:
+        """A search, such as for a merge base, fails without a word if it has no result."""
+        return self.reason == ""
 
 
 def run_git(
@@ -31,5 +36,5 @@ def run_git(
     if result.returncode:
         reason = result.stderr.decode(errors="replace").strip().partition("\n")[0]
         message = f"git {arguments[0]} failed in {root}: {reason or 'it found nothing'}"
-        raise GitError(message, found_nothing=not reason)
+        raise GitError(message, reason)
     return result.stdout

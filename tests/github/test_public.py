@@ -43,15 +43,6 @@ def test_a_pull_request_is_reviewed_by_its_address(
     assert len(github.requests) <= (60 if is_private else 8)
 
 
-def test_with_a_token_an_enterprise_server_is_read_through_its_api(github, repo, monkeypatch):
-    url = repo.open_pull({"a": "a\n"}).html_url
-    monkeypatch.setenv("GITHUB_TOKEN", github.personal_token())
-    with open_pull_request(url) as pull:
-        github.requests.clear()
-        assert pull.tree.read(["a"]) == {"a": "a\n"}
-    assert {request.path for request in github.requests} == {"/graphql"}
-
-
 def test_the_config_is_the_base_branchs(repo):
     repo.push({CONFIG_PATH: "block-merge = true\n".encode("utf-16")})
     with open_pull_request(repo.open_pull({CONFIG_PATH: "dry-run = true\n"}).html_url) as pull:

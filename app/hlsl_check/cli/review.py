@@ -36,7 +36,7 @@ from hlsl_check.report.inline import Link, links_below
 from hlsl_check.report.summary import count_findings
 from hlsl_check.source.checkout import CheckoutTree
 from hlsl_check.source.layout import layout
-from hlsl_check.source.tree import Tree
+from hlsl_check.source.tree import MemoryTree, Tree
 
 DIFF_ALONE = "There is no llvm-project checkout here, so only what the diff shows was checked."
 BASE_IS_HEAD = "Compared with {}, which is HEAD itself. To review earlier commits, use --base."
@@ -162,15 +162,18 @@ def _review_pull_request(arguments: argparse.Namespace) -> int:
     if arguments.fix:
         raise InputError("--fix needs a checkout; check the pull request out and review that")
     checklists = options.load_checklists(arguments.issue)
+    result = Review()
+    tree: Tree = MemoryTree({})
     with ExitStack() as stack:
         with working("Reading the pull request"):
             pull = stack.enter_context(open_pull_request(arguments.source))
-            config = (
-                options.load_config(None, arguments.config) if arguments.config else pull.config
-            )
-            result = review(pull.change, pull.tree, [*checklists, *pull.checklists], config)
-        result = replace(result, notes=(*pull.notes, *result.notes))
-        return _report(arguments, result, pull.tree, links_below(pull.blob_url))
+            if checklists or pull.may_concern_hlsl:
+                file = arguments.config
+                config = options.load_config(None, file) if file else pull.config
+                change, tree = pull.change, pull.tree
+                result = review(change, tree, [*checklists, *pull.checklists], config)
+            result = replace(result, notes=(*pull.notes, *result.notes))
+        return _report(arguments, result, tree, links_below(pull.blob_url))
 
 
 def _report(

@@ -1,33 +1,40 @@
 """The files of a commit in a public repository, fetched with git.
 
-Git needs no token and spends none of the API's rate limit. It fetches the commit's folders once,
-and then only the files that are read.
+Git spends none of the API's rate limit. It fetches the commit's folders once, and then only the
+files that are read.
 """
 
 import io
-import os
-import subprocess
+import re
 from collections.abc import Collection
-from functools import cached_property
 from pathlib import Path
 
-from hlsl_check.errors import InputError
+from hlsl_check.git import GitError, run_git
+from hlsl_check.github.git_environment import fetch_environment
 from hlsl_check.github.limits import Allowance
 from hlsl_check.source.tree import decode
 
+# For `fetch --stdin`, `--no-write-fetch-head` and the negotiation `noop`.
+LEAST_VERSION = (2, 29)
+# An older git takes no settings from the environment, and would fetch anonymously.
+LEAST_VERSION_FOR_TOKEN = (2, 31)
+
 _FETCH = ("fetch", "--quiet", "--no-tags", "--no-auto-gc", "--filter=blob:none")
-_LOCAL_VARIABLES = {"GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_WORK_TREE"}
 
 
 class GitTree:
-    """`folder` is an empty one to fetch into."""
+    """Making one fetches the commit's folders into `folder`, which is empty or absent."""
 
-    def __init__(self, clone_url: str, commit: str, folder: Path) -> None:
+    def __init__(self, clone_url: str, commit: str, folder: Path, token: str = "") -> None:
         self._clone_url = clone_url
         self._commit = commit
         self._folder = folder
+        self._environment = fetch_environment(folder, clone_url, token)
         self._fetched: set[str] = set()
         self._allowance = Allowance()
+        folder.mkdir(exist_ok=True)
+        self._require_version(LEAST_VERSION_FOR_TOKEN if token else LEAST_VERSION)
+        self._blobs = self._fetch_folders()
 
     def read(self, paths: Collection[str]) -> dict[str, str]:
         shas = {path: self._blobs[path] for path in paths if path in self._blobs}
@@ -45,9 +52,8 @@ class GitTree:
         prefixes = tuple(f"{folder}/" for folder in folders)
         return sorted(path for path in self._blobs if path.startswith(prefixes))
 
-    @cached_property
-    def _blobs(self) -> dict[str, str]:
-        """The SHA of each regular file."""
+    def _fetch_folders(self) -> dict[str, str]:
+        """Returns the SHA of each regular file."""
         self._git("init", "--quiet", "--bare", "--template=")
         self._git("remote", "add", "--", "origin", self._clone_url)
         self._git(*_FETCH, "--depth=1", "--", "origin", self._commit)
@@ -55,18 +61,15 @@ class GitTree:
         entries = (entry.partition("\t") for entry in listing.split("\0"))
         return {path: facts.split()[2] for facts, _, path in entries if facts.startswith("100")}
 
+    def _require_version(self, least: tuple[int, int]) -> None:
+        found = re.search(r"(\d+)\.(\d+)", self._git("version").decode(errors="replace"))
+        if found and (int(found[1]), int(found[2])) < least:
+            raise GitError(f"git {found[0]} is too old; this needs {least[0]}.{least[1]} or later")
+
     def _git(self, *arguments: str, lines: Collection[str] = ()) -> bytes:
-        # A hook's environment names the user's own repository, index and objects.
-        environment = {key: os.environ[key] for key in os.environ.keys() - _LOCAL_VARIABLES}
-        environment |= {"GIT_DIR": str(self._folder), "GIT_TERMINAL_PROMPT": "0"}
         stdin = "".join(f"{line}\n" for line in lines).encode()
         try:
-            result = subprocess.run(
-                ["git", *arguments], input=stdin, env=environment, capture_output=True
-            )
-        except FileNotFoundError:
-            raise InputError("git is not on the PATH") from None
-        if result.returncode:
-            reason = result.stderr.decode(errors="replace").strip().partition("\n")[0]
-            raise InputError(f"git cannot fetch {self._commit} of {self._clone_url}: {reason}")
-        return result.stdout
+            return run_git(self._folder, *arguments, stdin=stdin, environment=self._environment)
+        except GitError as error:
+            message = f"git cannot fetch {self._commit} of {self._clone_url}"
+            raise GitError(f"{message}: {error.reason or error}") from None

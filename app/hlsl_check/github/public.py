@@ -3,12 +3,13 @@
 import base64
 import os
 import re
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
-from tempfile import TemporaryDirectory, mkdtemp
+from tempfile import TemporaryDirectory
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -20,54 +21,98 @@ from hlsl_check.config import CONFIG_PATH, Config, parse_config
 from hlsl_check.encoding import decode_saved
 from hlsl_check.errors import InputError
 from hlsl_check.github.client import DEFAULT_API_URL, Client, web_url
-from hlsl_check.github.diff import PullRange, read_diff
-from hlsl_check.github.errors import GitHubError, Gone, RateLimited
-from hlsl_check.github.git_tree import GitTree
+from hlsl_check.github.diff import MAX_FILES, PullRange, read_diff
+from hlsl_check.github.errors import GitHubError, Gone, RateLimited, RetryLater
 from hlsl_check.github.issues import Lineage, Linked, read_issue, read_linked, references_in
-from hlsl_check.github.tree import GitHubTree, MemoryCache
+from hlsl_check.github.remote_trees import RemoteTrees
 from hlsl_check.source.tree import Tree
 
 # Each may cost a request for the repository and for each that it is a fork of, out of 60 an hour.
 MAX_ANONYMOUS_REFERENCES = 10
+RETRY_SECONDS = (1, 3)
+PARTLY_LISTED = "GitHub lists only {:,} of the {:,} changed files. The others were not looked at."
 
 
-@dataclass(frozen=True)
 class OpenedPullRequest:
-    change: Change
-    tree: Tree
-    checklists: list[Checklist]
-    config: Config
-    notes: list[str]
-    blob_url: str
+    """Each part is read when it is first asked for, so what is not needed cannot fail."""
+
+    def __init__(self, client: Client, url: str, scratch: Path) -> None:
+        self._client = client
+        self._url = url
+        name, number = _parse(url, "pull", "a pull request")
+        self._repository = client.get(f"/repos/{name}")
+        self._name = self._repository["full_name"]
+        self._path = f"/repos/{self._name}/pulls/{number}"
+        self._pull = client.get(self._path)
+        base, head = self._pull["base"]["sha"], self._pull["head"]["sha"]
+        self._range = PullRange(self._name, number, base, head, self._pull["changed_files"])
+        self._trees = RemoteTrees(client, _token(), self._repository, scratch)
+        self._listed = self._read_change(min(self._range.file_count, MAX_FILES))
+        self.blob_url = f"{self._repository['html_url']}/blob/{head}"
+
+    @property
+    def may_concern_hlsl(self) -> bool:
+        """By the files that GitHub lists; if those are not all, by the title too."""
+        is_announced = self._range.is_too_large and "hlsl" in self._listed.title.lower()
+        return is_announced or may_concern_hlsl(self._listed)
+
+    @property
+    def notes(self) -> list[str]:
+        if self._range.is_too_large:
+            return [PARTLY_LISTED.format(MAX_FILES, self._range.file_count)]
+        return self._linked.notes
+
+    @cached_property
+    def change(self) -> Change:
+        """All of it, at the head that `tree` has, or else an InputError."""
+        if self._range.is_too_large:
+            # This raises the error that says what to do instead.
+            return self._read_change(self._range.file_count)
+        if self._client.get(self._path)["head"]["sha"] != self._range.head:
+            raise InputError(f"{self._url} was pushed to while it was being read; try again")
+        return self._listed
+
+    @property
+    def tree(self) -> Tree:
+        return self._trees.for_many_files(self._range.head)
+
+    @cached_property
+    def config(self) -> Config:
+        return _read_config(self._client, self._name, self._pull["base"]["ref"])
+
+    @property
+    def checklists(self) -> list[Checklist]:
+        return list(self._linked.checklists.values())
+
+    @cached_property
+    def _linked(self) -> Linked:
+        if not self.may_concern_hlsl:
+            return Linked()
+        return _read_linked(self._client, self._repository, self._listed)
+
+    def _read_change(self, file_count: int) -> Change:
+        span = replace(self._range, file_count=file_count)
+        diff = read_diff(self._client, span, self._trees.for_few_files)
+        return Change(diff.files, self._pull["title"], self._pull["body"] or "")
 
 
 @contextmanager
 def open_pull_request(url: str) -> Iterator[OpenedPullRequest]:
-    """The tree fetches files as they are read, until the block ends."""
+    """It can be read until the block ends."""
     with _client_for(url) as client, TemporaryDirectory(prefix="hlsl-check-") as scratch:
-        name, number = _parse(url, "pull", "a pull request")
-        repository = client.get(f"/repos/{name}")
-        name = repository["full_name"]
-        pull = client.get(f"/repos/{name}/pulls/{number}")
-        base, head = pull["base"]["sha"], pull["head"]["sha"]
-        # An Enterprise server may want credentials from git even for a public repository.
-        is_enterprise_user = client.api_url != DEFAULT_API_URL and not client.is_anonymous
+        yield _open_patiently(client, url, Path(scratch))
 
-        @cache
-        def tree_at(commit: str) -> Tree:
-            if repository["private"] or is_enterprise_user:
-                return GitHubTree(client, name, commit, MemoryCache())
-            return GitTree(repository["clone_url"], commit, Path(mkdtemp(dir=scratch)))
 
-        span = PullRange(name, number, base, head, pull["changed_files"])
-        change = Change(read_diff(client, span, tree_at).files, pull["title"], pull["body"] or "")
-        if client.get(f"/repos/{name}/pulls/{number}")["head"]["sha"] != head:
-            raise InputError(f"{url} was pushed to while it was being read; try again")
-        config = _read_config(client, name, pull["base"]["ref"])
-        linked = _read_linked(client, repository, change) if may_concern_hlsl(change) else Linked()
-        checklists = list(linked.checklists.values())
-        blob_url = f"{repository['html_url']}/blob/{head}"
-        yield OpenedPullRequest(change, tree_at(head), checklists, config, linked.notes, blob_url)
+def _open_patiently(client: Client, url: str, scratch: Path) -> OpenedPullRequest:
+    """A passing fault, or a list of files that lags behind a push, is not to fail a job."""
+    for seconds in RETRY_SECONDS:
+        try:
+            return OpenedPullRequest(client, url, scratch)
+        except RateLimited:
+            raise
+        except RetryLater:
+            time.sleep(seconds)
+    return OpenedPullRequest(client, url, scratch)
 
 
 def read_checklist(url: str) -> Checklist:
@@ -92,11 +137,15 @@ def _client_for(url: str) -> Iterator[Client]:
     host = urlsplit(web_url(api_url)).netloc.lower()
     if _host(url) not in (host, "github.com"):
         raise InputError(f"{url} is not on {host}; for another GitHub, set {variables[0]}")
-    with Client(api_url, os.environ.get("GITHUB_TOKEN", "").strip()) as client:
+    with Client(api_url, _token()) as client:
         try:
             yield client
         except GitHubError as error:
             raise InputError(f"cannot read {url}: {_cause(error, client)}") from None
+
+
+def _token() -> str:
+    return os.environ.get("GITHUB_TOKEN", "").strip()
 
 
 def _cause(error: GitHubError, client: Client) -> str:
