@@ -58,6 +58,16 @@ def test_without_a_checkout_the_rest_is_unknown(run, checkout, diff):
     assert "no llvm-project checkout" in data["notes"][-1]
 
 
+def test_a_line_is_fingerprinted_only_from_its_whole_file(run, checkout, diff):
+    def fingerprints(*arguments):
+        (log,) = json.loads(run("review", *arguments, "--format", "sarif").out)["runs"]
+        return log["results"][0]["partialFingerprints"]
+
+    assert fingerprints("--repo", checkout.root)["primaryLocationLineHash"].endswith(":1")
+    diff.write_bytes(checkout.git("diff", "main", "--", DXIL))
+    assert fingerprints(diff)["primaryLocationLineHash"] == fingerprints(diff)["identity/v1"]
+
+
 def test_a_change_about_something_else(run, checkout):
     checkout.commit({"lldb/a.cpp": "int a;\n"})
     result = run("review", "--repo", checkout.root, "--base", "HEAD~")

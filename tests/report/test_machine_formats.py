@@ -65,6 +65,46 @@ def test_sarif_is_valid_against_its_schema(review):
     jsonschema.validate(log, json.loads(Path(schema).read_bytes()))
 
 
+def sarif_run(*findings, **options):
+    return json.loads(as_sarif(Review((), findings), all_rules(), **options))["runs"][0]
+
+
+# The hashes are those that the tests of github/codeql-action expect.
+@pytest.mark.parametrize(
+    ("text", "line", "expected"),
+    [
+        ("", 1, "c129715d7a2bc9a3:1"),
+        (" a\nb\n  \t\tc\n d", 2, "54703d4cd895b18:1"),
+        (" hello; \t\nworld!!!\r\r\r  \t\tGreetings\r End\r", 5, "b3edc88f2938467e:1"),
+        ("Lorem ipsum dolor sit amet.\n" * 10, 6, "a7f2ff13bc495cf2:6"),
+        ("Lorem ipsum dolor sit amet.\n" * 10, 7, "a7f2ff1481e87703:1"),
+    ],
+)
+def test_sarif_has_the_fingerprint_that_code_scanning_uses(text, line, expected):
+    (result,) = sarif_run(finding(line=line), sources={DXIL: text})["results"]
+    assert result["partialFingerprints"]["primaryLocationLineHash"] == expected
+
+
+def test_without_the_file_the_fingerprint_is_the_findings_identity():
+    results = sarif_run(finding(line=2), finding(line=9), finding("dxil-op-name"))["results"]
+    first, moved, other = (each["partialFingerprints"] for each in results)
+    assert first == moved != other
+    assert first["primaryLocationLineHash"] == first["identity/v1"]
+
+
+def test_sarif_has_what_code_scanning_requires():
+    run = sarif_run(*(finding(rule, line=None) for rule in all_rules()))
+    for rule in run["tool"]["driver"]["rules"]:
+        assert len(rule["shortDescription"]["text"]) < len(rule["fullDescription"]["text"]) <= 1000
+        assert "```" not in rule["fullDescription"]["text"]
+    assert run["results"][0]["locations"][0]["physicalLocation"]["region"] == {"startLine": 1}
+
+
+def test_a_sarif_message_has_no_placeholder_or_link():
+    (result,) = sarif_run(finding(message="Use `{0}` in a[i](x)."))["results"]
+    assert result["message"]["text"] == "Use `{{0}}` in a[i] (x)."
+
+
 def test_annotations_cannot_start_another_command():
     risky = finding(severity=Severity.NIT, path="a,b::c\n", message="100%\n::error::x")
     lines = as_annotations(Review((), (risky, finding(suggestion=FIX)))).split("\n")

@@ -9,7 +9,7 @@ from hlsl_check.report.colour import ansi_colour, no_colour
 from hlsl_check.report.inline import Link
 from hlsl_check.report.text import as_text
 from hlsl_check.rules import all_rules
-from hlsl_check.source.tree import Tree
+from hlsl_check.source.tree import Sight, Tree
 
 PROGRESS_FORMATS = ("text", "json", "markdown")
 FINDING_FORMATS = (*PROGRESS_FORMATS, "sarif", "github")
@@ -38,10 +38,15 @@ def render(
         case "sarif":
             from hlsl_check.report.sarif import as_sarif
 
-            return as_sarif(review, all_rules())
+            whole = filter(Sight(tree).can_see, _paths_of_findings(review))
+            return as_sarif(review, all_rules(), tree.read(list(whole)))
         case "github":
             from hlsl_check.report.annotations import as_annotations
 
             return as_annotations(review)
-    sources = tree.read({finding.path for finding in review.findings if finding.path})
+    sources = tree.read(_paths_of_findings(review))
     return as_text(review, sources, ansi_colour if wants_colour() else no_colour, detailed=detailed)
+
+
+def _paths_of_findings(review: Review) -> set[str]:
+    return {finding.path for finding in review.findings if finding.path}
