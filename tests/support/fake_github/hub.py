@@ -11,6 +11,7 @@ from pathlib import Path
 from tests.support.fake_github import access, payloads
 from tests.support.fake_github.faults import Faults
 from tests.support.fake_github.git import Git
+from tests.support.fake_github.git_server import GitServer
 from tests.support.fake_github.listener import Listener
 from tests.support.fake_github.repository import App, Installation, Repository
 from tests.support.fake_github.schemas import Schemas
@@ -44,6 +45,7 @@ class FakeGitHub:
         # Whether a review that gets 422 leaves its body behind. Reports differ.
         self.keeps_refused_reviews = False
         self.faults = Faults()
+        self.git_server = GitServer()
         self.schemas = Schemas()
         self.webhooks = Webhooks(self)
         self._listener = Listener(self)

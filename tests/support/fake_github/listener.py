@@ -36,7 +36,7 @@ class Handler(BaseHTTPRequestHandler):
         if len(body) < length:
             raise ConnectionResetError
         path = "/graphql" if url.path == "/api/graphql" else url.path.removeprefix(API_PREFIX)
-        headers = {name.lower(): value for name, value in self.headers.items()}
+        headers = {name.lower(): ", ".join(self.headers.get_all(name)) for name in self.headers}
         request = Request(self.command, path, dict(parse_qsl(url.query)), headers, body)
         hub = self.server.hub
         reply = hub.serve_page(request) if path == url.path else hub.serve_api(request)
