@@ -120,3 +120,9 @@ def test_a_binary_file_has_no_lines_and_counts_towards_no_limit(checkout, monkey
     checkout.commit({"llvm/a.td": numbered(4), "llvm/new.bc": b"new\0"})
     binary = {f"llvm/{name}.bc": set() for name in ("edited", "gone", "new")}
     assert added(checkout.root) == {"llvm/a.td": {4}, **binary}
+
+
+def test_a_test_that_was_saved_as_utf_16_is_binary_and_no_error(checkout):
+    path = "llvm/test/CodeGen/DirectX/sin.ll"
+    checkout.branch().commit({path: numbered(3).encode("utf-16")})
+    assert added(checkout.root) == {path: set()}

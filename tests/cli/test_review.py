@@ -44,6 +44,16 @@ def test_every_way_to_give_a_change_has_one_result(run, checkout, diff, monkeypa
     assert run("review", "--format", "json") == expected
 
 
+@pytest.mark.parametrize("command", [("diff", "main"), ("format-patch", "--stdout", "main")])
+def test_a_diff_that_takes_source_for_binary_is_refused(run, checkout, diff, command):
+    checkout.write({".git/info/attributes": "*.td -diff\n"})
+    diff.write_bytes(checkout.git(*command))
+    status, _, err = run("review", diff, "--repo", checkout.root)
+    assert (status, ".td" in err, "--text" in err) == (2, True, True)
+    diff.write_bytes(checkout.git(*command, "--text"))
+    assert serious_rules(run("review", diff, "--repo", checkout.root, "--format", "json")) == RULES
+
+
 def test_without_a_checkout_the_rest_is_unknown(run, checkout, diff):
     diff.write_bytes(checkout.git("diff", "main", "--", "llvm/lib", "llvm/include"))
     result = run("review", diff, "--format", "json")

@@ -11,6 +11,7 @@ from hlsl_check.change.model import Change, FileChange
 from hlsl_check.change.paths import NO_FILE, path_in_file_headers, path_in_git_header, unquote
 from hlsl_check.encoding import decode_saved
 from hlsl_check.errors import InputError
+from hlsl_check.source.layout import layout
 from hlsl_check.source.tree import is_inside_tree
 
 # GitHub serves a diff of up to 1 MB and 20,000 lines.
@@ -38,9 +39,11 @@ _LINK_OR_SUBMODULE = re.compile(r"^(?:index \S+|\w+ file mode) 1[26]0000\b", re.
 # How `diff -N` dates a file that does not exist.
 _EPOCH = re.compile(r"\t(?:1970-01-01|1969-12-31) ")
 _EMPTY_BLOBS = ("e69de29", "473a0f4")
+_BINARY = re.compile(r"^(?:Binary files|GIT binary) ", re.MULTILINE)
+_SOURCE_SUFFIXES = (".td", ".h", ".cpp", ".hlsl", ".ll", ".c")
 
 
-def parse_diff(content: bytes) -> Change:
+def parse_diff(content: bytes, *, is_made_with_text: bool = False) -> Change:
     """Several commits become one change, and their messages its title and body."""
     if len(content) > MAX_DIFF_BYTES:
         raise InputError(f"the diff is larger than the limit of {MAX_DIFF_BYTES >> 20} MiB")
@@ -56,6 +59,8 @@ def parse_diff(content: bytes) -> Change:
             raise InputError(
                 f"the diff is cut off: it has {len(files)} of {commit.file_count} files"
             )
+        if not is_made_with_text:
+            _refuse_hidden_source(commit.diff)
         changes.append(files)
     if not any(changes):
         raise InputError("the input is not a diff: it has no file header such as `diff --git`")
@@ -83,6 +88,14 @@ def _refuse_other_formats(text: str) -> None:
         raise InputError("the input is an HTML page, not a diff; add .diff to the page's address")
     if _MERGE_FILE.search(text):
         raise InputError("the diff is of a merge; make one against a single parent")
+
+
+def _refuse_hidden_source(diff: str) -> None:
+    """Without `--text`, git shows no line of a file that has an attribute such as `-diff`."""
+    for section in filter(_BINARY.search, _GIT_FILE.split(diff)[1:]):
+        path = _read_section(section).path
+        if path.endswith(_SOURCE_SUFFIXES) and layout().covers(path):
+            raise InputError(f"the diff shows {path} as a binary file; make it again with --text")
 
 
 def _check_sides(file: FileChange) -> None:

@@ -70,11 +70,11 @@ def _tracked_files(root: Path, commit: str, paths: Sequence[str]) -> dict[str, F
     diff = run_git(root, *_DIFF, commit, "--", *paths)
     if b"\0" in diff:
         diff = b"".join(map(_without_binary_lines, re.split(rb"(?m)^(?=diff --git )", diff)))
-    return dict(parse_diff(diff).files) if diff else {}
+    return dict(parse_diff(diff, is_made_with_text=True).files) if diff else {}
 
 
 def _without_binary_lines(section: bytes) -> bytes:
-    """One file's part of a diff, as git shows it when no attribute says what is text."""
+    """`section` is one file's part of a diff."""
     if b"\0" not in section:
         return section
     return section.partition(b"\n--- ")[0] + b"\nBinary files differ\n"
