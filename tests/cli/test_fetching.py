@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from hlsl_check.config import CONFIG_PATH
-from hlsl_check.github import diff, public
+from hlsl_check.github import diff
 from tests.support.fake_github import FakeGitHub, payloads, rest_reads
 from tests.support.mistake import base_and_faulty_head
 
@@ -55,7 +55,6 @@ def before_git(tmp_path, monkeypatch):
 def list_of_three(monkeypatch):
     monkeypatch.setattr(rest_reads, "MAX_LISTED_FILES", 3)
     monkeypatch.setattr(diff, "MAX_FILES", 3)
-    monkeypatch.setattr(public, "MAX_FILES", 3, raising=False)
 
 
 def callers(github):
@@ -173,7 +172,7 @@ def test_a_huge_pull_request_fails_only_if_it_shows_a_sign_of_hlsl(run, github, 
     files = {f"libcxx/{number}.h": "int a;\n" for number in range(5)}
     status, out, _ = run("review", repo.open_pull(files).html_url)
     assert (status, github.git_server.requests) == (0, [])
-    assert "GitHub lists only 3 of the 5 changed files" in out
+    assert "GitHub lists only 3 of the changed files" in out
     for related in (url, repo.open_pull(files, title="[HLSL] Move all").html_url):
         status, _, err = run("review", related)
         assert (status, "review it from a checkout" in err) == (2, True)

@@ -13,7 +13,7 @@ from hlsl_check.server.review_job import report_failure
 from hlsl_check.store.write_turns import BURST
 from tests.github.scripted import PATH, source
 from tests.support.bot import conclusion_of, progress_of, reactions_to, replies_on
-from tests.support.fake_github import FAULT_KINDS
+from tests.support.fake_github import FAULT_KINDS, rest_reads
 from tests.support.server import running_server
 
 TESTS = "llvm/test/CodeGen/DirectX"
@@ -232,9 +232,12 @@ def test_a_change_that_github_has_not_counted_is_reviewed(bot, pull):
     assert_reviewed_once(pull)
 
 
-def test_an_uncounted_change_with_no_list_yet_does_not_pass_as_unrelated(bot, github, repo, pull):
+def test_an_uncounted_change_with_no_list_yet_does_not_pass_as_unrelated(
+    bot, github, repo, pull, monkeypatch
+):
     repo.push({CONFIG_PATH: "block-merge = true"})
-    pull.is_counted, pull.listed_files = False, 0
+    monkeypatch.setattr(rest_reads, "MAX_LISTED_FILES", 0)
+    pull.is_counted = False
     with pytest.raises(RetryLater, match="lists none"):
         bot.look(pull)
     assert github.writes == []
@@ -246,7 +249,8 @@ def test_an_uncounted_change_with_no_list_yet_does_not_pass_as_unrelated(bot, gi
 def test_an_uncounted_change_with_a_full_list_is_refused(bot, repo, monkeypatch):
     monkeypatch.setattr(diff, "MAX_FILES", 2)
     pull = repo.open_pull({"a": "a\n", "b": "b\n"} | source({20: "wrong A"}))
-    pull.is_counted, pull.listed_files = False, 2
+    monkeypatch.setattr(rest_reads, "MAX_LISTED_FILES", 2)
+    pull.is_counted = False
     assert bot.look(pull) == []
     bot.command(pull, "/hlsl-check")
     assert "changes 2 or more files" in pull.check_runs[0].output["summary"]

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from hlsl_check.cli import main
-from hlsl_check.config import CONFIG_PATH
+from hlsl_check.config import CONFIG_PATH, Config
 from hlsl_check.errors import InputError
 from hlsl_check.github.public import open_pull_request, read_checklist
 from tests.support.llvm import files_of, small_llvm
@@ -46,7 +46,15 @@ def test_a_pull_request_is_reviewed_by_its_address(
 def test_the_config_is_the_base_branchs(repo):
     repo.push({CONFIG_PATH: "block-merge = true\n".encode("utf-16")})
     with open_pull_request(repo.open_pull({CONFIG_PATH: "dry-run = true\n"}).html_url) as pull:
-        assert (pull.config.block_merge, pull.config.dry_run) == (True, False)
+        assert pull.config == (Config(block_merge=True), ())
+
+
+def test_a_stacked_pull_request_takes_what_the_default_branchs_config_means(repo):
+    repo.push({"a": "a\n"}, "part-1")
+    repo.push({CONFIG_PATH: '[rules]\ndxil-op-name = "off"\noops'})
+    with open_pull_request(repo.open_pull({"b": "b\n"}, base="part-1").html_url) as pull:
+        assert pull.config.config.rules == {"dxil-op-name": None}
+        assert "not valid TOML" in pull.config.notes[0]
 
 
 def test_an_issue_is_read_by_its_address_under_an_old_name_too(repo):

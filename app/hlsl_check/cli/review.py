@@ -164,15 +164,16 @@ def _review_pull_request(arguments: argparse.Namespace) -> int:
     checklists = options.load_checklists(arguments.issue)
     result = Review()
     tree: Tree = MemoryTree({})
+    notes: Sequence[str] = ()
     with ExitStack() as stack:
         with working("Reading the pull request"):
             pull = stack.enter_context(open_pull_request(arguments.source))
             if checklists or pull.may_concern_hlsl:
                 file = arguments.config
-                config = options.load_config(None, file) if file else pull.config
+                config, notes = (options.load_config(None, file), ()) if file else pull.config
                 change, tree = pull.change, pull.tree
                 result = review(change, tree, [*checklists, *pull.checklists], config)
-            result = replace(result, notes=(*pull.notes, *result.notes))
+            result = replace(result, notes=(*pull.notes, *notes, *result.notes))
         return _report(arguments, result, tree, links_below(pull.blob_url))
 
 

@@ -88,7 +88,7 @@ class Diff:
 
 def read_diff(client: Client, pull: PullRange, tree_at: Callable[[str], Tree]) -> Diff:
     """The list has no commit to be pinned to: check the head again before acting on it."""
-    return diff_of(_listed_files(client, pull), client, pull, tree_at)
+    return diff_of(_all_files(client, pull), client, pull, tree_at)
 
 
 def diff_of(
@@ -111,11 +111,15 @@ def diff_of(
     return Diff(files, shown)
 
 
-def _listed_files(client: Client, pull: PullRange) -> list[Any]:
-    """All of them, or an error: a review of some would pass what is wrong in the others."""
+def listed_files(client: Client, pull: PullRange) -> list[Any]:
+    return list(client.pages(f"/repos/{pull.repository}/pulls/{pull.number}/files"))
+
+
+def _all_files(client: Client, pull: PullRange) -> list[Any]:
+    """Or else an error, as a review of some would pass what is wrong in the others."""
     if pull.file_count > MAX_FILES:
         raise TooManyFiles(f"{pull.file_count:,}")
-    entries = list(client.pages(f"/repos/{pull.repository}/pulls/{pull.number}/files"))
+    entries = listed_files(client, pull)
     if len(entries) < pull.file_count:
         raise RetryLater(f"GitHub lists {len(entries)} of {pull.file_count} changed files")
     if len(entries) >= MAX_FILES > pull.file_count:

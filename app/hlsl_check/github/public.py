@@ -4,9 +4,8 @@ import base64
 import os
 import re
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -17,11 +16,12 @@ from hlsl_check.change.model import Change
 from hlsl_check.change.relevance import may_concern_hlsl
 from hlsl_check.checklist.issue import parse_issue
 from hlsl_check.checklist.model import Checklist
-from hlsl_check.config import CONFIG_PATH, Config, parse_config
+from hlsl_check.config import CONFIG_PATH, Config
+from hlsl_check.config_salvage import MeantConfig, config_as_meant
 from hlsl_check.encoding import decode_saved
 from hlsl_check.errors import InputError
 from hlsl_check.github.client import DEFAULT_API_URL, Client, web_url
-from hlsl_check.github.diff import MAX_FILES, PullRange, read_diff
+from hlsl_check.github.diff import Diff, PullRange, TooManyFiles, diff_of, listed_files, read_diff
 from hlsl_check.github.errors import GitHubError, Gone, RateLimited, RetryLater
 from hlsl_check.github.issues import Lineage, Linked, read_issue, read_linked, references_in
 from hlsl_check.github.remote_trees import RemoteTrees
@@ -30,7 +30,7 @@ from hlsl_check.source.tree import Tree
 # Each may cost a request for the repository and for each that it is a fork of, out of 60 an hour.
 MAX_ANONYMOUS_REFERENCES = 10
 RETRY_SECONDS = (1, 3)
-PARTLY_LISTED = "GitHub lists only {:,} of the {:,} changed files. The others were not looked at."
+PARTLY_LISTED = "GitHub lists only {:,} of the changed files. The others were not looked at."
 
 
 class OpenedPullRequest:
@@ -47,27 +47,29 @@ class OpenedPullRequest:
         base, head = self._pull["base"]["sha"], self._pull["head"]["sha"]
         self._range = PullRange(self._name, number, base, head, self._pull["changed_files"])
         self._trees = RemoteTrees(client, _token(), self._repository, scratch)
-        self._listed = self._read_change(min(self._range.file_count, MAX_FILES))
+        self._too_many_files: TooManyFiles | None = None
+        self._listed = Change(
+            self._read_diff().files, self._pull["title"], self._pull["body"] or ""
+        )
         self.blob_url = f"{self._repository['html_url']}/blob/{head}"
 
     @property
     def may_concern_hlsl(self) -> bool:
         """By the files that GitHub lists; if those are not all, by the title too."""
-        is_announced = self._range.is_too_large and "hlsl" in self._listed.title.lower()
+        is_announced = bool(self._too_many_files) and "hlsl" in self._listed.title.lower()
         return is_announced or may_concern_hlsl(self._listed)
 
     @property
     def notes(self) -> list[str]:
-        if self._range.is_too_large:
-            return [PARTLY_LISTED.format(MAX_FILES, self._range.file_count)]
+        if self._too_many_files:
+            return [PARTLY_LISTED.format(len(self._listed.files))]
         return self._linked.notes
 
     @cached_property
     def change(self) -> Change:
         """All of it, at the head that `tree` has, or else an InputError."""
-        if self._range.is_too_large:
-            # This raises the error that says what to do instead.
-            return self._read_change(self._range.file_count)
+        if self._too_many_files:
+            raise self._too_many_files
         if self._client.get(self._path)["head"]["sha"] != self._range.head:
             raise InputError(f"{self._url} was pushed to while it was being read; try again")
         return self._listed
@@ -77,8 +79,9 @@ class OpenedPullRequest:
         return self._trees.for_many_files(self._range.head)
 
     @cached_property
-    def config(self) -> Config:
-        return _read_config(self._client, self._name, self._pull["base"]["ref"])
+    def config(self) -> MeantConfig:
+        branches = (self._pull["base"]["ref"], self._repository["default_branch"])
+        return _read_config(self._client, self._name, branches)
 
     @property
     def checklists(self) -> list[Checklist]:
@@ -90,10 +93,14 @@ class OpenedPullRequest:
             return Linked()
         return _read_linked(self._client, self._repository, self._listed)
 
-    def _read_change(self, file_count: int) -> Change:
-        span = replace(self._range, file_count=file_count)
-        diff = read_diff(self._client, span, self._trees.for_few_files)
-        return Change(diff.files, self._pull["title"], self._pull["body"] or "")
+    def _read_diff(self) -> Diff:
+        tree_at = self._trees.for_few_files
+        try:
+            return read_diff(self._client, self._range, tree_at)
+        except TooManyFiles as error:
+            self._too_many_files = error
+            entries = listed_files(self._client, self._range)
+            return diff_of(entries, self._client, self._range, tree_at)
 
 
 @contextmanager
@@ -170,17 +177,16 @@ def _parse(url: str, section: str, what: str) -> tuple[str, int]:
     return found[1], int(found[2])
 
 
-def _read_config(client: Client, repository: str, branch: str) -> Config:
-    try:
-        file = client.get(f"/repos/{repository}/contents/{CONFIG_PATH}", ref=branch)
-    except Gone:
-        return Config()
-    return parse_config(decode_saved(base64.b64decode(file["content"])))
+def _read_config(client: Client, repository: str, branches: Iterable[str]) -> MeantConfig:
+    """That of the first branch that has one."""
+    for branch in dict.fromkeys(branches):
+        with suppress(Gone):
+            file = client.get(f"/repos/{repository}/contents/{CONFIG_PATH}", ref=branch)
+            return config_as_meant(decode_saved(base64.b64decode(file["content"])))
+    return MeantConfig(Config())
 
 
 def _read_linked(client: Client, repository: Any, change: Change) -> Linked:
-    relatives = (repository, repository.get("parent"), repository.get("source"))
-    lineage = Lineage(tuple({one["full_name"]: None for one in relatives if one}))
     references = references_in(change, client.api_url)
     limit = MAX_ANONYMOUS_REFERENCES if client.is_anonymous else None
-    return read_linked(client, lineage, references[:limit])
+    return read_linked(client, Lineage.of(repository), references[:limit])

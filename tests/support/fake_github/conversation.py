@@ -164,8 +164,6 @@ class Pull(Issue):
         self.withheld_patches = set()
         # False while GitHub gives 0 as the number of changed files.
         self.is_counted = True
-        # The most that its list of files has.
-        self.listed_files = 3000
 
     @property
     def file_count(self):

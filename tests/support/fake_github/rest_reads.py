@@ -11,6 +11,7 @@ from tests.support.fake_github.web import REPO, HttpError, Reply, not_found, pag
 
 MAX_DIFF_FILES = 300
 MAX_DIFF_LINES = 20_000
+MAX_LISTED_FILES = 3000
 MAX_PATCH_BYTES = 500_000
 
 
@@ -207,7 +208,7 @@ def get_pull(hub, request, owner, name, number):
 @route("GET", REPO + "/pulls/{pull_number}/files")
 def list_files(hub, request, owner, name, number):
     pull = find_pull(open_repository(hub, request, owner, name, "pull_requests:read"), number)
-    files = pull.diff()[: pull.listed_files]
+    files = pull.diff()[:MAX_LISTED_FILES]
     return page_of(
         hub, request, files, lambda file: file_entry(pull.html_url, file, serves_patch(pull, file))
     )
