@@ -9,7 +9,9 @@ from hlsl_check.config import LEVELS, MAX_LINE_LENGTH, SWITCHES, Config, parse_c
 from hlsl_check.errors import InputError
 from hlsl_check.rules import all_rules
 
-_WORDS_FOR_FALSE = ("false", "no", "off", "0")
+_WORDS_FOR_FALSE = ("false", "no", "off", "0", "disabled")
+# How like a switch's name a key must be: a slip of a letter or two, and not another word.
+_LEAST_LIKENESS = 0.82
 
 
 class MeantConfig(NamedTuple):
@@ -36,7 +38,7 @@ def _salvage(text: str) -> Config:
             if level in LEVELS:
                 rules[key] = LEVELS[level]
         elif not get_close_matches(value, _WORDS_FOR_FALSE, cutoff=0.75):
-            switched_on.update(get_close_matches(key, SWITCHES, n=1))
+            switched_on.update(get_close_matches(key, SWITCHES, 1, _LEAST_LIKENESS))
     return Config(
         rules,
         on_request="on-request" in switched_on,
@@ -48,8 +50,9 @@ def _salvage(text: str) -> Config:
 def _settings_in(text: str) -> Iterator[tuple[str, str]]:
     """Each key and its value, whichever table it stands in, and however it is quoted."""
     for line in text.lower().splitlines():
-        for setting in re.split(r"[{},]", line[:MAX_LINE_LENGTH].partition("#")[0]):
-            key, _, value = setting.replace(":", "=").partition("=")
+        code = re.split("#|;|//", line[:MAX_LINE_LENGTH])[0].replace(":", "=")
+        for setting in map(str.strip, re.split("[{},]", code)):
+            key, _, value = setting.partition("=" if "=" in setting else " ")
             yield _words(key.rpartition(".")[2]), _words(value)
 
 

@@ -149,6 +149,10 @@ class Finding:
     edits: tuple[Edit, ...] = field(default=(), compare=False, metadata={"exclude": True})
 
     @property
+    def is_regression(self) -> bool:
+        return self.rule == "regression"
+
+    @property
     def identity(self) -> str:
         """Unique within a review, and the same across pushes and rebases."""
         return f"{self.rule}:{self.path}:{self.subject}"

@@ -31,22 +31,24 @@ def review(
     sides = Sides(head, change)
     damage = Damage(sides)
     named = [each for each in map(Subject, directives.functions) if each not in damage.removed]
-    subjects = find_subjects(sides, damage, checklists)
-    about = [*named, *sorted([*subjects.defined, *subjects.guessed], key=Subject.sort_key)]
+    about = [*named, *sorted(find_subjects(sides, damage, checklists), key=Subject.sort_key)]
     ignored = dict.fromkeys(waiver.target for waiver in directives.ignored_rules)
     severities = {**(config or Config()).rules, **ignored}
     context = ChangeContext(sides, damage, list(dict.fromkeys(about)))
     found = run_rules(context, severities)
-    findings = tuple(findings_of(context, found))
-    if directives.functions:
-        # Names take the place of guesses, and hide nothing that the change defines or gets wrong.
-        faulted = {Subject(name) for finding in findings for name in finding.functions}
-        about = [each for each in about if each in {*named, *subjects.defined, *faulted}]
     # A step is wrong whether the error on it is this change's or an older one.
     shown = list(dict.fromkeys([*about, *damage.broken, *damage.obscured]))
     errors = [*found, *_errors_on_links(head, shown, severities)]
+    progress = _progress(context, shown, errors, directives.skipped_steps)
+    findings = tuple(findings_of(context, found))
+    if directives.functions:
+        # Names take the place of guesses, and hide nothing that the change does or gets wrong.
+        kept = {*map(str, (*named, *damage.broken, *damage.obscured))}
+        kept.update(name for finding in findings for name in finding.functions)
+        kept.update(each.name for each in progress if any(step.in_change for step in each.steps))
+        progress = tuple(each for each in progress if each.name in kept)
     return Review(
-        _progress(context, shown, errors, directives.skipped_steps),
+        progress,
         findings,
         notes=tuple(_notes(damage)),
         removed=tuple(map(str, damage.removed)),

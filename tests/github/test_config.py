@@ -92,3 +92,11 @@ def test_a_base_branch_without_one_takes_the_default_branchs(bot, repo, own, con
     pull = repo.open_pull(source({20: "wrong A"}), base="part-1")
     bot.look(pull)
     assert conclusion_of(pull) == conclusion
+
+
+def test_with_on_request_the_check_alone_tells_of_a_broken_config(bot, repo):
+    repo.push({CONFIG_PATH: "on-request = true\nblock-merge = true"})
+    pull = repo.open_pull({CONFIG_PATH: "block-merge = ture"})
+    assert len(bot.look(pull)) == 1
+    assert conclusion_of(pull) == "failure"
+    assert "not valid TOML" in pull.check_runs[-1].output["summary"]

@@ -68,6 +68,14 @@ class TestOnlyAnOpenFindingIsDismissed:
         assert "A is wrong" in pull.threads[1].body
         assert "B is vague" not in pull.threads[1].body + progress_of(pull)
 
+    def test_a_dismissal_outlasts_a_milder_severity_and_an_ignore(self, bot, repo, pull):
+        pull.threads[0].resolve(by="bob")
+        bot.command(pull, IGNORE, "bob")
+        bot.command(pull, "/hlsl-check unignore dxil-op-class", "bob")
+        repo.push({CONFIG_PATH: 'rules.dxil-op-class = "warning"'})
+        push(bot, pull, {20: "wrong A"})
+        assert (len(pull.reviews), conclusion_of(pull)) == (1, "success")
+
     def test_a_warning_that_the_config_makes_an_error_is_raised(self, bot, repo, pull):
         pull.threads[1].resolve()
         repo.push({CONFIG_PATH: 'block-merge = true\nrules.dxil-op-name = "error"'})
@@ -101,8 +109,8 @@ class TestWithBlockMerge:
 
     def test_the_author_is_told_that_ignore_needs_write_access(self, bot, pull):
         comment = bot.command(pull, IGNORE)
-        assert (conclusion_of(pull), reactions_to(comment)) == ("failure", ["confused"])
-        assert "ignoring it needs write access" in replies_on(pull)[0]
+        assert (conclusion_of(pull), reactions_to(comment)) == ("failure", ["+1"])
+        assert "lifting an error needs write access" in replies_on(pull)[0]
 
     def test_an_error_outlasts_a_review_that_cannot_run(self, bot, pull, monkeypatch):
         monkeypatch.setattr(diff, "MAX_FILES", 2)
@@ -132,6 +140,14 @@ def test_without_block_merge_the_author_silences_an_error_but_gets_no_green(bot,
     assert conclusion_of(pull) == "success"
 
 
+def test_a_step_that_the_author_skips_is_waived_but_gets_no_green(bot, pull):
+    pull.comment("/hlsl-check skip spv-test later")
+    push(bot, pull, {20: "right A"})
+    assert ("12 of 12" in progress_of(pull), conclusion_of(pull)) == (True, "neutral")
+    bot.command(pull, "/hlsl-check skip spv-test agreed", "bob")
+    assert conclusion_of(pull) == "success"
+
+
 class TestARenamedFile:
     FIRST, SECOND, THIRD = (f"llvm/test/CodeGen/DirectX/{name}.ll" for name in "abc")
     TEXT = source({20: "wrong A"})[PATH]
@@ -152,6 +168,25 @@ class TestARenamedFile:
         pull.push({self.THIRD: "right A\n"})
         bot.look(pull)
         assert "**Fixed**" in thread.body
+
+    def test_two_files_with_the_same_finding_keep_a_thread_each(self, bot, repo):
+        pull = repo.open_pull({self.FIRST: self.TEXT, self.SECOND: self.TEXT})
+        bot.look(pull)
+        first, second = (path.replace(".ll", "-errors.ll") for path in (self.FIRST, self.SECOND))
+        pull.push({self.FIRST: None, self.SECOND: None, first: self.TEXT, second: self.TEXT})
+        bot.look(pull)
+        pull.push({first: "right A\n"})
+        bot.look(pull)
+        assert ["Fixed" in thread.body for thread in pull.threads] == [True, False]
+
+    def test_a_file_that_is_put_back_hands_its_thread_to_no_other(self, bot, repo):
+        clean = {self.FIRST: "a\n", self.SECOND: "b\n"}
+        repo.push(clean)
+        pull = repo.open_pull({self.FIRST: self.TEXT})
+        bot.look(pull)
+        pull.push(clean | {self.SECOND: self.TEXT})
+        bot.look(pull)
+        assert ["Fixed" in thread.body for thread in pull.threads] == [True, False]
 
     def test_its_dismissals_hold_but_not_in_a_copy(self, bot, repo):
         pull = repo.open_pull({self.FIRST: self.TEXT})
@@ -190,6 +225,49 @@ class TestWithTheRealReview:
         bot.look(pull)
         assert conclusion_of(pull) == "failure"
         assert "`binary`" in pull.reviews[1].threads[0].body
+
+    def test_a_dismissal_outlasts_a_push_that_cannot_be_read(self, bot, pull):
+        pull.threads[0].resolve(by="team")
+        faulty = with_wrong_class(self.FILES)
+        unreadable = edited(faulty, "DXIL.td", "DXILOp<32, unary>", "DXILOp<32, unary")
+        for files in (unreadable, faulty):
+            pull.push(difference(self.FILES, files))
+            bot.look(pull)
+        assert conclusion_of(pull) == "neutral"
+
+    def test_a_dismissal_whose_words_name_the_file_outlasts_its_renaming(self, bot):
+        old = next(path for path in self.FILES if path.endswith("builtins/firstbitlow.hlsl"))
+        lines = self.FILES[old].replace("\\\n// RUN:", "").split("\n")
+        text = "\n".join(line for line in lines if not ("RUN" in line and "spirv" in line))
+        pull = bot.repo.open_pull(
+            function_as_change(bot.repo, self.FILES, "firstbitlow") | {old: text}
+        )
+        bot.look(pull)
+        (thread,) = (one for one in pull.threads if "`firstbitlow.hlsl`" in one.body)
+        thread.resolve()
+        before = [one.body for one in pull.threads]
+        pull.push({old: None, old.replace(".hlsl", "-overloads.hlsl"): text})
+        bot.look(pull)
+        assert bot.look(pull) == []
+        assert (len(pull.threads), thread.body in before) == (len(before), True)
+
+    def test_an_error_that_has_landed_in_the_base_is_not_called_fixed(self, bot):
+        first = with_wrong_class(self.FILES)
+        both = edited(first, "DXIL.td", "DXILOp<8, isSpecialFloat>", "DXILOp<8, unary>")
+        pull = bot.repo.open_pull(difference(self.FILES, both), title="[HLSL] Tidy")
+        bot.command(pull, "/hlsl-check firstbitlow")
+        bot.repo.push(difference(self.FILES, first))
+        pull.rebase()
+        bot.look(pull)
+        assert any("No longer found" in thread.body for thread in pull.threads)
+
+    def test_naming_a_finished_function_hides_no_function_that_gains_a_test(self, bot):
+        test, other = (p for p in self.FILES if p.endswith("/firstbitlow.ll"))
+        bot.repo.push({test: None, other: None})
+        pull = bot.repo.open_pull({test: self.FILES[test]}, title="[HLSL] Test firstbitlow")
+        bot.command(pull, "/hlsl-check isnan")
+        assert conclusion_of(pull) == "neutral"
+        assert "`firstbitlow`: 11 of 12" in progress_of(pull)
 
     def test_naming_a_finished_function_hides_nothing(self, bot, pull):
         bot.command(pull, "/hlsl-check isnan")

@@ -5,7 +5,8 @@ import pytest
 from hlsl_check.config import CONFIG_PATH
 from tests.github.scripted import source
 from tests.support.bot import conclusion_of, progress_of
-from tests.support.server import running_server, wait_until
+from tests.support.fake_github import payloads
+from tests.support.server import running_server
 
 
 @pytest.fixture
@@ -37,7 +38,29 @@ def test_a_queued_pull_request_that_has_no_check_is_reviewed_first(server, githu
     pull = repo.open_pull(source({20: "wrong A"}))
     github.webhooks.hold = False
     group = pull.enqueue()
-    assert wait_until(lambda: conclusions_on(repo, group)) == ["failure"]
+    server.settle()
+    assert conclusions_on(repo, group) == ["failure"]
+
+
+def test_a_check_from_before_block_merge_is_not_passed_on(server, repo):
+    repo.push({CONFIG_PATH: None})
+    pull = repo.open_pull(source({20: "wrong A"}))
+    server.settle()
+    repo.push({CONFIG_PATH: "block-merge = true"})
+    group = pull.enqueue()
+    server.settle()
+    assert conclusions_on(repo, group) == ["failure"]
+
+
+def test_rerunning_the_check_of_a_merge_group_gives_it_a_new_one(server, repo):
+    pull = repo.open_pull(source({20: "right A"}))
+    group = pull.enqueue()
+    server.settle()
+    repo.queued_suites.add(group)
+    suite = payloads.check_suite(repo, group) | {"head_branch": list(repo.branches)[-1]}
+    repo.announce("check_suite", "alice", action="rerequested", check_suite=suite)
+    server.settle()
+    assert conclusions_on(repo, group) == ["success", "success"]
 
 
 def test_without_block_merge_a_merge_group_gets_nothing(server, repo):

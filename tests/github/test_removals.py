@@ -137,7 +137,8 @@ def test_a_wrong_step_blocks_only_the_change_that_made_it(show, repo, findings, 
     [
         (progress("sin", {StepId.DXIL_OP: State.UNKNOWN}), [], "No longer found"),
         (WRONG, [], "No longer found"),
-        (WRONG, [finding(subject="another")], "Fixed"),
+        (WRONG, [finding(subject="on another step")], "No longer found"),
+        (WRONG, [finding(message="Why `dxil-op` is so.")], "Fixed"),
         (progress("sin"), [finding(severity=Severity.NIT)], "Fixed"),
     ],
 )

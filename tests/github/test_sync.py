@@ -4,6 +4,7 @@ import pytest
 
 from hlsl_check.comparison import sync
 from hlsl_check.config import CONFIG_PATH
+from hlsl_check.github import upstream
 from hlsl_check.github.upstream import MIN_COMMITS
 from tests.support.bot import Bot, conclusion_of, progress_of
 from tests.support.llvm import edited, files_of, small_llvm, without_function
@@ -38,17 +39,19 @@ def bot(github, store):
 @pytest.fixture
 def merge(bot):
     """A pull request with upstream's newer commits."""
-    upstream = bot.repo.parent
-    upstream.push(difference(OLD, NEW))
+    parent = bot.repo.parent
+    parent.push(difference(OLD, NEW))
     for number in range(MIN_COMMITS):
-        upstream.push({"README.md": f"{number}\n"})
+        parent.push({"README.md": f"{number}\n"})
     pull = bot.repo.open_pull({"SYNCED.md": "Today\n"}, title="Update")
-    pull.merge_in(upstream.branches["main"])
-    upstream.push({"README.md": "Later\n"})
+    pull.merge_in(parent.branches["main"])
+    parent.push({"README.md": "Later\n"})
     return pull
 
 
-def test_a_merge_of_upstream_gets_a_short_summary(bot, merge):
+@pytest.mark.parametrize("refuses_tokens", [False, True])
+def test_a_merge_of_upstream_gets_a_short_summary(bot, merge, refuses_tokens):
+    bot.repo.parent.refuses_tokens = refuses_tokens
     assert_is_summed_up(bot, merge)
     assert "1 function (1 wrong)" in progress_of(merge)
     assert "1 error" in progress_of(merge)
@@ -66,18 +69,28 @@ def test_work_on_top_of_a_merge_is_reviewed_without_upstreams_part(bot, merge):
     assert all("unaryBits" not in thread.body for thread in merge.threads)
 
 
-def test_a_merge_that_breaks_a_function_of_the_fork_is_told_so(bot, merge):
-    bot.repo.push(difference(OLD, without_function(FILES, "firstbitlow")))
-    tip = bot.repo.parent.branches["main"]
+def test_a_merge_that_wipes_out_the_forks_work_is_told_so(bot):
+    bot.repo.push(difference(OLD, without_function(FILES, "isnan")))
+    selector = next(path for path in OLD if path.endswith("SPIRVInstructionSelector.cpp"))
+    for number in range(MIN_COMMITS):
+        tip = bot.repo.parent.push({selector: f"{OLD[selector]}// {number}\n"})
     pull = bot.repo.open_pull({"SYNCED.md": "Today\n"})
-    # Taking upstream's side of each file loses the fork's `isnan`, apart from its tests.
     pull.merge_in(tip)
-    own = {path: text for path, text in FILES.items() if path.endswith("hlsl_alias_intrinsics.h")}
-    pull.push(own)
     bot.look(pull)
-    assert "`isnan`" in progress_of(pull)
-    assert "(`regression`)" in pull.check_runs[-1].output["summary"]
+    assert "set back by this change" in progress_of(pull)
     assert conclusion_of(pull) == "failure"
+
+
+def test_threads_on_a_sync_say_fixed_only_of_what_is(bot, merge, monkeypatch):
+    merge.push(difference(NEW, edited(NEW, "DXIL.td", "DXILOp<13, unary>", "DXILOp<13, binary>")))
+    with monkeypatch.context() as patch:
+        patch.setattr(upstream, "MIN_COMMITS", 100)
+        bot.look(merge)
+    merge.push(difference(OLD, NEW))
+    bot.look(merge)
+    assert "A sync with upstream" in progress_of(merge)
+    fixed = {"unaryBits" in thread.body: "Fixed" in thread.body for thread in merge.threads}
+    assert fixed == {True: False, False: True}
 
 
 @pytest.mark.parametrize("title", ["[HLSL] Add firstbitlow", "Merge upstream LLVM 22"])
@@ -99,6 +112,14 @@ def test_a_squashed_sync_is_known_by_its_breadth_until_someone_names_a_function(
     assert_is_summed_up(bot, pull)
     bot.command(pull, "/hlsl-check firstbitlow")
     assert (len(pull.reviews), conclusion_of(pull)) == (1, "failure")
+
+
+def test_breadth_lifts_no_error_that_has_a_comment(bot, monkeypatch):
+    pull = bot.repo.open_pull(difference(OLD, NEW))
+    bot.look(pull)
+    monkeypatch.setattr(sync, "MIN_EDITED_FILES", 1)
+    monkeypatch.setattr(sync, "MIN_FUNCTIONS", 1)
+    assert bot.look(pull) == []
 
 
 @pytest.mark.parametrize(("old", "new"), [("19", "2024_09"), ("2024_09", "22")])

@@ -26,12 +26,17 @@ class Checklist(NamedTuple):
     is_trusted: bool = True
 
     @property
+    def lists_steps(self) -> bool:
+        return any(item.steps for item in self.items)
+
+    @property
     def excuses(self) -> dict[StepId, str]:
         """The steps that it does not ask for, each with the reason."""
-        items = [item for item in self.items if item.steps]
+        if not self.lists_steps:
+            return {}
         excuses: dict[StepId, str] = {}
-        for step in StepId if items else ():
-            listing = [item for item in items if step in item.steps]
+        for step in StepId:
+            listing = [item for item in self.items if step in item.steps]
             if not listing and step is not StepId.HEADER:
                 excuses[step] = "The issue's checklist does not ask for it."
             elif listing and all(item.is_struck_out for item in listing):

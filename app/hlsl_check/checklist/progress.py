@@ -70,7 +70,7 @@ def _excuse(
     """Why a step that is not begun is not owed."""
     if verdict.state not in (State.MISSING, State.UNKNOWN) or verdict.is_required:
         return None
-    if checklist and checklist.is_trusted and any(item.steps for item in checklist.items):
+    if checklist and checklist.is_trusted and checklist.lists_steps:
         return checklist.excuses.get(step)
     target = _TARGETS.get(step_definitions()[step].area)
     if target is None or chain.facts is None or chain.routes[target].own:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from hlsl_check.change.model import Change
 from hlsl_check.change.references import Relation, issue_references
@@ -26,14 +25,7 @@ _EVERYDAY_WORDS = frozenset({"all", "and", "any", "or"})
 _MARKED_WORD = re.compile(r"(\w+)(?:[`'\"]|\(| (?:hlsl )?(?:intrinsic|function|builtin)\b)", re.I)
 
 
-class Subjects(NamedTuple):
-    # The change brings in a link of each.
-    defined: Sequence[Subject] = ()
-    # By its edits, its title and its issue. A person may know better.
-    guessed: Sequence[Subject] = ()
-
-
-def find_subjects(sides: Sides, damage: Damage, checklists: Sequence[Checklist]) -> Subjects:
+def find_subjects(sides: Sides, damage: Damage, checklists: Sequence[Checklist]) -> list[Subject]:
     """Apart from the functions that it breaks, which a review shows in any case."""
     change, head = sides.change, sides.head
     chains = [head.chain(subject) for subject in sides.reached if subject not in damage.removed]
@@ -52,7 +44,7 @@ def find_subjects(sides: Sides, damage: Damage, checklists: Sequence[Checklist])
             edited.append(chain.subject)
 
     if defined:
-        return Subjects(defined, [subject for subject in edited if subject in linked])
+        return [*defined, *(subject for subject in edited if subject in linked)]
     title_keys = _keys_in(change.title)
     announced = [
         subject
@@ -60,17 +52,16 @@ def find_subjects(sides: Sides, damage: Damage, checklists: Sequence[Checklist])
         if subject in linked or not title_keys.isdisjoint(own_keys(head.chain(subject)))
     ]
     if announced:
-        return Subjects(guessed=announced)
+        return announced
     if linked:
-        return Subjects(guessed=linked)
+        return linked
     # Taking one function out, or breaking it, edits the cases that its neighbours share.
     if not is_hlsl_work or damage.removed or damage.broken or damage.obscured:
-        return Subjects()
+        return []
     if edited:
-        return Subjects(guessed=edited)
+        return edited
     new_files = {path for path, file in change.files.items() if file.old_path is None}
-    newly_tested = [subject for subject, paths in tested.items() if not new_files.isdisjoint(paths)]
-    return Subjects(guessed=newly_tested)
+    return [subject for subject, paths in tested.items() if not new_files.isdisjoint(paths)]
 
 
 def _changed_sites(chain: Chain, change: Change, *, with_shared_code: bool) -> list[Site]:

@@ -4,34 +4,34 @@ from dataclasses import replace
 
 from hlsl_check.change.model import Change
 from hlsl_check.change.relevance import is_relevant_file
-from hlsl_check.model import Review
+from hlsl_check.model import Review, StepId
 
 # Either alone is ordinary work: a change of every test's attributes, or a family of functions.
 MIN_EDITED_FILES = 100
-MIN_FUNCTIONS = 5
+MIN_FUNCTIONS = 3
 
 
 def is_as_broad_as_a_sync(change: Change, review: Review) -> bool:
     """For a sync whose commits are not upstream's: a squashed one, or one into a private copy."""
     edited = [file for file in change.files.values() if file.old_path and is_relevant_file(file)]
-    advanced = [
+    declared = [
         progress
         for progress in review.intrinsics
-        if any(step.in_change and not step.id.is_test for step in progress.steps)
+        if any(step.in_change and step.id is StepId.HEADER for step in progress.steps)
     ]
-    return len(edited) >= MIN_EDITED_FILES and len(advanced) >= MIN_FUNCTIONS
+    return len(edited) >= MIN_EDITED_FILES and len(declared) >= MIN_FUNCTIONS
 
 
 def own_part(against_base: Review, against_upstream: Review) -> Review:
-    """What both reviews of one head say, and what the sync breaks of the fork's own functions."""
-    own_functions = {progress.name for progress in against_upstream.intrinsics}
+    """What both reviews of one head say, and what the change breaks: that may be the fork's."""
     own_findings = {finding.identity for finding in against_upstream.findings}
     findings = tuple(
-        finding
-        for finding in against_base.findings
-        if finding.identity in own_findings
-        or (finding.rule == "regression" and not own_functions.isdisjoint(finding.functions))
+        each
+        for each in against_base.findings
+        if each.is_regression or each.identity in own_findings
     )
+    own_functions = {progress.name for progress in against_upstream.intrinsics}
+    own_functions.update(name for finding in findings for name in finding.functions)
     return replace(
         against_base,
         intrinsics=tuple(each for each in against_base.intrinsics if each.name in own_functions),

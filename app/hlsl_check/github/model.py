@@ -7,6 +7,7 @@ from datetime import datetime
 from hlsl_check.github.diff import Anchor, PullRange
 from hlsl_check.github.issues import Lineage
 from hlsl_check.github.marker import CLOSED, Kind, Marker
+from hlsl_check.report.inline import Link, links_below
 
 
 @dataclass(frozen=True)
@@ -51,9 +52,8 @@ class CheckRun:
 
 @dataclass(frozen=True)
 class MergeGroup:
-    """The commit that a merge queue tests for one pull request."""
+    """The commit that a merge queue tests for a pull request."""
 
-    number: int
     head: str
     check_run: CheckRun | None
 
@@ -98,6 +98,11 @@ class PullRequest(Conversation):
     pending_review_id: int | None
     # The App's on the head, unless someone has asked for it to be run again.
     check_run: CheckRun | None
+    merge_groups: tuple[MergeGroup, ...]
+
+    @property
+    def link(self) -> Link:
+        return links_below(f"{self.repository_url}/blob/{self.head}")
 
     @property
     def head(self) -> str:

@@ -1,20 +1,18 @@
 """Works out what a pull request should show of a review, and writes the difference."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from hlsl_check.github.diff import Diff
 from hlsl_check.github.dismissals import Dismissals
 from hlsl_check.github.errors import Refused, RetryLater
 from hlsl_check.github.marker import Kind, Marker
 from hlsl_check.github.model import CheckRun, PullRequest
-from hlsl_check.github.pairing import Pairing
-from hlsl_check.github.threads import Commenter, NewComment
+from hlsl_check.github.thread_plan import ThreadPlan
+from hlsl_check.github.threads import NewComment
 from hlsl_check.github.writer import Writer
-from hlsl_check.model import Directives, Finding, Review, Severity, State
+from hlsl_check.model import Directives, Finding, Review, Severity
 from hlsl_check.report.escape import prose
-from hlsl_check.report.inline import Link, links_below
 from hlsl_check.report.markdown import progress_comment, sync_summary
 from hlsl_check.report.summary import count_findings, headline, is_complete
 
@@ -27,43 +25,20 @@ class Publisher:
     pull: PullRequest
     block_merge: bool
 
-    def publish(
-        self,
-        review: Review,
-        diff: Diff,
-        directives: Directives,
-        dismissals: Dismissals,
-        rules_off: Collection[str],
-    ) -> None:
-        commenter = Commenter(diff, self.pull.head, self._link, rules_off, _saw_all(review))
-        findings = [finding for finding in review.findings if finding not in dismissals.ignored]
-        pairing = Pairing(self.pull.threads, findings, diff)
-        unraised = [finding for finding in findings if pairing.thread_of(finding) is None]
-        inline: list[Finding] = []
-        edits = {}
-        for thread in self.pull.threads:
-            left = pairing.findings_of(thread)
-            if body := commenter.updated_body(thread, left, pairing.gone_keys(thread)):
-                edits[thread.comment_id] = body
-            # GitHub hides an outdated comment from the diff, so the progress comment repeats it.
-            if thread.anchor and not thread.is_resolved:
-                inline += left
-
+    def publish(self, threads: ThreadPlan, dismissals: Dismissals, directives: Directives) -> None:
         # The review goes first, straight after the check of the head: it cannot be taken back.
-        refusal = None
+        inline, refusal = list(threads.commented), None
         if not (self.pull.is_draft or self.pull.is_reviewed):
             try:
-                inline += self._post_review(commenter.new_comments(unraised, inline))
+                inline += self._post_review(threads.new_comments)
             except Refused as error:
                 refusal = error
-        for comment_id, body in edits.items():
-            self.writer.edit_review_comment(comment_id, body)
-
-        standing = dismissals.applied_to(review)
+        self._edit(threads)
+        standing = dismissals.standing
         describe = partial(
             progress_comment,
             standing,
-            link=self._link,
+            link=self.pull.link,
             repository_url=self.pull.repository_url,
             directives=directives,
         )
@@ -73,10 +48,16 @@ class Publisher:
             # Nothing is lost: the progress comment has the findings until an attempt succeeds.
             raise RetryLater(str(refusal), refusal.status)
 
-    def report_sync(self, review: Review) -> None:
+    def report_sync(self, threads: ThreadPlan, review: Review) -> None:
+        self._edit(threads)
         summary = sync_summary(review, self._command)
         self._set_progress(summary)
         self._set_check_run("neutral", "A sync with upstream: not reviewed line by line", summary)
+
+    def report_config_mistake(self, mistake: Finding) -> None:
+        """For a pull request that gets no review."""
+        conclusion = "failure" if self.block_merge else "neutral"
+        self._set_check_run(conclusion, "A mistake in the config", prose(mistake.message))
 
     def report_not_reviewed(self, cause: str, last_review: Review | None) -> None:
         summary = f"{prose(cause)}\n\nTo try again, re-run this check or comment `/hlsl-check`."
@@ -90,10 +71,6 @@ class Publisher:
         self._set_check_run("skipped", "Not reviewed", reason)
 
     @property
-    def _link(self) -> Link:
-        return links_below(f"{self.pull.repository_url}/blob/{self.pull.head}")
-
-    @property
     def _command(self) -> str:
         return f"hlsl-check review {self.pull.url}"
 
@@ -103,7 +80,7 @@ class Publisher:
             return "failure"
         is_clean = all(finding.severity is Severity.NIT for finding in review.findings)
         is_done = is_clean and all(map(is_complete, review.intrinsics))
-        return "success" if is_done and not dismissals.disputed else "neutral"
+        return "success" if is_done and not dismissals.await_agreement else "neutral"
 
     def _post_review(self, comments: Sequence[NewComment]) -> list[Finding]:
         findings = [finding for comment in comments for finding in comment.findings]
@@ -115,6 +92,10 @@ class Publisher:
             self.writer.post_review(self.pull.head, text, comments)
         return findings
 
+    def _edit(self, threads: ThreadPlan) -> None:
+        for comment_id, body in threads.edits.items():
+            self.writer.edit_review_comment(comment_id, body)
+
     def _set_progress(self, text: str) -> None:
         footer = f"As of {self.pull.head[:10]}. Comment `/hlsl-check help` for the commands."
         self.writer.set_comment(Marker(Kind.PROGRESS), f"{text}\n\n<sub>{footer}</sub>")
@@ -123,15 +104,10 @@ class Publisher:
         run = CheckRun(conclusion, title[:MAX_TITLE_LENGTH].strip(), summary.strip())
         if run != self.pull.check_run:
             self.writer.post_check_run(self.pull.head, run)
-
-
-def _saw_all(review: Review) -> bool:
-    """Whether a finding that this review lacks must have been fixed."""
-    states = {step.state for progress in review.intrinsics for step in progress.steps}
-    if State.UNKNOWN in states:
-        return False
-    # An error that the change no longer touches draws no finding, but it is still there.
-    return review.has_errors or State.WRONG not in states
+        # A merge queue waits for a required check on commits of its own.
+        for group in self.pull.merge_groups if self.block_merge else ():
+            if run != group.check_run:
+                self.writer.post_check_run(group.head, run)
 
 
 def _title(review: Review) -> str:

@@ -1,6 +1,5 @@
 """Reads all that a job must know of an issue or a pull request, as a rule in one request."""
 
-import re
 from collections.abc import Iterator
 from datetime import datetime
 from functools import cache
@@ -14,13 +13,11 @@ from hlsl_check.github.diff import Anchor, PullRange, Side
 from hlsl_check.github.errors import Gone, RetryLater
 from hlsl_check.github.issues import Lineage
 from hlsl_check.github.marker import Kind, Marker, split_marker
+from hlsl_check.github.merge_queue import QUEUE_BRANCHES, queued_number
 from hlsl_check.github.model import CheckRun, Comment, Conversation, MergeGroup, PullRequest, Thread
 from hlsl_check.github.objects import RemoteObjects, query_repository
 
 CHECK_NAME = "hlsl-check"
-MERGE_QUEUE_REFS = "refs/heads/gh-readonly-queue/"
-# What follows is such as `main/pr-123-SHA`.
-_QUEUED_PULL = re.compile(r"/pr-(\d{1,9})-\w+$")
 
 _NAME = "nameWithOwner isFork"
 _REPOSITORY = f"""
@@ -31,6 +28,7 @@ _CONFIG = f"""
 """
 _BRANCH = f"{{ target {{ oid {_CONFIG} }} }}"
 _DEFAULT_BRANCH = f"defaultBranchRef {_BRANCH}"
+_QUEUE_REFS = f"refs/heads/{QUEUE_BRANCHES}"
 _LATEST_RUN = f'{{checkName: "{CHECK_NAME}", checkType: LATEST}}'
 _AUTHOR = "author { __typename login }"
 _CONVERSATION = f"title body url state locked {_AUTHOR}"
@@ -66,7 +64,10 @@ class Reader:
             baseRefName baseRef {_BRANCH}
             {" ".join(map(_page, _LISTS))}
             commits(last: 1) {{ totalCount nodes {{ commit {{ {self._checked_commit} }} }} }}"""
-        repository, pull = self._query(subject, fields, _DEFAULT_BRANCH)
+        queued = f"""refs(refPrefix: "{_QUEUE_REFS}", query: "pr-{number}-", first: 5) {{
+            nodes {{ name target {{ ... on Commit {{ {self._checked_commit} }} }} }}
+        }}"""
+        repository, pull = self._query(subject, fields, f"{_DEFAULT_BRANCH} {queued}")
         common = self._common(repository, number, subject, pull, pull["baseRef"])
         head, base = pull["headRefOid"], common["branch_tip"] or pull["baseRefOid"]
         reviews = list(self._all(subject, pull, "reviews"))
@@ -85,16 +86,8 @@ class Reader:
             is_reviewed=Marker(Kind.REVIEW, (head,)) in markers,
             pending_review_id=int(pending[0]["fullDatabaseId"]) if pending else None,
             check_run=next(runs, None),
+            merge_groups=tuple(_merge_groups(repository, number)),
         )
-
-    def merge_groups(self) -> Iterator[MergeGroup]:
-        """GitHub makes a branch for each pull request that a merge queue is testing."""
-        subject = f'refs(refPrefix: "{MERGE_QUEUE_REFS}", first: 100)'
-        fields = f"nodes {{ name target {{ ... on Commit {{ {self._checked_commit} }} }} }}"
-        for branch in self._query(subject, fields)[1]["nodes"]:
-            if found := _QUEUED_PULL.search(branch["name"]):
-                number, commit = int(found[1]), branch["target"]
-                yield MergeGroup(number, commit["oid"], _check_run(commit, number))
 
     def config_at(self, commit: str) -> str:
         return self._config_text(self._query(f'object(expression: "{commit}")', _CONFIG)[1])
@@ -240,6 +233,12 @@ def _is_by_bot(node: Any) -> bool:
 
 def _is_pending(node: Any) -> bool:
     return bool(node["state"] == "PENDING")
+
+
+def _merge_groups(repository: Any, number: int) -> Iterator[MergeGroup]:
+    for branch in _node_at(repository, "refs", "nodes") or ():
+        if queued_number(QUEUE_BRANCHES + branch["name"]) == number:
+            yield MergeGroup(branch["target"]["oid"], _check_run(branch["target"], number))
 
 
 def _check_run(commit: Any, number: int) -> CheckRun | None:

@@ -74,19 +74,26 @@ class Commenter:
         self, thread: Thread, findings: Sequence[Finding], gone_keys: Sequence[str]
     ) -> str | None:
         """`findings` are those that the thread stands for. None if it needs no edit."""
+        if thread.is_resolved:
+            return self._resolved_body(thread, gone_keys)
         if len(gone_keys) == len(thread.finding_keys):
             return None if thread.is_closed else self._closing(thread)
-        if thread.is_resolved and gone_keys and not thread.is_closed:
-            # It must not dismiss those findings, should they come back.
-            kept = [key for key in thread.finding_keys if key not in gone_keys]
-            return Marker(Kind.FINDINGS, (thread.digest, *kept)).above(thread.text)
-        if thread.is_resolved or not findings:
+        if not findings:
             return None
         digest, text = self._say(findings, thread.anchor)
         if digest == thread.digest:
             return None
         marker = Marker(Kind.FINDINGS, (digest, *thread.finding_keys))
         return marker.above(f"{text}\n\n{self._fate(gone_keys)}".strip())
+
+    def _resolved_body(self, thread: Thread, gone_keys: Sequence[str]) -> str | None:
+        """Only a fix ends a dismissal, so that the finding is raised if it comes back."""
+        fixed = [key for key in gone_keys if rule_of(key) not in self.rules_off]
+        if thread.is_closed or not (fixed and self.gone_means_fixed):
+            return None
+        if kept := [key for key in thread.finding_keys if key not in fixed]:
+            return Marker(Kind.FINDINGS, (thread.digest, *kept)).above(thread.text)
+        return self._closing(thread)
 
     def _anchor(self, finding: Finding, taken: Collection[Anchor]) -> Anchor | None:
         path, line = finding.path, finding.line

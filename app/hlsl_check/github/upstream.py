@@ -1,13 +1,13 @@
 """Tells a pull request's own work from the commits that it brings in from upstream."""
 
 from collections.abc import Callable
+from urllib.parse import quote
 
 from hlsl_check.change.model import Change
 from hlsl_check.github.client import Client
 from hlsl_check.github.diff import PullRange, diff_of
 from hlsl_check.github.errors import Gone, Refused
 from hlsl_check.github.model import PullRequest
-from hlsl_check.github.objects import query_repository
 from hlsl_check.source.tree import Tree
 
 # LLVM gains more in an hour or two, so a shorter pull request is not worth three more requests.
@@ -23,16 +23,15 @@ def change_from_upstream(
 
     None if the pull request brings in no such commit, or if GitHub cannot say.
     """
-    upstream = pull.lineage.names[-1]
-    if upstream == pull.repository or pull.commit_count < MIN_COMMITS:
+    if len(pull.lineage.names) == 1 or pull.commit_count < MIN_COMMITS:
         return None
     compare = f"/repos/{pull.repository}/compare"
     try:
-        found = query_repository(client, upstream, "defaultBranchRef { target { oid } }")
-        if found is None:
+        upstream = client.get(f"/repos/{pull.repository}").get("source")
+        if upstream is None:
             return None
-        tip = found["defaultBranchRef"]["target"]["oid"]
-        own = client.get(f"{compare}/{tip}...{pull.head}", per_page=1)
+        branch = quote(f"{upstream['owner']['login']}:{upstream['default_branch']}", safe=":")
+        own = client.get(f"{compare}/{branch}...{pull.head}", per_page=1)
         shared = own["merge_base_commit"]["sha"]
         brought_in = client.get(f"{compare}/{pull.range.base}...{shared}", per_page=1)["ahead_by"]
     except (Gone, Refused):

@@ -107,6 +107,7 @@ def sync_summary(review: Review, command: str) -> str:
             "### A sync with upstream",
             "This brings in upstream's work, so its lines get no comments. It comes with:",
             "\n".join(counts),
+            *map(short_prose, review.notes),
             f"To see all of it: {code(command)}",
         ]
     )
@@ -126,7 +127,7 @@ def _removed(names: Sequence[str], max_bytes: int) -> Iterator[str]:
 
 def _is_only_broken(progress: Progress, review: Review) -> bool:
     """Such a function gets a line, as its other steps have nothing to do with the change."""
-    regressions = (finding for finding in review.findings if finding.rule == "regression")
+    regressions = (finding for finding in review.findings if finding.is_regression)
     is_broken = any(progress.name in finding.functions for finding in regressions)
     return is_broken and not any(step.in_change for step in progress.steps)
 

@@ -167,8 +167,8 @@ def _installation(installation: Mapping[str, Any]) -> Diagnosis:
     if installation.get("suspended_at"):
         found = f"{account} has suspended the App"
         return Diagnosis(Grade.FAILED, "installation", found, f"Unsuspend it at {page}")
-    lacking = _exceeding(PERMISSIONS, installation["permissions"])
-    if lacking := lacking or _lacking_events(installation["events"]):
+    permissions = _exceeding(PERMISSIONS, installation["permissions"])
+    if lacking := ", ".join(filter(None, [permissions, _lacking_events(installation["events"])])):
         found = f"{account} has not accepted {lacking}"
         return Diagnosis(Grade.FAILED, "installation", found, f"Accept it at {page}")
     return Diagnosis(Grade.OK, "installation", f"on {account}")

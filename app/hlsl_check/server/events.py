@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 
 from hlsl_check.change.relevance import is_relevant_path
 from hlsl_check.config import CONFIG_PATH
+from hlsl_check.github.merge_queue import queued_number
 from hlsl_check.server.commands import mentions_command
 from hlsl_check.server.tasks import Kind
 from hlsl_check.store.deliveries import Delivery
@@ -90,6 +91,11 @@ class _Thread(BaseModel):
 class _Check(BaseModel):
     head_sha: str
     external_id: str | None = None
+    head_branch: str | None = None
+
+
+class _MergeGroup(BaseModel):
+    head_ref: str
 
 
 class _Commit(BaseModel):
@@ -116,6 +122,8 @@ class _RepositoryEvent(BaseModel):
         # GitHub leaves a check's `pull_requests` empty when the head is in a fork.
         heads = pulls.open_heads(self.repository.id)
         numbers = {number for number, head in heads.items() if head == check.head_sha}
+        if queued := queued_number(check.head_branch or ""):
+            numbers.add(queued)
         if check.external_id and check.external_id.isdecimal() and len(check.external_id) < 19:
             numbers = {int(check.external_id)}
         return [JobRequest(self.key(Kind.PULL, number)) for number in numbers]
@@ -144,8 +152,12 @@ class _ThreadEvent(_RepositoryEvent):
 
 
 class _MergeGroupEvent(_RepositoryEvent):
+    merge_group: _MergeGroup
+
     def requests(self, pulls: Pulls) -> list[JobRequest]:
-        return [JobRequest(self.key(Kind.MERGE_QUEUE))] if self.action == "checks_requested" else []
+        number = queued_number(self.merge_group.head_ref)
+        is_due = self.action == "checks_requested"
+        return [JobRequest(self.key(Kind.PULL, number))] if is_due and number else []
 
 
 class _CommentEvent(_RepositoryEvent):

@@ -7,7 +7,6 @@ from hlsl_check.server.catch_up import catch_up_repository, sync_installations
 from hlsl_check.server.dashboard.jobs import refresh_dashboard, scan_repository
 from hlsl_check.server.issue_job import look_at_issue
 from hlsl_check.server.job import Assignment, JobContext
-from hlsl_check.server.merge_queue_job import check_merge_queue
 from hlsl_check.server.review_job import look_at_pull_request, report_failure
 from hlsl_check.server.settings import Settings
 from hlsl_check.server.tasks import Handler, Kind, Task
@@ -26,7 +25,6 @@ def handlers_for(settings: Settings) -> dict[str, Handler]:
             lambda task, reason: report_failure(context(task), _assignment(task), reason),
         ),
         Kind.ISSUE: Handler(lambda task: look_at_issue(context(task), _assignment(task))),
-        Kind.MERGE_QUEUE: Handler(lambda task: check_merge_queue(context(task), _assignment(task))),
         Kind.SCAN: Handler(scan_repository),
         Kind.DASHBOARD: Handler(refresh_dashboard, repeat=timedelta(hours=1)),
         Kind.CATCH_UP: Handler(catch_up_repository),

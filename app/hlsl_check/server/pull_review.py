@@ -1,6 +1,6 @@
 """Gathers from GitHub what the review of a pull request needs, and runs it. It writes nothing."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
@@ -23,21 +23,32 @@ from hlsl_check.server.instructions import Instructions
 
 
 class Reviewed(NamedTuple):
-    review: Review
+    whole: Review
+    # The same, less what the pull request brings in from upstream.
+    own: Review
     directives: Directives
-    # Whether all that the review says is about upstream's work.
-    is_sync: bool = False
+
+    @property
+    def is_sync(self) -> bool:
+        return self.own.is_empty and not self.whole.is_empty
 
 
 class PullReviewer:
     def __init__(
-        self, client: Client, reader: Reader, cache: ObjectCache, pull: PullRequest, config: Config
+        self,
+        client: Client,
+        reader: Reader,
+        cache: ObjectCache,
+        pull: PullRequest,
+        config: Config,
+        may_write: Callable[[str], bool],
     ) -> None:
         self._client = client
         self._reader = reader
         self._cache = cache
         self._pull = pull
         self._config = config
+        self._may_write = may_write
 
     @cached_property
     def diff(self) -> Diff:
@@ -47,19 +58,20 @@ class PullReviewer:
     def change(self) -> Change:
         return Change(self.diff.files, self._pull.title, self._pull.body)
 
-    def run(self, instructions: Instructions, may_write: Callable[[str], bool]) -> Reviewed:
-        reviewed = self._review_source(instructions, may_write)
-        if (mistake := self._config_mistake()) is None:
-            return reviewed
-        own = Review() if reviewed.is_sync else reviewed.review
-        return Reviewed(replace(own, findings=(mistake, *own.findings)), reviewed.directives)
+    def run(self, instructions: Instructions, config_notes: Sequence[str]) -> Reviewed:
+        whole, own, directives = self._review_source(instructions)
+        mistakes = [mistake] if (mistake := self.config_mistake()) else []
 
-    def _review_source(
-        self, instructions: Instructions, may_write: Callable[[str], bool]
-    ) -> Reviewed:
+        def with_config(result: Review) -> Review:
+            findings, notes = (*mistakes, *result.findings), (*result.notes, *config_notes)
+            return replace(result, findings=findings, notes=notes)
+
+        return Reviewed(with_config(whole), with_config(own), directives)
+
+    def _review_source(self, instructions: Instructions) -> Reviewed:
         named = instructions.issues
         if not (instructions.functions or named or may_concern_hlsl(self.change)):
-            return Reviewed(Review(), instructions.directives())
+            return Reviewed(Review(), Review(), instructions.directives())
         references = [*named, *references_in(self.change, self._client.api_url)]
         linked = read_linked(self._client, self._pull.lineage, references)
         found = [linked.checklists[one].function for one in named if one in linked.checklists]
@@ -70,7 +82,7 @@ class PullReviewer:
             )
         directives = instructions.directives(found)
         # A rule that is ignored without write access still runs, as its errors still count.
-        binding = tuple(one for one in directives.ignored_rules if may_write(one.author))
+        binding = tuple(one for one in directives.ignored_rules if self._may_write(one.author))
         obeyed = replace(directives, ignored_rules=binding)
         tree = self._tree_at(self._pull.head, list(filter(is_relevant_path, self.change.files)))
         checklists = list(dict.fromkeys(linked.checklists.values()))
@@ -81,15 +93,15 @@ class PullReviewer:
         whole = review_of(self.change)
         whole = replace(whole, notes=(*whole.notes, *linked.notes))
         if whole.is_empty:
-            return Reviewed(whole, directives)
+            return Reviewed(whole, whole, directives)
         if own_change := change_from_upstream(self._client, self._pull, self._tree_at):
-            own = own_part(whole, review_of(own_change))
-            return Reviewed(whole if own.is_empty else own, directives, is_sync=own.is_empty)
-        # Breadth is only a sign, so a person who names functions overrules it.
-        is_sync = not directives.functions and is_as_broad_as_a_sync(self.change, whole)
-        return Reviewed(whole, directives, is_sync)
+            return Reviewed(whole, own_part(whole, review_of(own_change)), directives)
+        # Breadth is only a sign. It overrules neither a person nor the comments of earlier looks.
+        is_settled = bool(directives.functions or self._pull.threads)
+        is_sync = not is_settled and is_as_broad_as_a_sync(self.change, whole)
+        return Reviewed(whole, Review() if is_sync else whole, directives)
 
-    def _config_mistake(self) -> Finding | None:
+    def config_mistake(self) -> Finding | None:
         """A change of the config counts only once it is merged, so its mistake is told now."""
         if CONFIG_PATH in self.diff.files:
             try:

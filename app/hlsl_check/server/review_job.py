@@ -15,20 +15,20 @@ from hlsl_check.errors import InputError
 from hlsl_check.github.access import write_access_to
 from hlsl_check.github.client import Client
 from hlsl_check.github.diff import TooManyFiles
-from hlsl_check.github.dismissals import Dismissals, find_dismissals
+from hlsl_check.github.dismissals import Dismissals
 from hlsl_check.github.errors import GitHubError, RateLimited, RetryLater
 from hlsl_check.github.pairing import Pairing
 from hlsl_check.github.publisher import Publisher
 from hlsl_check.github.reader import Reader
+from hlsl_check.github.thread_plan import plan_threads
 from hlsl_check.github.writer import Writer
-from hlsl_check.model import Review, Severity
+from hlsl_check.model import Review
 from hlsl_check.report.summary import NOTHING_TO_REVIEW, headline
-from hlsl_check.rules import all_rules
 from hlsl_check.server.answers import CommandDesk
 from hlsl_check.server.commands import command_lines
 from hlsl_check.server.instructions import Command, Instructions, Verb, add_up
 from hlsl_check.server.job import Assignment, JobContext
-from hlsl_check.server.pull_review import PullReviewer
+from hlsl_check.server.pull_review import PullReviewer, Reviewed
 from hlsl_check.store.pulls import FindingOutcome, Outcome, PullRecord, PullState
 
 LAG_SECONDS = 2
@@ -60,7 +60,7 @@ class _Look:
         self._config, self._config_notes = config_as_meant(self.pull.config_text)
         self._may_write = write_access_to(client, self.pull.repository)
         self._reviewer = PullReviewer(
-            client, self._reader, self._store.objects, self.pull, self._config
+            client, self._reader, self._store.objects, self.pull, self._config, self._may_write
         )
 
     def run(self) -> None:
@@ -112,47 +112,46 @@ class _Look:
     def _respond(self, commands: Sequence[Command], author: str) -> str | None:
         if self.pull.state != PullState.OPEN:
             return f"This pull request is {self.pull.state}: no review follows."
-        for rule in (one.step_or_rule for one in commands if one.verb is Verb.IGNORE):
-            severity = self._config.rules.get(rule, all_rules()[rule].severity)
-            blocks = self._config.block_merge and severity is Severity.ERROR
-            if blocks and not self._has_write_access(author):
-                raise InputError(f"`{rule}` blocks merging, so ignoring it needs write access.")
+        is_ignoring = any(command.verb is Verb.IGNORE for command in commands)
+        if is_ignoring and self._config.block_merge and not self._may_write(author):
+            return "That leaves out warnings and nits. Here, lifting an error needs write access."
         return None
-
-    def _has_write_access(self, commander: str) -> bool:
-        """Anyone but the author needed it to give a command at all."""
-        return commander != self.pull.author or self._may_write(commander)
 
     def _review(self, instructions: Instructions) -> None:
         is_engaged = instructions.is_review_requested or self.pull.progress is not None
         if self._config.on_request and not is_engaged:
-            self._stay_silent("Comment `/hlsl-check` for a review.")
+            self._await_request()
             return
-        result, directives, is_sync = self._reviewer.run(instructions, self._has_write_access)
-        if is_sync:
-            self._publisher.report_sync(result)
-            self._record(None)
-            return
-        result = replace(result, notes=(*result.notes, *self._config_notes))
+        reviewed = self._reviewer.run(instructions, self._config_notes)
         # A crash can leave a review without its progress comment.
-        if result.is_empty and not (is_engaged or self.pull.threads):
+        if reviewed.whole.is_empty and not (is_engaged or self.pull.threads):
             self._stay_silent(NOTHING_TO_REVIEW)
-            return
+        else:
+            self._publish(reviewed)
+
+    def _publish(self, reviewed: Reviewed) -> None:
+        whole, own, directives = reviewed
         if self._config.dry_run:
-            _log.info("reviewed without writing: %s", headline(result))
+            _log.info("reviewed without writing: %s", headline(own))
         rules_off = {rule for rule, severity in self._config.rules.items() if severity is None}
-        rules_off |= instructions.ignored.keys()
-        pairing = Pairing(self.pull.threads, result.findings, self._reviewer.diff)
-        dismissals = find_dismissals(
-            result.findings,
-            pairing,
-            instructions.ignored,
-            self._may_write,
-            self._config.block_merge,
-        )
-        self._publisher.publish(result, self._reviewer.diff, directives, dismissals, rules_off)
-        self._record(None if result.is_empty else dismissals.applied_to(result))
-        self._record_outcomes(result, pairing, dismissals, rules_off)
+        rules_off |= {waiver.target for waiver in directives.ignored_rules}
+        diff = self._reviewer.diff
+        pairing = Pairing(self.pull.threads, whole.findings, diff)
+        dismissals = Dismissals(own, directives, pairing, self._may_write, self._config.block_merge)
+        threads = plan_threads(self.pull, diff, whole, pairing, dismissals, rules_off)
+        if reviewed.is_sync:
+            self._publisher.report_sync(threads, whole)
+        else:
+            self._publisher.publish(threads, dismissals, directives)
+        self._record(None if own.is_empty else dismissals.standing)
+        self._record_outcomes(own, pairing, dismissals, rules_off)
+
+    def _await_request(self) -> None:
+        if mistake := self._reviewer.config_mistake():
+            self._publisher.report_config_mistake(mistake)
+            self._record(None)
+        else:
+            self._stay_silent("Comment `/hlsl-check` for a review.")
 
     def _stay_silent(self, reason: str) -> None:
         # A check that is required and never comes would hold up every other pull request.

@@ -16,7 +16,6 @@ class Kind(StrEnum):
 
     PULL = "pull"
     ISSUE = "issue"
-    MERGE_QUEUE = "merge-queue"
     SCAN = "scan"
     CATCH_UP = "catch-up"
     INSTALLATIONS = "installations"

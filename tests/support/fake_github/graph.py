@@ -93,6 +93,7 @@ class Query:
         """Each is named without the prefix."""
         folder = arguments["refPrefix"].removeprefix("refs/heads/")
         names = [name for name in repo.branches if name.startswith(folder)]
+        names = [name for name in names if arguments.get("query", "") in name]
         refs = [self._ref(repo, name) | {"name": name.removeprefix(folder)} for name in names]
         return connection(refs, dict)(info, **arguments)
 

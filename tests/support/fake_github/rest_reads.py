@@ -65,6 +65,13 @@ def commit(repo, sha):
     }
 
 
+def revision(repo, name):
+    """`OWNER:BRANCH` is a branch of another repository of the network."""
+    owner, _, branch = name.rpartition(":")
+    network = (one for one in repo.hub.repositories if one.source is repo.source)
+    return next((one for one in network if one.owner == owner), repo).branches.get(branch, branch)
+
+
 def file_entry(url, file, with_patch):
     result = {"filename": file.path, "status": file.status, "sha": file.sha}
     result |= payloads.links(url, "blob contents raw")
@@ -116,7 +123,7 @@ def get_permission(hub, request, owner, name, login):
 @route("GET", REPO + "/compare/{basehead}")
 def compare(hub, request, owner, name, basehead):
     repo = open_repository(hub, request, owner, name, "contents:read")
-    base, head = (repo.branches.get(side, side) for side in basehead.split("..."))
+    base, head = (revision(repo, side) for side in basehead.split("..."))
     # It has one commit, and what a page past the last holds is not documented.
     if not (repo.git.find(base) and repo.git.find(head)) or request.query.get("page", "1") != "1":
         raise not_found()
