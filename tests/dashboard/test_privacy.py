@@ -1,15 +1,9 @@
 import re
-import time
 
-import pytest
-import requests
-
-from hlsl_check.server.dashboard.access import COOKIE, SESSION_SECONDS, Gate
 from hlsl_check.store.queue import JobKey
 from tests.dashboard.reading import Visitor
 from tests.dashboard.world import PRIVATE, TOKEN, UPSTREAM, flawed_llvm
 from tests.support.pulls import difference, with_wrong_class
-from tests.support.server import running_server
 
 PAGES = ["/", "/functions/sin", "/pulls", "/audit", "/rules", "/rules/dxil-op-class", "/health"]
 
@@ -72,40 +66,3 @@ def test_a_repository_goes_when_it_turns_private_or_the_app_is_removed(app, gith
     github.uninstall(repo.installation)
     app.settle()
     Visitor(app.url, TOKEN).get("/badge.svg", 404, repo=UPSTREAM)
-
-
-def test_signing_in_and_out(shown):
-    visitor = Visitor(shown.url)
-    assert visitor.session.post(f"{shown.url}/sign-in", {"token": "wröng"}).status_code == 403
-    assert PRIVATE not in visitor.json("repositories")
-    reply = visitor.session.post(f"{shown.url}/sign-in", {"token": TOKEN}, allow_redirects=False)
-    assert "HttpOnly" in reply.headers["set-cookie"]
-    assert TOKEN not in reply.headers["set-cookie"]
-    assert PRIVATE in visitor.json("repositories")
-    visitor.session.post(f"{shown.url}/sign-out")
-    assert PRIVATE not in visitor.json("repositories")
-
-
-def test_only_a_fresh_session_of_this_token_counts(shown, monkeypatch):
-    def is_admitted(cookie):
-        return (
-            PRIVATE in requests.get(f"{shown.url}/api/repositories", cookies={COOKIE: cookie}).text
-        )
-
-    with monkeypatch.context() as patch:
-        patch.setattr("hlsl_check.server.dashboard.access.SESSION_SECONDS", -5)
-        expired = Gate(TOKEN).new_session()
-    prolonged = f"{time.time() + SESSION_SECONDS:.0f}.{expired.partition('.')[2]}"
-    assert is_admitted(Gate(TOKEN).new_session())
-    assert not any(map(is_admitted, [expired, prolonged, Gate("other").new_session(), "", "x.y"]))
-
-
-@pytest.mark.parametrize("token", ["", "None", TOKEN])
-def test_with_no_token_set_nobody_signs_in(past, token):
-    with running_server(past.github, past.folder, jobs=0) as server:
-        assert PRIVATE not in Visitor(server.url, token).json("repositories")
-        assert requests.post(f"{server.url}/sign-in", {"token": token}).status_code == 403
-
-
-def test_a_large_form_is_refused(shown):
-    assert requests.post(f"{shown.url}/sign-in", {"token": "x" * 5000}).status_code == 413

@@ -40,7 +40,7 @@ def _pages(service: Service, setup: Setup) -> FastAPI:
     # FastAPI's own documentation pages load their scripts from another host.
     app = FastAPI(title="hlsl-check", docs_url=None, redoc_url=None, openapi_url=None)
     app.include_router(setup.router)
-    gate = Gate(service.settings.dashboard_token)
+    gate = Gate(service.store.sessions, service.settings.dashboard_token)
     source = StoredSource(service.store, gate, web_url(service.settings.api_url))
     dashboard = create_dashboard(source, [app_routes.pages, sign_in.pages])
 

@@ -18,6 +18,7 @@ from hlsl_check.store.pulls import Pulls
 from hlsl_check.store.queue import LEASE, Job, Queue
 from hlsl_check.store.repositories import Repositories
 from hlsl_check.store.scans import Scans
+from hlsl_check.store.sessions import Sessions
 
 KEEP_DELIVERIES = timedelta(days=7)
 KEEP_UNUSED = timedelta(days=30)
@@ -36,6 +37,7 @@ class Store:
         self.queue = Queue(database, lease)
         self.repositories = Repositories(database)
         self.scans = Scans(database)
+        self.sessions = Sessions(database)
         self.deliveries = Deliveries(database, self.repositories, self.queue)
 
     @classmethod
@@ -61,6 +63,7 @@ class Store:
         return type(self)(fenced, self.queue.lease)
 
     def prune(self) -> None:
+        self.sessions.prune()
         self.deliveries.prune(KEEP_DELIVERIES)
         self.queue.prune(KEEP_UNUSED)
         self.pulls.prune(KEEP_UNUSED)

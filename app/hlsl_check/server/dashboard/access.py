@@ -1,10 +1,13 @@
 """Who may see private repositories: whoever knows the server's token."""
 
 import hmac
-import time
+import secrets
 from dataclasses import dataclass, field
+from datetime import timedelta
 
 from starlette.requests import Request
+
+from hlsl_check.store.sessions import Sessions
 
 COOKIE = "hlsl_check_session"
 SESSION_SECONDS = 14 * 24 * 3600
@@ -12,32 +15,41 @@ SESSION_SECONDS = 14 * 24 * 3600
 
 @dataclass(frozen=True)
 class Gate:
-    """Sessions are signed, not stored: all servers accept them, and a new token ends them."""
+    """Sessions are stored, so that signing out ends one for every server."""
 
+    sessions: Sessions
     # With none, nobody can sign in.
-    token: str | None = field(default=None, repr=False)
+    token: str | None = field(repr=False)
 
     def admits(self, request: Request) -> bool:
         scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
         is_bearer = scheme.lower() == "bearer" and self.is_token(bearer)
-        return is_bearer or self._is_session(request.cookies.get(COOKIE, ""))
+        return is_bearer or self._has_session(request)
 
     def is_token(self, given: str) -> bool:
-        return self.token is not None and _is_same(given.strip(), self.token)
+        return is_secret(given.strip(), self.token)
 
     def new_session(self) -> str:
-        return self._signed(f"{time.time() + SESSION_SECONDS:.0f}")
+        """Gives its cookie."""
+        cookie = secrets.token_urlsafe()
+        self.sessions.add(self._digest(cookie), timedelta(seconds=SESSION_SECONDS))
+        return cookie
 
-    def _is_session(self, cookie: str) -> bool:
-        expiry = cookie.partition(".")[0]
-        is_ours = self.token is not None and _is_same(cookie, self._signed(expiry))
-        return is_ours and time.time() < int(expiry)
+    def end_session(self, request: Request) -> None:
+        if self._has_session(request):  # A stranger causes no write.
+            self.sessions.remove(self._digest(request.cookies[COOKIE]))
 
-    def _signed(self, expiry: str) -> str:
-        signature = hmac.digest(f"{self.token}".encode(), f"session {expiry}".encode(), "sha256")
-        return f"{expiry}.{signature.hex()}"
+    def _has_session(self, request: Request) -> bool:
+        cookie = request.cookies.get(COOKIE)
+        if not (self.token and cookie):
+            return False
+        return self.sessions.is_live(self._digest(cookie))
+
+    def _digest(self, cookie: str) -> str:
+        """Keyed by the token, so that a new token ends every session."""
+        return hmac.digest(f"{self.token}".encode(), cookie.encode(), "sha256").hex()
 
 
-def _is_same(given: str, expected: str) -> bool:
+def is_secret(given: str, secret: str | None) -> bool:
     # As bytes, because comparing text that is not ASCII raises.
-    return hmac.compare_digest(given.encode(), expected.encode())
+    return secret is not None and hmac.compare_digest(given.encode(), secret.encode())

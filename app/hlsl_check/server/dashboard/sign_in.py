@@ -43,13 +43,15 @@ def sign_in(
     response = RedirectResponse("./", HTTPStatus.SEE_OTHER)
     # The browser's own word, as a proxy that ends TLS may not say that it did.
     is_secure = request.headers.get("origin", str(request.url)).startswith("https:")
+    source.gate.end_session(request)  # Its cookie is replaced, so nobody could end it later.
     session = source.gate.new_session()
     response.set_cookie(COOKIE, session, SESSION_SECONDS, secure=is_secure, httponly=True)
     return response
 
 
 @pages.post("/sign-out")
-def sign_out() -> Response:
+def sign_out(request: Request, source: Stored) -> Response:
+    source.gate.end_session(request)
     response = RedirectResponse("./", HTTPStatus.SEE_OTHER)
     response.delete_cookie(COOKIE)
     return response
