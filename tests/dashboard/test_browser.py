@@ -6,8 +6,10 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 
 from hlsl_check.reference.functions import functions
-from tests.dashboard.world import FORK, HTML_TITLE, PRIVATE, TOKEN, running_app
+from hlsl_check.store.repositories import Repository
+from tests.dashboard.world import FORK, HTML_TITLE, PRIVATE, TOKEN, UPSTREAM, running_app
 from tests.support.browser import new_visitor, serious_violations
+from tests.support.proxy import below_a_path
 
 WIDE, NARROW = {"width": 1440, "height": 900}, {"width": 360, "height": 740}
 
@@ -164,16 +166,96 @@ def test_states_differ_in_shape(visit):
         assert len(set(page.eval_on_selector_all(selector, script))) == count
 
 
-def test_signing_in_offers_the_private_repository(visit):
-    page = visit("/sign-in")
+def sign_in(page):
     page.fill("#token", TOKEN)
     page.keyboard.press("Enter")
     page.get_by_role("button", name="Sign out").wait_for()
+
+
+def switch_to(page, repository):
+    page.click(".switch summary")
+    with page.expect_navigation():
+        page.locator(".switch").get_by_role("link", name=repository).click()
+
+
+def test_signing_in_offers_the_private_repository(visit):
+    page = visit("/sign-in")
+    sign_in(page)
     page.click(".switch summary")
     page.get_by_role("link", name=PRIVATE).click()
     page.wait_for_url("**secret-compiler")
     choose(page, "Status", "in-review")
     assert names(page) == ["sin"]
+
+
+def test_signing_in_returns_to_a_private_page_even_below_a_proxys_path(visit, shown):
+    with below_a_path(shown.url) as url:
+        page = visit(f"/functions/sin?repo={PRIVATE}", at=url, java_script_enabled=False)
+        assert page.inner_text("h1") == "Not Found"
+        page.locator("main").get_by_role("link", name="sign in").click()
+        page.fill("#token", "a slip")
+        page.keyboard.press("Enter")
+        page.get_by_role("alert").wait_for()
+        sign_in(page)
+        assert page.url == f"{url}/functions/sin?repo={PRIVATE}"
+        assert "A secret sin" in page.inner_text("main")
+        page.errors[:] = [error for error in page.errors if not re.search("40[34]", error)]
+
+
+def test_the_switch_and_signing_in_keep_the_filters_as_they_are_now(visit):
+    page = visit("/?q=sin")
+    page.fill("[name=q]", "firstbit")
+    switch_to(page, FORK)
+    assert query(page) == {"q": "firstbit", "repo": FORK}
+    page.click("[data-sort=name]")
+    page.get_by_role("link", name="Sign in").click()
+    sign_in(page)
+    assert query(page) == {"q": "firstbit", "repo": FORK, "sort": "-name"}
+
+
+@pytest.mark.parametrize(
+    ("path", "query"),
+    [
+        ("/functions/rcp", ""),
+        ("/rules/dxil-op-class", f"?repo={UPSTREAM}"),
+        ("/pulls", "?before=2"),
+    ],
+)
+def test_the_switch_keeps_the_page(visit, shown, path, query):
+    page = visit(path + query)
+    switch_to(page, FORK)
+    assert page.url == f"{shown.url}{path}?repo={FORK}"
+
+
+def test_the_switch_closes_on_escape_and_on_a_click_outside(visit):
+    page = visit("/rules")
+    page.click(".switch summary")
+    page.keyboard.press("Tab")
+    page.keyboard.press("Escape")
+    assert not page.is_visible(".switch ul")
+    page.keyboard.press("Enter")
+    assert page.is_visible(".switch ul")
+    page.click("h1")
+    assert not page.is_visible(".switch ul")
+
+
+@pytest.mark.parametrize("width", [360, 390, 820, 1440])
+def test_the_switch_fits_with_the_longest_names(visit, github, tmp_path, width):
+    longest = f"{'o' * 39}/{'r' * 100}"
+    with running_app(github, tmp_path, jobs=0) as app:
+        listed = enumerate([longest, FORK, *(f"team/llvm-{n}" for n in range(40))], start=1)
+        app.store.repositories.put(*(Repository(n, name, 1, False, "main") for n, name in listed))
+        for name in (longest, FORK):
+            page = visit(
+                f"/rules?repo={name}", at=app.url, viewport={"width": width, "height": 740}
+            )
+            page.click(".switch summary")
+            assert page.evaluate("document.documentElement.scrollWidth") <= width
+            box = page.locator(".switch ul").bounding_box()
+            assert 0 <= box["x"] <= width - box["width"]
+            assert box["y"] + box["height"] <= 740
+            assert page.locator(".top").bounding_box()["height"] < 120
+        assert serious_violations(page) == []
 
 
 def test_the_static_site_works_from_disk(visit, site):

@@ -1,4 +1,5 @@
 import re
+from urllib.parse import unquote
 
 from hlsl_check.store.queue import JobKey
 from tests.dashboard.reading import Visitor
@@ -27,7 +28,12 @@ def test_a_private_repository_answers_as_one_that_does_not_exist(shown):
         assert (
             Visitor(shown.url, TOKEN).get(path, repo=PRIVATE).headers["cache-control"] == "no-store"
         )
-        assert shown.get(path, 404, repo=PRIVATE).text == shown.get(path, 404, repo="no/such").text
+        # The link that signs in repeats the address that the visitor gave.
+        private, absent = (
+            unquote(unquote(shown.get(path, 404, repo=name).text)).replace(name, "NAME")
+            for name in (PRIVATE, "no/such")
+        )
+        assert private == absent
 
 
 def test_work_on_a_private_repository_changes_nothing_that_a_visitor_sees(app, github):

@@ -1,4 +1,5 @@
 from datetime import timedelta
+from urllib.parse import quote, urljoin
 
 import pytest
 import requests
@@ -93,3 +94,32 @@ def test_with_no_token_set_nobody_signs_in(past, token):
 
 def test_a_large_form_is_refused(shown):
     assert requests.post(f"{shown.url}/sign-in", {"token": "x" * 5000}).status_code == 413
+
+
+def destination(server, wanted):
+    reply = requests.post(
+        f"{server.url}/sign-in", {"token": TOKEN}, params={"next": wanted}, allow_redirects=False
+    )
+    return urljoin("https://example.test/hlsl/sign-in", reply.headers["location"])
+
+
+@pytest.mark.parametrize(
+    "page", ["", "?q=a+b%26c&sort=-sm", "api/", f"functions/A%3A%3AB?repo={PRIVATE}"]
+)
+def test_signing_in_leads_to_the_page_that_was_asked_for(shown, page):
+    assert destination(shown, page) == f"https://example.test/hlsl/{page}"
+
+
+@pytest.mark.parametrize(
+    "elsewhere",
+    ["https://other.test", "//other.test", "/other", "../other", "a/%2e%2e/%2E./other", "./"],
+)
+def test_an_address_outside_the_dashboard_leads_to_its_front_page(shown, elsewhere):
+    assert destination(shown, elsewhere) == "https://example.test/hlsl/"
+
+
+@pytest.mark.parametrize(
+    "odd", ["\\\\other.test", "..\\other", ".\t./other", "data:,", "a\r\nb: é"]
+)
+def test_what_a_browser_would_read_as_a_way_out_is_only_a_name(shown, odd):
+    assert destination(shown, odd) == f"https://example.test/hlsl/{quote(odd)}"

@@ -3,10 +3,35 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from urllib.parse import quote, urlencode
+from typing import Self
+from urllib.parse import parse_qsl, quote, unquote, urlencode
 
 # Windows keeps these names for devices, whatever the extension.
 _DEVICE = re.compile(r"con|prn|aux|nul|(?:com|lpt)\d", re.IGNORECASE)
+# A pull request's number means nothing in another repository.
+_PAGING = "before"
+
+
+@dataclass(frozen=True)
+class Address:
+    """A page, as seen from the dashboard's front page. It cannot lead out of the dashboard."""
+
+    path: str = ""
+    parameters: Mapping[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        """Anyone may have written the text. What would lead out gives the front page."""
+        path, _, query = text.partition("?")
+        path = unquote(path)
+        *folders, name = path.split("/")
+        if "" in folders or {".", ".."} & {*folders, name}:
+            return cls()
+        # Quoted, a colon starts no scheme and a backslash is no slash.
+        return cls(quote(path), dict(parse_qsl(query)))
+
+    def __str__(self) -> str:
+        return _with_query(self.path, self.parameters)
 
 
 @dataclass(frozen=True)
@@ -17,6 +42,8 @@ class Links:
     depth: int = 0
     # Named in every address when there are several to choose from.
     repository: str | None = None
+    # The page that signing in, or choosing another repository, comes back to.
+    here: Address = field(default_factory=Address)
 
     def file(self, path: str) -> str:
         return "../" * self.depth + path or "./"
@@ -30,6 +57,17 @@ class Links:
 
     def data(self, path: str) -> str:
         return self.page(path)
+
+    def back(self) -> str:
+        return _with_query(self.file(self.here.path), self.here.parameters)
+
+    def sign_in(self) -> str:
+        here = str(self.here)
+        return _with_query(self.file("sign-in"), {"next": here} if here else {})
+
+    def switch_to(self, repository: str) -> str:
+        kept = {name: value for name, value in self.here.parameters.items() if name != _PAGING}
+        return _with_query(self.file(self.here.path), kept | {"repo": repository})
 
 
 @dataclass(frozen=True)

@@ -65,6 +65,18 @@ function show() {
   document.getElementById("shown").textContent = `${share}${rows.length} functions`;
   document.getElementById("nothing").hidden = count > 0;
   clear.hidden = !active.length;
+  keepStateInHeader();
+}
+
+// The server wrote these links for the address as it was when the page was loaded.
+function keepStateInHeader() {
+  for (const link of document.querySelectorAll(".switch a")) {
+    const parameters = new URLSearchParams(location.search);
+    parameters.set("repo", new URL(link.href).searchParams.get("repo"));
+    link.search = parameters;
+  }
+  const signIn = document.querySelector("a.account");
+  if (signIn) signIn.search = new URLSearchParams({ next: location.search });
 }
 
 function fill(query) {

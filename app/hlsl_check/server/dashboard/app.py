@@ -60,7 +60,9 @@ def _explain(request: Request, error: Exception) -> Response:
         status, detail = HTTPStatus.SERVICE_UNAVAILABLE, f"The checkout cannot be read: {error}."
     if request.url.path.startswith("/api/"):
         return JSONResponse({"detail": detail}, status, headers)
-    page = Pages(Board(), frame_for(request)).render("error", title=status.phrase, detail=detail)
+    may_be_private = status == HTTPStatus.NOT_FOUND and "repo" in request.query_params
+    blank = Pages(Board(), frame_for(request))
+    page = blank.render("error", title=status.phrase, detail=detail, may_be_private=may_be_private)
     return HTMLResponse(page, status, headers)
 
 

@@ -12,7 +12,7 @@ from hlsl_check.dashboard.pages import Pages
 from hlsl_check.server.dashboard.access import COOKIE, SESSION_SECONDS
 from hlsl_check.server.dashboard.app_routes import Stored
 from hlsl_check.server.dashboard.stored import StoredSource
-from hlsl_check.server.dashboard.visit import frame_for
+from hlsl_check.server.dashboard.visit import frame_for, links_for
 
 MAX_FORM_BYTES = 4096
 
@@ -40,7 +40,7 @@ def sign_in(
 ) -> Response:
     if not source.gate.is_token(token):
         return HTMLResponse(_form(request, source, is_refused=True), HTTPStatus.FORBIDDEN)
-    response = RedirectResponse("./", HTTPStatus.SEE_OTHER)
+    response = RedirectResponse(links_for(request).back(), HTTPStatus.SEE_OTHER)
     # The browser's own word, as a proxy that ends TLS may not say that it did.
     is_secure = request.headers.get("origin", str(request.url)).startswith("https:")
     source.gate.end_session(request)  # Its cookie is replaced, so nobody could end it later.

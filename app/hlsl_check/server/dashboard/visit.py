@@ -8,7 +8,7 @@ from typing import Annotated, Protocol
 from fastapi import Depends, HTTPException, Query, Request
 
 from hlsl_check.dashboard.board import Board, Pull, Row
-from hlsl_check.dashboard.links import Links
+from hlsl_check.dashboard.links import Address, Links
 from hlsl_check.dashboard.pages import Frame, Pages, RuleOutcomes
 
 
@@ -54,9 +54,17 @@ class Visit:
 def frame_for(request: Request, repository: str | None = None) -> Frame:
     source: Source = request.app.state.source
     frame = source.frame(request)
-    depth = request.scope["raw_path"].count(b"/") - 1
     named = repository if len(frame.repositories) > 1 else None
-    return replace(frame, links=Links(depth, named))
+    return replace(frame, links=links_for(request, named))
+
+
+def links_for(request: Request, repository: str | None = None) -> Links:
+    path = request.scope["raw_path"].decode(errors="replace").removeprefix("/")
+    if path == "sign-in":
+        here = request.query_params.get("next", "")
+    else:
+        here = f"{path}?{request.query_params}"
+    return Links(path.count("/"), repository, Address.parse(here))
 
 
 def _visit(
