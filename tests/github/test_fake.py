@@ -149,3 +149,13 @@ class TestAgainstPublishedSchemas:
         github.schemas.violations.clear()
         assert "request: $.conclusion" in violations
         assert "unknown fields {'colour'}" in violations
+
+
+def test_a_suspended_installation_hears_only_of_its_suspension(github, repo):
+    github.install(repo)
+    github.suspend(repo.installation)
+    repo.open_pull({"a.txt": "unheard"})
+    github.unsuspend(repo.installation)
+    repo.open_pull({"a.txt": "heard"})
+    actions = [delivery.payload["action"] for delivery in github.webhooks.log]
+    assert actions == ["created", "suspend", "unsuspend", "opened"]

@@ -9,6 +9,7 @@ import threading
 import time
 from contextlib import contextmanager
 from dataclasses import dataclass
+from urllib.parse import urlsplit
 from uuid import uuid4
 
 import uvicorn
@@ -64,12 +65,16 @@ class Server:
     def store(self):
         return self.service.store
 
+    @property
+    def port(self):
+        return urlsplit(self.url).port
+
     def settle(self):
         wait_until(lambda: not unfinished_jobs(self.store, self.service.settings))
 
 
 @contextmanager
-def running_server(github, folder, *, jobs=2, **settings):
+def running_server(github, folder, *, jobs=2, port=0, **settings):
     """The fake's webhooks go to it. With `jobs=0` they are only queued."""
     service = Service(Settings.read(environment_for(github, folder, **settings)), jobs)
     service.settings.data_folder.mkdir(exist_ok=True)
@@ -77,7 +82,7 @@ def running_server(github, folder, *, jobs=2, **settings):
     server = uvicorn.Server(
         uvicorn.Config(create_app(service, setup), log_config=None, lifespan="off", ws="none")
     )
-    with socket.create_server(("127.0.0.1", 0)) as listener:
+    with socket.create_server(("127.0.0.1", port)) as listener:
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"
         thread = threading.Thread(target=server.run, args=[[listener]], daemon=True)
         thread.start()

@@ -17,7 +17,7 @@ from tests.support.fake_github.schemas import Schemas
 from tests.support.fake_github.web import API_PREFIX, HttpError, find_route
 from tests.support.fake_github.webhooks import Webhooks
 
-for routes in ("graph", "pages", "rest_app", "rest_reads", "rest_writes"):
+for routes in ("app_pages", "graph", "pages", "rest_app", "rest_reads", "rest_writes"):
     import_module(f"{__package__}.{routes}")
 
 API_VERSIONS = ("2022-11-28", "2026-03-10")
@@ -35,6 +35,12 @@ class FakeGitHub:
         # The caller and the expiry time of each.
         self.tokens = {}
         self.manifest_codes = {}
+        # The slugs of the Apps that manifests have made.
+        self.created_apps = []
+        # Whether the person at the install page may only ask an organisation's owner.
+        self.needs_approval = False
+        # The repositories that each asks for, by its id.
+        self.installation_requests = {}
         # API requests only.
         self.requests = []
         self.anonymous_requests = 0
@@ -91,6 +97,12 @@ class FakeGitHub:
         self.repositories.append(fork)
         return fork
 
+    def request_installation(self, *repositories):
+        self.installation_requests[self.new_id()] = repositories
+
+    def approve_installation(self):
+        return self.install(*self.installation_requests.popitem()[1])
+
     def install(self, *repositories):
         account = repositories[0].owner if repositories else "owner"
         number, permissions = self.new_id() % 1_000_000_000, dict(self.app.permissions)
@@ -104,6 +116,26 @@ class FakeGitHub:
             self.installations.remove(installation)
             self.tokens = {key: own for key, own in self.tokens.items() if own[0] != installation}
         self._announce_installation("deleted", installation)
+
+    def grant(self, installation, *repositories):
+        installation.repositories += repositories
+        self._announce(
+            "installation_repositories",
+            installation,
+            action="added",
+            repositories_added=[payloads.short_repository(repo) for repo in repositories],
+            repositories_removed=[],
+            repository_selection="selected",
+            requester=None,
+        )
+
+    def suspend(self, installation):
+        installation.is_suspended = True
+        self._announce_installation("suspend", installation)
+
+    def unsuspend(self, installation):
+        installation.is_suspended = False
+        self._announce_installation("unsuspend", installation)
 
     def personal_token(self, login="alice"):
         token = f"ghp_{secrets.token_hex(18)}"
@@ -147,10 +179,12 @@ class FakeGitHub:
             request.path = f"/repos/{names.get(match[1], '-/-')}{request.path[match.end() :]}"
 
     def _announce_installation(self, action, installation):
-        payload = {
-            "action": action,
+        repositories = [payloads.short_repository(repo) for repo in installation.repositories]
+        self._announce("installation", installation, action=action, repositories=repositories)
+
+    def _announce(self, event, installation, **payload):
+        payload |= {
             "installation": payloads.installation(self, installation),
-            "repositories": [payloads.short_repository(repo) for repo in installation.repositories],
             "sender": payloads.user(self, installation.account),
         }
-        self.webhooks.announce("installation", payload)
+        self.webhooks.announce(event, payload)

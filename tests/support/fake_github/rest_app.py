@@ -30,6 +30,20 @@ def list_installations(hub, request):
     return page_of(hub, request, hub.installations, lambda one: payloads.installation(hub, one))
 
 
+@route("GET", "/app/installation-requests")
+def list_installation_requests(hub, request):
+    def described(number):
+        return {
+            "id": number,
+            "account": payloads.user(hub, hub.installation_requests[number][0].owner),
+            "requester": payloads.user(hub, "alice"),
+            "created_at": payloads.time(now()),
+        }
+
+    require_app(request)
+    return page_of(hub, request, list(hub.installation_requests), described)
+
+
 @route("POST", "/app/installations/{installation_id}/access_tokens")
 def create_token(hub, request, installation_id):
     require_app(request)
@@ -59,7 +73,8 @@ def list_repositories(hub, request):
 def get_hook_config(hub, request):
     require_app(request)
     config = {"content_type": hub.app.webhook_content_type, "secret": "********"}
-    return Reply(config | ({"url": hub.app.webhook_url} if hub.app.webhook_url else {}))
+    url = hub.webhooks.is_on and hub.app.webhook_url
+    return Reply(config | ({"url": url} if url else {}))
 
 
 def recent_deliveries(hub):
@@ -115,5 +130,6 @@ def convert_manifest(hub, request, code):
     if app is None:
         raise not_found()
     hub.app = app
+    hub.created_apps.append(app.slug)
     keys = {"pem": app.private_key, "webhook_secret": app.webhook_secret}
     return Reply(payloads.app(hub) | keys | {"client_id": "Iv1.1", "client_secret": "s"}, 201)

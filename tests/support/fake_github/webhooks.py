@@ -35,7 +35,15 @@ class Webhooks:
         self.hold = False
         self.held = []
 
+    @property
+    def is_on(self):
+        return self._hub.app.manifest.get("hook_attributes", {}).get("active", True)
+
     def announce(self, event, payload):
+        suspended = [one.id for one in self._hub.installations if one.is_suspended]
+        is_blocked = event != "installation" and payload["installation"]["id"] in suspended
+        if is_blocked or not self.is_on:
+            return
         delivery = Delivery(event, payload)
         self._hub.schemas.check_webhook(event, payload)
         if self.hold:
