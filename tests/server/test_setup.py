@@ -1,3 +1,4 @@
+import errno
 import html
 import json
 import re
@@ -103,6 +104,39 @@ def test_a_failed_hand_over_can_be_reloaded_but_a_finished_one_not_repeated(gith
 
     assert [finish(code).status_code for code in ("first", "first", "second")] == [502, 303, 410]
     assert server.service.credentials.app_id == 1
+
+
+def test_a_new_link_shuts_out_the_browser_that_opened_the_last(github, server, owner, tmp_path):
+    answers = {"state": owner.state, "name": "bot", "public_url": "https://theirs.example.com"}
+    owner.get(f"{server.url}/setup/confirm", params=answers)
+    github.manifest_codes["theirs"] = App(id=666)
+    github.faults.add("error-before")
+    query = {"code": "theirs", "state": owner.state}
+    owner.get(f"{server.url}/setup/created", params=query)
+    with running_server(github, tmp_path, jobs=0, with_credentials=False) as restarted:
+        form = requests.get(restarted.setup_link)
+        assert (field(form, "public_url"), field(form, "name")) == ("", "bot")
+        assert field(form, "state") != owner.state
+        for each in (server, restarted):
+            assert owner.get(f"{each.url}/setup/created", params=query).status_code == 403
+        assert restarted.service.credentials is None
+
+
+def test_a_key_that_cannot_be_written_is_kept_until_it_can(github, server, owner, monkeypatch):
+    def fail(_descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    def finish():
+        query = {"code": "code", "state": owner.state}
+        return owner.get(f"{server.url}/setup/created", params=query, allow_redirects=False)
+
+    github.manifest_codes["code"] = App(id=1)
+    github.faults.run(lambda: monkeypatch.setattr("os.fsync", fail))
+    assert "No space left on device" in finish().text
+    monkeypatch.undo()
+    assert (finish().status_code, server.service.credentials.app_id) == (303, 1)
+    files = {file.name for file in server.service.settings.data_folder.iterdir()}
+    assert {name for name in files if ".db" not in name} == {"credentials.json"}
 
 
 def test_a_process_that_shares_the_data_folder_starts_work_after_set_up(

@@ -34,9 +34,9 @@ from hlsl_check.cli.options import require_checkout
 from hlsl_check.cli.service import add_service_options, listening, port_number, running_service
 from hlsl_check.errors import InputError
 from hlsl_check.server.app import create_app
-from hlsl_check.server.credentials import prepare_folder
 from hlsl_check.server.dashboard.app import create_dashboard
 from hlsl_check.server.dashboard.local import LocalSource
+from hlsl_check.server.data_folder import prepare_folder
 from hlsl_check.server.setup import Setup
 
 
@@ -69,6 +69,8 @@ def _run_app(arguments: argparse.Namespace, listener: socket.socket) -> None:
                 f"Create the GitHub App with this one-time link: {address}{setup.link_path}",
                 flush=True,
             )
+        elif not service.store.repositories.installed(include_private=True):
+            print(f"No repository is known yet: see {address}/setup/installed", flush=True)
         _serve(app, listener)
 
 

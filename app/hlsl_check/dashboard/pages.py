@@ -46,6 +46,8 @@ class Frame:
     # Whether a server is behind the pages, and whether the GitHub App is behind that.
     is_served: bool = False
     is_app: bool = False
+    # Whether the server has the App's credentials yet.
+    is_set_up: bool = False
     # Those that the visitor may see.
     repositories: Sequence[str] = ()
     is_signed_in: bool = False

@@ -39,9 +39,10 @@ def create_app(service: Service, setup: Setup) -> ASGIApp:
 def _pages(service: Service, setup: Setup) -> FastAPI:
     # FastAPI's own documentation pages load their scripts from another host.
     app = FastAPI(title="hlsl-check", docs_url=None, redoc_url=None, openapi_url=None)
-    app.include_router(setup.router)
+    setup.add_to(app)
     gate = Gate(service.store.sessions, service.settings.dashboard_token)
-    source = StoredSource(service.store, gate, web_url(service.settings.api_url))
+    github_url = web_url(service.settings.api_url)
+    source = StoredSource(service.store, gate, github_url, lambda: service.app is not None)
     dashboard = create_dashboard(source, [app_routes.pages, sign_in.pages])
 
     @app.get("/healthz", include_in_schema=False)

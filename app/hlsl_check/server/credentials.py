@@ -1,7 +1,5 @@
 """The App's secrets: from the environment, or from the file that set-up wrote."""
 
-import os
-import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -11,6 +9,7 @@ from cryptography.hazmat.primitives.serialization import load_pem_private_key
 from pydantic import TypeAdapter, ValidationError
 
 from hlsl_check.errors import InputError
+from hlsl_check.server.data_folder import write_secret
 from hlsl_check.server.settings import PREFIX, Settings, expand_home
 
 FILE_NAME = "credentials.json"
@@ -48,22 +47,8 @@ def load_credentials(settings: Settings) -> Credentials | None:
     return Credentials(app_id, private_key, webhook_secret)
 
 
-def prepare_folder(folder: Path) -> None:
-    """GitHub hands the key over once, so a folder that cannot take it must fail before that."""
-    try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError as error:
-        raise InputError(f"cannot write to the data folder {folder}: {error.strerror}") from error
-
-
 def save_credentials(folder: Path, credentials: Credentials) -> None:
-    """The file appears whole or not at all, and only its owner can ever read it."""
-    with tempfile.NamedTemporaryFile(dir=folder, delete=False) as file:
-        file.write(_FILE_FORMAT.dump_json(credentials, indent=2))
-        file.flush()
-        os.fsync(file.fileno())
-    os.replace(file.name, folder / FILE_NAME)
+    write_secret(folder / FILE_NAME, _FILE_FORMAT.dump_json(credentials, indent=2))
 
 
 def _read_saved(path: Path) -> Credentials | None:

@@ -24,11 +24,16 @@ def is_loopback(url: str) -> bool:
 
 def registration_url(api_url: str, organisation: str) -> str:
     """GitHub's page that takes the manifest."""
+    return f"{apps_url(api_url, organisation)}/new"
+
+
+def apps_url(api_url: str, organisation: str) -> str:
+    """GitHub's list of an organisation's Apps, or with none, of the visitor's own."""
     if not organisation:
-        return f"{web_url(api_url)}/settings/apps/new"
+        return f"{web_url(api_url)}/settings/apps"
     if not re.fullmatch(r"[\w-]+", organisation, re.ASCII):
         raise InputError("Give the organisation as it is spelt in its address on GitHub.")
-    return f"{web_url(api_url)}/organizations/{organisation}/settings/apps/new"
+    return f"{web_url(api_url)}/organizations/{organisation}/settings/apps"
 
 
 def build_manifest(name: str, public_url: str, browser_url: str, api_url: str) -> dict[str, Any]:
@@ -50,6 +55,8 @@ def build_manifest(name: str, public_url: str, browser_url: str, api_url: str) -
         "hook_attributes": {"url": f"{home}/webhook", "active": bool(public_url)},
         "redirect_url": f"{browser_url}/setup/created",
         "setup_url": f"{browser_url}/setup/installed",
+        # With no webhook, that visit is how we hear at once of a change of repositories.
+        "setup_on_update": True,
         "default_permissions": dict(PERMISSIONS),
         "default_events": list(EVENTS),
     }

@@ -30,6 +30,8 @@ class Service:
     def __init__(self, settings: Settings, workers: int) -> None:
         self.settings = settings
         self.credentials = load_credentials(settings)
+        # Set once work has started.
+        self.app: GitHubApp | None = None
         self.store = Store.open(settings.database_url)
         self.metrics = Metrics(self.store.database)
         self._worker_count = workers
@@ -40,19 +42,24 @@ class Service:
 
     def start(self) -> None:
         if self.credentials:
-            self._start_workers(self.credentials)
+            self._start_work(self.credentials)
         else:
             Thread(target=self._await_credentials, name="await-set-up", daemon=True).start()
 
-    def activate(self) -> None:
-        """Starts work if set-up has left credentials, in this process or in another."""
+    def activate(self) -> GitHubApp | None:
+        """Starts work if set-up has left credentials, here or in another process. Gives the App."""
         with self._activating:
             if self.credentials is None and (credentials := load_credentials(self.settings)):
-                self._start_workers(credentials)
+                self._start_work(credentials)
                 self.credentials = credentials  # Last, so that a failure above is tried again.
+            return self.app
 
     def record(self, deliveries: Sequence[Delivery]) -> None:
         self.store.deliveries.record(deliveries, on_contradiction=SYNC_INSTALLATIONS)
+        self._has_work.set()
+
+    def request_sync(self) -> None:
+        self.store.queue.add(SYNC_INSTALLATIONS)
         self._has_work.set()
 
     def stop(self) -> None:
@@ -70,10 +77,13 @@ class Service:
             with self._surviving("could not start work"):
                 self.activate()
 
-    def _start_workers(self, credentials: Credentials) -> None:
-        if self._worker_count == 0:
-            return
+    def _start_work(self, credentials: Credentials) -> None:
         app = GitHubApp(credentials.app_id, credentials.private_key, self.settings.api_url)
+        if self._worker_count:
+            self._start_workers(app)
+        self.app = app
+
+    def _start_workers(self, app: GitHubApp) -> None:
         handlers = handlers_for(self.settings)
         self.store.queue.add(*(JobKey(kind) for kind in handlers if handlers[kind].repeat))
         runner = Runner(self.store, app, handlers, self.metrics)
@@ -81,7 +91,7 @@ class Service:
             worker = Thread(target=self._work, args=[runner], name=f"worker-{index}", daemon=True)
             worker.start()
             self._workers.append(worker)
-        log.info("working", extra={"app_id": credentials.app_id, "jobs": self._worker_count})
+        log.info("working", extra={"app_id": app.id, "jobs": self._worker_count})
 
     def _work(self, runner: Runner) -> None:
         while not self._stopping.is_set():

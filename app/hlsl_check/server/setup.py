@@ -4,68 +4,72 @@ The link that `serve` prints works once. It gives that browser a cookie, which e
 needs, so nobody else can put an App of their own in its place.
 """
 
-import hmac
 import json
 import logging
 import secrets
+from dataclasses import replace
 from http import HTTPStatus
 from threading import Lock
 from typing import Any
 from urllib.parse import quote
 
-from fastapi import APIRouter, Request
-from fastapi.responses import HTMLResponse, RedirectResponse, Response
+from fastapi import APIRouter, FastAPI, Request
+from fastapi.responses import Response
 
 from hlsl_check.errors import InputError
 from hlsl_check.github.client import Client
 from hlsl_check.github.errors import GitHubError
 from hlsl_check.server.credentials import Credentials, save_credentials
+from hlsl_check.server.dashboard.access import is_secret
+from hlsl_check.server.installation_pages import InstallationPages
+from hlsl_check.server.installation_watch import install_url
 from hlsl_check.server.logs import redact
-from hlsl_check.server.manifest import build_manifest, is_loopback, registration_url
+from hlsl_check.server.manifest import apps_url, build_manifest, is_loopback, registration_url
 from hlsl_check.server.service import Service
-from hlsl_check.server.templating import render
+from hlsl_check.server.setup_progress import COOKIE, Answers, Progress, ProgressFile
+from hlsl_check.server.templating import redirect, setup_page
 
 log = logging.getLogger(__name__)
 
-_COOKIE = "hlsl_check_setup"
-_HEADERS = {
-    "Cache-Control": "no-store",
-    "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; img-src data:; "
-    "frame-ancestors 'none'",
-    "Referrer-Policy": "strict-origin",
-}
+# The cookie outlasts the browser's window, as the link cannot be opened again.
+_COOKIE_SECONDS = 7 * 24 * 3600
+# How GitHub answers a code that it will never exchange.
+_SPENT_CODE = (HTTPStatus.NOT_FOUND, HTTPStatus.UNPROCESSABLE_ENTITY)
 
 
 class Setup:
     def __init__(self, service: Service) -> None:
         self._service = service
         self._token: str | None = secrets.token_urlsafe(24)
-        self._session = secrets.token_urlsafe(24)
-        # Travels with each form, so that a link from another site cannot fill one in.
-        self._state = secrets.token_urlsafe(24)
+        self._progress = ProgressFile(service.settings.data_folder)
+        self._installation = InstallationPages(service, self._progress)
+        # By code. GitHub hands an App over once, and the disk may refuse it at first.
+        self._handed_over: dict[str, dict[str, Any]] = {}
         self._lock = Lock()
         self.link_path = f"/setup?token={self._token}"
-        self.router = APIRouter(prefix="/setup", include_in_schema=False)
-        self.router.get("")(self.begin)
-        self.router.get("/confirm")(self.confirm)
-        self.router.get("/created")(self.created)
-        self.router.get("/installed")(self.installed)
+
+    def add_to(self, app: FastAPI) -> None:
+        router = APIRouter(prefix="/setup", include_in_schema=False)
+        router.get("")(self.begin)
+        router.get("/confirm")(self.confirm)
+        router.get("/created")(self.created)
+        router.get("/install")(self._installation.install)
+        router.get("/installed")(self._installation.installed)
+        app.include_router(router)
+        app.add_exception_handler(InputError, _explain)
 
     def begin(self, request: Request, token: str = "") -> Response:
         with self._lock:
-            is_first = _is_same(token, self._token)
-            if is_first:
-                self._token = None
-        if refusal := self._refuse(request, self._state, has_link=is_first):
-            return refusal
-        own_url = _own_url(request)
-        response = self._form(
-            name=f"hlsl-check-{secrets.token_hex(2)}",  # Names are unique across GitHub.
-            organisation="",
-            public_url="" if is_loopback(own_url) else own_url,
-        )
+            progress = self._admitted(request, token=token)
+        if progress is None:
+            return self._refuse(request)
+        if progress.code:
+            return redirect(f"setup/created?state={progress.state}")
+        response = self._form(request, progress)
         is_secure = request.url.scheme == "https"
-        response.set_cookie(_COOKIE, self._session, path="/setup", httponly=True, secure=is_secure)
+        response.set_cookie(
+            COOKIE, progress.cookie, _COOKIE_SECONDS, path="/setup", httponly=True, secure=is_secure
+        )
         return response
 
     def confirm(
@@ -76,74 +80,99 @@ class Setup:
         organisation: str = "",
         public_url: str = "",
     ) -> Response:
-        if refusal := self._refuse(request, state):
-            return refusal
-        name, organisation, public_url = name.strip(), organisation.strip(), public_url.strip()
-        api_url = self._service.settings.api_url
-        try:
-            manifest = build_manifest(name, public_url, _own_url(request), api_url)
-            action = f"{registration_url(api_url, organisation)}?state={self._state}"
-        except InputError as error:
-            return self._form(
-                str(error), name=name, organisation=organisation, public_url=public_url
-            )
-        return _page("confirm", action=action, manifest=manifest, encoded=json.dumps(manifest))
+        answers = Answers(name.strip(), organisation.strip(), public_url.strip())
+        with self._lock:
+            progress = self._admitted(request)
+            if progress and is_secret(state, progress.state):
+                return self._offer_manifest(request, progress, answers)
+        return self._refuse(request)
 
     def created(self, request: Request, state: str = "", code: str = "") -> Response:
-        settings = self._service.settings
+        """GitHub sends the browser here. With no code, it tries the last one again."""
         with self._lock:
-            if refusal := self._refuse(request, state):
-                return refusal
-            try:
-                with Client(settings.api_url) as client:
-                    app = client.post(f"/app-manifests/{quote(code, safe='')}/conversions")
-            except GitHubError as error:
-                return _message(
-                    "GitHub did not hand over the App",
-                    f"{redact(str(error))}. Reload this page to try again. After an hour, delete "
-                    "the App on GitHub and start over.",
-                    HTTPStatus.BAD_GATEWAY,
-                )
-            credentials = Credentials(app["id"], app["pem"], app["webhook_secret"])
-            save_credentials(settings.data_folder, credentials)
-            self._service.activate()
+            progress = self._admitted(request)
+            if progress and is_secret(state, progress.state):
+                return self._hand_over(request, progress, code or progress.code)
+        return self._refuse(request)
+
+    def _admitted(self, request: Request, token: str = "") -> Progress | None:
+        """None unless there is an App to create, and this browser may do so."""
+        if self._service.activate():
+            return None
+        progress = self._progress.of(request)
+        if is_secret(token, self._token):
+            progress = progress or self._progress.take_over()
+            self._token = None
+        return progress
+
+    def _refuse(self, request: Request) -> Response:
+        if self._service.app:
+            return self._installation.page(request, HTTPStatus.GONE)
+        may_go_on = self._progress.of(request) is not None
+        return setup_page(request, "refused", HTTPStatus.FORBIDDEN, may_go_on=may_go_on)
+
+    def _offer_manifest(self, request: Request, progress: Progress, answers: Answers) -> Response:
+        api_url = self._service.settings.api_url
+        try:
+            manifest = build_manifest(answers.name, answers.public_url, _own_url(request), api_url)
+            action = f"{registration_url(api_url, answers.organisation)}?state={progress.state}"
+        except InputError as error:
+            return self._form(request, progress, str(error), answers)
+        self._progress.save(replace(progress, answers=answers))
+        encoded = json.dumps(manifest)
+        return setup_page(request, "confirm", action=action, manifest=manifest, encoded=encoded)
+
+    def _hand_over(self, request: Request, progress: Progress, code: str | None) -> Response:
+        if not code:
+            return self._form(request, progress, "GitHub has given no code for the App's key.")
+        self._progress.save(replace(progress, code=code))
+        try:
+            app = self._exchange(code)
+        except GitHubError as error:
+            cause = redact(str(error))
+            if error.status not in _SPENT_CODE:
+                status = HTTPStatus.BAD_GATEWAY
+                return setup_page(request, "hand-over", status, cause=cause, state=progress.state)
+            self._progress.save(replace(progress, code=None))
+            refusal = f"The code for the App's key was used or has expired ({cause})."
+            return self._form(request, progress, refusal)
+        credentials = Credentials(app["id"], app["pem"], app["webhook_secret"])
+        save_credentials(self._service.settings.data_folder, credentials)
         log.info("the App was created", extra={"app_id": app["id"]})
-        install_url = f"{app['html_url']}/installations/new"
-        return RedirectResponse(install_url, HTTPStatus.SEE_OTHER, _HEADERS)
+        self._progress.delete()
+        self._service.activate()
+        return redirect(install_url(app))
 
-    def installed(self) -> Response:
-        """GitHub sends the browser here. Anyone can, so it proves nothing and does nothing."""
-        return _page("installed")
+    def _exchange(self, code: str) -> dict[str, Any]:
+        if code not in self._handed_over:
+            with Client(self._service.settings.api_url) as client:
+                path = f"/app-manifests/{quote(code, safe='')}/conversions"
+                self._handed_over[code] = client.post(path)
+        return self._handed_over[code]
 
-    def _refuse(self, request: Request, state: str, *, has_link: bool = False) -> Response | None:
-        if self._service.credentials:
-            text = "This server has its App. Run hlsl-check doctor to check it."
-            return _message("Set-up is finished", text, HTTPStatus.GONE)
-        has_cookie = _is_same(request.cookies.get(_COOKIE, ""), self._session)
-        if not ((has_link or has_cookie) and _is_same(state, self._state)):
-            text = (
-                "Set-up needs the link that hlsl-check serve printed. It works once, in the "
-                "browser that opens it first. Restart the server for a new one."
-            )
-            return _message("This link is not valid", text, HTTPStatus.FORBIDDEN)
-        return None
-
-    def _form(self, refusal: str = "", **answers: str) -> Response:
-        status = HTTPStatus.BAD_REQUEST if refusal else HTTPStatus.OK
-        return _page("form", status, state=self._state, refusal=refusal, **answers)
-
-
-def _is_same(given: str, secret: str | None) -> bool:
-    return secret is not None and hmac.compare_digest(given.encode(), secret.encode())
+    def _form(
+        self, request: Request, progress: Progress, refusal: str = "", typed: Answers | None = None
+    ) -> Response:
+        earlier, own_url = progress.answers, _own_url(request)
+        # Names are unique across GitHub.
+        answers = typed or earlier or Answers(f"hlsl-check-{secrets.token_hex(2)}")
+        if not (typed or answers.public_url or is_loopback(own_url)):
+            answers = replace(answers, public_url=own_url)
+        return setup_page(
+            request,
+            "form",
+            HTTPStatus.BAD_REQUEST if refusal else HTTPStatus.OK,
+            state=progress.state,
+            refusal=refusal,
+            answers=answers,
+            earlier=earlier,
+            apps_url=earlier and apps_url(self._service.settings.api_url, earlier.organisation),
+        )
 
 
 def _own_url(request: Request) -> str:
     return str(request.base_url).rstrip("/")
 
 
-def _message(title: str, text: str, status: HTTPStatus) -> Response:
-    return _page("message", status, title=title, text=text)
-
-
-def _page(template: str, status: HTTPStatus = HTTPStatus.OK, /, **values: Any) -> Response:
-    return HTMLResponse(render(f"setup/{template}.html", **values), status, _HEADERS)
+def _explain(request: Request, error: Exception) -> Response:
+    return setup_page(request, "stopped", HTTPStatus.INTERNAL_SERVER_ERROR, cause=str(error))

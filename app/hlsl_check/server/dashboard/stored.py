@@ -1,6 +1,6 @@
 """The boards of the repositories that the App is installed on."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import partial
@@ -38,10 +38,13 @@ class _Stamp:
 class StoredSource:
     """Boards are kept between requests. Who may see them is asked of the database each time."""
 
-    def __init__(self, store: Store, gate: Gate, web_url: str) -> None:
+    def __init__(
+        self, store: Store, gate: Gate, web_url: str, is_set_up: Callable[[], bool]
+    ) -> None:
         self.store = store
         self.gate = gate
         self._web_url = web_url
+        self._is_set_up = is_set_up
         self._boards: dict[int, tuple[_Stamp, Board]] = {}
 
     def repositories(self, request: Request) -> list[Repository]:
@@ -53,6 +56,7 @@ class StoredSource:
             Links(),
             is_served=True,
             is_app=True,
+            is_set_up=self._is_set_up(),
             repositories=[repository.full_name for repository in self.repositories(request)],
             is_signed_in=self.gate.admits(request),
             now=self.store.database.now(),
