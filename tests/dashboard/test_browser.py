@@ -245,16 +245,19 @@ def test_the_switch_fits_with_the_longest_names(visit, github, tmp_path, width):
     with running_app(github, tmp_path, jobs=0) as app:
         listed = enumerate([longest, FORK, *(f"team/llvm-{n}" for n in range(40))], start=1)
         app.store.repositories.put(*(Repository(n, name, 1, False, "main") for n, name in listed))
+        page = visit("/sign-in", at=app.url, viewport={"width": width, "height": 740})
+        sign_in(page)
         for name in (longest, FORK):
-            page = visit(
-                f"/rules?repo={name}", at=app.url, viewport={"width": width, "height": 740}
-            )
+            page.goto(f"{app.url}/rules?repo={name}")
             page.click(".switch summary")
             assert page.evaluate("document.documentElement.scrollWidth") <= width
-            box = page.locator(".switch ul").bounding_box()
-            assert 0 <= box["x"] <= width - box["width"]
-            assert box["y"] + box["height"] <= 740
-            assert page.locator(".top").bounding_box()["height"] < 120
+            menu, summary, account = (
+                page.locator(part).bounding_box()
+                for part in (".switch ul", ".switch summary", ".account")
+            )
+            assert 0 <= menu["x"] <= width - menu["width"]
+            assert menu["y"] + menu["height"] <= 740
+            assert summary["x"] + summary["width"] < account["x"]
         assert serious_violations(page) == []
 
 
