@@ -18,6 +18,7 @@ from hlsl_check.store.pulls import Pulls
 from hlsl_check.store.queue import LEASE, Job, Queue
 from hlsl_check.store.repositories import Repositories
 from hlsl_check.store.scans import Scans
+from hlsl_check.store.sessions import Sessions
 from hlsl_check.store.write_turns import WriteTurns
 
 KEEP_DELIVERIES = timedelta(days=7)
@@ -38,6 +39,7 @@ class Store:
         self.queue = Queue(database, lease)
         self.repositories = Repositories(database)
         self.scans = Scans(database)
+        self.sessions = Sessions(database)
         self.deliveries = Deliveries(database, self.repositories, self.queue)
 
     @classmethod
@@ -63,6 +65,7 @@ class Store:
         return type(self)(fenced, self.queue.lease)
 
     def prune(self) -> None:
+        self.sessions.prune()
         self.deliveries.prune(KEEP_DELIVERIES)
         self.queue.prune(KEEP_UNUSED)
         self.pulls.prune(KEEP_UNUSED)
