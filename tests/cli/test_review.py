@@ -29,18 +29,29 @@ def serious_rules(result):
 def test_every_way_to_give_a_change_has_one_result(run, checkout, diff, monkeypatch):
     monkeypatch.chdir(checkout.root / "llvm/lib")
     expected = run("review", "--format", "json")
-    assert (expected.status, serious_rules(expected), expected.err) == (1, RULES, "")
+    assert (expected.status, serious_rules(expected)) == (1, RULES)
+    with_diff = expected._replace(err="")
     (function,) = json.loads(expected.out)["intrinsics"]
     assert (function["name"], function["settled"]) == ("firstbitlow", 11)
 
     assert run("review", "--base", "main", "--format", "json") == expected
-    assert run("review", "--format", "json", diff) == expected
+    assert run("review", "--format", "json", diff) == with_diff
     checkout.git("switch", "--quiet", "main")
-    assert run("review", "--format", "json", diff) == expected
+    assert run("review", "--format", "json", diff) == with_diff
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(diff.read_bytes())))
-    assert run("review", "-", "--format", "json") == expected
+    assert run("review", "-", "--format", "json") == with_diff
     checkout.git("apply", diff)
     assert run("review", "--format", "json") == expected
+
+
+@pytest.mark.parametrize("command", [("diff", "main"), ("format-patch", "--stdout", "main")])
+def test_a_diff_that_takes_source_for_binary_is_refused(run, checkout, diff, command):
+    checkout.write({".git/info/attributes": "*.td -diff\n"})
+    diff.write_bytes(checkout.git(*command))
+    status, _, err = run("review", diff, "--repo", checkout.root)
+    assert (status, ".td" in err, "--text" in err) == (2, True, True)
+    diff.write_bytes(checkout.git(*command, "--text"))
+    assert serious_rules(run("review", diff, "--repo", checkout.root, "--format", "json")) == RULES
 
 
 def test_without_a_checkout_the_rest_is_unknown(run, checkout, diff):
@@ -57,10 +68,21 @@ def test_without_a_checkout_the_rest_is_unknown(run, checkout, diff):
     assert "no llvm-project checkout" in data["notes"][-1]
 
 
+def test_a_line_is_fingerprinted_only_from_its_whole_file(run, checkout, diff):
+    def fingerprints(*arguments):
+        (log,) = json.loads(run("review", *arguments, "--format", "sarif").out)["runs"]
+        return log["results"][0]["partialFingerprints"]
+
+    assert fingerprints("--repo", checkout.root)["primaryLocationLineHash"].endswith(":1")
+    diff.write_bytes(checkout.git("diff", "main", "--", DXIL))
+    assert fingerprints(diff)["primaryLocationLineHash"] == fingerprints(diff)["identity/v1"]
+
+
 def test_a_change_about_something_else(run, checkout):
     checkout.commit({"lldb/a.cpp": "int a;\n"})
     result = run("review", "--repo", checkout.root, "--base", "HEAD~")
-    assert result == (0, "Nothing here concerns an HLSL function.\n", "")
+    base = f"Compared with HEAD~ at {checkout.sha('HEAD~')[:12]}."
+    assert result == (0, f"{base}\n\nNothing here concerns an HLSL function.\n", "")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

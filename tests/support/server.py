@@ -10,6 +10,7 @@ import time
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from urllib.parse import urlsplit
 from uuid import uuid4
 
 import uvicorn
@@ -48,6 +49,7 @@ def wait_until(condition, seconds=180):
 def environment_for(github, folder, *, with_credentials=True, **more):
     """`more` are further settings, without their prefix."""
     settings = {"DATA_DIR": folder / "data", "GITHUB_API_URL": github.api_url}
+    settings["WRITES_PER_MINUTE"] = 60_000
     if with_credentials:
         key_file = folder / "app.pem"
         key_file.write_text(github.app.private_key)
@@ -78,12 +80,16 @@ class Server:
     def store(self):
         return self.service.store
 
+    @property
+    def port(self):
+        return urlsplit(self.url).port
+
     def settle(self):
         wait_until(lambda: not unfinished_jobs(self.store, self.service.settings))
 
 
 @contextmanager
-def running_server(github, folder, *, jobs=2, **settings):
+def running_server(github, folder, *, jobs=2, port=0, **settings):
     """The fake's webhooks go to it. With `jobs=0` they are only queued."""
     service = Service(Settings.read(environment_for(github, folder, **settings)), jobs)
     service.settings.data_folder.mkdir(exist_ok=True)
@@ -91,7 +97,7 @@ def running_server(github, folder, *, jobs=2, **settings):
     server = uvicorn.Server(
         uvicorn.Config(create_app(service, setup), log_config=None, lifespan="off", ws="none")
     )
-    with socket.create_server(("127.0.0.1", 0)) as listener:
+    with socket.create_server(("127.0.0.1", port)) as listener:
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"
         thread = threading.Thread(target=server.run, args=[[listener]], daemon=True)
         thread.start()

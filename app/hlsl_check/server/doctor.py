@@ -9,10 +9,12 @@ from typing import Any
 
 from hlsl_check.errors import InputError
 from hlsl_check.github.app import EVENTS, PERMISSIONS, GitHubApp
-from hlsl_check.github.client import Client, web_url
+from hlsl_check.github.client import Client
 from hlsl_check.github.errors import GitHubError, Gone, Refused
 from hlsl_check.github.issues import read_issue
 from hlsl_check.server.credentials import Credentials, load_credentials
+from hlsl_check.server.installation_watch import install_url
+from hlsl_check.server.manifest import apps_url
 from hlsl_check.server.settings import PREFIX, Settings
 from hlsl_check.store import Store
 from hlsl_check.store.health import read_failures
@@ -97,7 +99,7 @@ def _github(settings: Settings, credentials: Credentials) -> Iterator[Diagnosis]
         yield _webhook(client, credentials, page)
         installations = list(client.pages("/app/installations"))
     if not installations:
-        remedy = f"Install it at {about['html_url']}/installations/new"
+        remedy = f"Install it at {install_url(about)}"
         yield Diagnosis(Grade.FAILED, "installation", "the App is installed nowhere", remedy)
     yield from map(_installation, installations)
     active = next((one for one in installations if not one.get("suspended_at")), None)
@@ -107,8 +109,8 @@ def _github(settings: Settings, credentials: Credentials) -> Iterator[Diagnosis]
 
 def _settings_page(api_url: str, about: Mapping[str, Any]) -> str:
     owner = about["owner"]
-    scope = f"/organizations/{owner['login']}" if owner.get("type") == "Organization" else ""
-    return f"{web_url(api_url)}{scope}/settings/apps/{about['slug']}"
+    organisation = owner["login"] if owner.get("type") == "Organization" else ""
+    return f"{apps_url(api_url, organisation)}/{about['slug']}"
 
 
 def _exceeding(permissions: Mapping[str, str], limits: Mapping[str, str]) -> str:
@@ -128,10 +130,14 @@ def _permissions(granted: Mapping[str, str], page: str) -> Diagnosis:
     return Diagnosis(Grade.OK, "permissions", "all that it needs, and no more")
 
 
-def _events(subscribed: list[str], page: str) -> Diagnosis:
+def _lacking_events(subscribed: list[str]) -> str:
     # Write access to checks brings their events with it.
     needed = [event for event in EVENTS if not event.startswith("check_")]
-    if lacking := ", ".join(event for event in needed if event not in subscribed):
+    return ", ".join(event for event in needed if event not in subscribed)
+
+
+def _events(subscribed: list[str], page: str) -> Diagnosis:
+    if lacking := _lacking_events(subscribed):
         return Diagnosis(Grade.FAILED, "events", f"lacks {lacking}", f"Subscribe at {page}")
     return Diagnosis(Grade.OK, "events", "all that it needs")
 
@@ -163,7 +169,8 @@ def _installation(installation: Mapping[str, Any]) -> Diagnosis:
     if installation.get("suspended_at"):
         found = f"{account} has suspended the App"
         return Diagnosis(Grade.FAILED, "installation", found, f"Unsuspend it at {page}")
-    if lacking := _exceeding(PERMISSIONS, installation["permissions"]):
+    permissions = _exceeding(PERMISSIONS, installation["permissions"])
+    if lacking := ", ".join(filter(None, [permissions, _lacking_events(installation["events"])])):
         found = f"{account} has not accepted {lacking}"
         return Diagnosis(Grade.FAILED, "installation", found, f"Accept it at {page}")
     return Diagnosis(Grade.OK, "installation", f"on {account}")

@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 
 from hlsl_check.change.relevance import is_relevant_path
 from hlsl_check.config import CONFIG_PATH
+from hlsl_check.github.merge_queue import queued_number
 from hlsl_check.server.commands import mentions_command
 from hlsl_check.server.tasks import Kind
 from hlsl_check.store.deliveries import Delivery
@@ -26,6 +27,8 @@ _PULL_ACTIONS = {
     "converted_to_draft",
     "edited",
     "closed",
+    # What could not be said while it was locked.
+    "unlocked",
 }
 # A push lists this many commits at most.
 _MAX_LISTED_COMMITS = 2048
@@ -73,14 +76,26 @@ class Comment(BaseModel):
     body: str | None = None
     user: _User | None = None
 
+    @property
+    def is_from_bot(self) -> bool:
+        return self.user is not None and self.user.type == "Bot"
+
     def may_be_command(self) -> bool:
-        is_from_bot = self.user is not None and self.user.type == "Bot"
-        return not is_from_bot and mentions_command(self.body or "")
+        return not self.is_from_bot and mentions_command(self.body or "")
+
+
+class _Thread(BaseModel):
+    comments: list[Comment]
 
 
 class _Check(BaseModel):
     head_sha: str
     external_id: str | None = None
+    head_branch: str | None = None
+
+
+class _MergeGroup(BaseModel):
+    head_ref: str
 
 
 class _Commit(BaseModel):
@@ -107,6 +122,8 @@ class _RepositoryEvent(BaseModel):
         # GitHub leaves a check's `pull_requests` empty when the head is in a fork.
         heads = pulls.open_heads(self.repository.id)
         numbers = {number for number, head in heads.items() if head == check.head_sha}
+        if queued := queued_number(check.head_branch or ""):
+            numbers.add(queued)
         if check.external_id and check.external_id.isdecimal() and len(check.external_id) < 19:
             numbers = {int(check.external_id)}
         return [JobRequest(self.key(Kind.PULL, number)) for number in numbers]
@@ -120,6 +137,27 @@ class _PullRequestEvent(_RepositoryEvent):
             return []
         pull = self.pull_request
         return [JobRequest(self.key(Kind.PULL, pull.number), pull.head.sha)]
+
+
+class _ThreadEvent(_RepositoryEvent):
+    """A thread was resolved, or no longer is."""
+
+    pull_request: _Numbered
+    thread: _Thread
+
+    def requests(self, pulls: Pulls) -> list[JobRequest]:
+        if not any(comment.is_from_bot for comment in self.thread.comments):
+            return []
+        return [JobRequest(self.key(Kind.PULL, self.pull_request.number))]
+
+
+class _MergeGroupEvent(_RepositoryEvent):
+    merge_group: _MergeGroup
+
+    def requests(self, pulls: Pulls) -> list[JobRequest]:
+        number = queued_number(self.merge_group.head_ref)
+        is_due = self.action == "checks_requested"
+        return [JobRequest(self.key(Kind.PULL, number))] if is_due and number else []
 
 
 class _CommentEvent(_RepositoryEvent):
@@ -168,6 +206,8 @@ def _bears_on_scan(path: str) -> bool:
 
 _REPOSITORY_EVENTS: dict[str, type[_RepositoryEvent]] = {
     "pull_request": _PullRequestEvent,
+    "pull_request_review_thread": _ThreadEvent,
+    "merge_group": _MergeGroupEvent,
     "issue_comment": _CommentEvent,
     "check_run": _CheckRunEvent,
     "check_suite": _CheckSuiteEvent,

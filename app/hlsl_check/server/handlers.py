@@ -1,5 +1,6 @@
 """Which code does which kind of job."""
 
+import time
 from datetime import timedelta
 
 from hlsl_check.server.catch_up import catch_up_repository, sync_installations
@@ -18,12 +19,15 @@ _ATTEMPTS_THAT_AWAIT_THE_HEAD = 2
 
 
 def handlers_for(settings: Settings) -> dict[str, Handler]:
+    def context(task: Task) -> JobContext:
+        return _context(task, settings.write_interval)
+
     return {
         Kind.PULL: Handler(
-            lambda task: look_at_pull_request(_context(task), _assignment(task)),
-            lambda task, reason: report_failure(_context(task), _assignment(task), reason),
+            lambda task: look_at_pull_request(context(task), _assignment(task)),
+            lambda task, reason: report_failure(context(task), _assignment(task), reason),
         ),
-        Kind.ISSUE: Handler(lambda task: look_at_issue(_context(task), _assignment(task))),
+        Kind.ISSUE: Handler(lambda task: look_at_issue(context(task), _assignment(task))),
         Kind.SCAN: Handler(scan_repository),
         Kind.SURVEY: Handler(survey_open_pulls),
         Kind.DASHBOARD: Handler(refresh_dashboard, repeat=timedelta(hours=1)),
@@ -34,8 +38,14 @@ def handlers_for(settings: Settings) -> dict[str, Handler]:
     }
 
 
-def _context(task: Task) -> JobContext:
-    return JobContext(task.app, task.store, before_write=task.confirm_lease)
+def _context(task: Task, write_interval: timedelta) -> JobContext:
+    def before_write() -> None:
+        # A job has one turn at a time, so it waits at most an interval for each running job.
+        wait = task.store.write_turns.take(task.repository().installation_id, write_interval)
+        time.sleep(wait.total_seconds())
+        task.confirm_lease()
+
+    return JobContext(task.app, task.store, before_write)
 
 
 def _assignment(task: Task) -> Assignment:
