@@ -28,6 +28,8 @@ class Project:
         self.base = without_function(whole, *MISTAKES)
         self.finished = {name: without_function(whole, *{*MISTAKES} - {name}) for name in MISTAKES}
         self.repo = github.create_repository("team/llvm-project", self.base)
+        # So that a `skip` counts at once.
+        self.repo.collaborators["alice"] = "write"
         github.install(self.repo)
 
 
