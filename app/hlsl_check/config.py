@@ -37,14 +37,6 @@ def parse_config(text: str, file_name: str = CONFIG_PATH) -> Config:
         raise InputError(f"{file_name}: {error}") from None
 
 
-def config_or_default(text: str) -> tuple[Config, tuple[str, ...]]:
-    """For showing progress, which a faulty config must not stop. A note then names the fault."""
-    try:
-        return parse_config(text), ()
-    except InputError as error:
-        return Config(), (f"The rules ran without `{CONFIG_PATH}`. {error}",)
-
-
 def _read_settings(table: Mapping[str, object]) -> Config:
     settings = _by_known_key(table, "key", (*SWITCHES, "rules"))
     rules = settings.get("rules", {})

@@ -1,4 +1,4 @@
-"""Keeps who had write access, who is signed in, what is failing, and more of each pull request."""
+"""Keeps the pace of writes, who is signed in, what is failing, and more of each pull request."""
 
 import sqlalchemy as sa
 from alembic import op

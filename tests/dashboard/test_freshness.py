@@ -2,6 +2,8 @@ import re
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
+import pytest
+
 from hlsl_check.config import CONFIG_PATH
 from hlsl_check.dashboard.pages import PULLS_A_PAGE
 from hlsl_check.reference.functions import functions
@@ -120,7 +122,17 @@ def test_the_audit_survives_a_faulty_config(app):
     repo.push({CONFIG_PATH: "[[["} | difference(BASE, flawed_llvm()))
     app.settle()
     assert status_of(app.page(), "firstbitlow") == "complete"
-    assert f"The rules ran without {CONFIG_PATH}" in app.page("/audit").text
+    assert "The config has a mistake" in app.page("/audit").text
+
+
+@pytest.mark.parametrize(("ending", "encoding"), [("oops", "utf-8"), ("", "utf-16")])
+def test_the_audit_goes_by_what_the_config_means(app, ending, encoding):
+    repo = app.install(UPSTREAM, flawed_llvm())
+    app.settle()
+    rule = app.json("audit")[0]["rule"]
+    repo.push({CONFIG_PATH: f'rules.{rule} = "off"\n{ending}'.encode(encoding)})
+    app.settle()
+    assert rule not in {finding["rule"] for finding in app.json("audit")}
 
 
 def test_another_release_scans_again(app):

@@ -3,6 +3,7 @@
 import pytest
 
 from hlsl_check.config import CONFIG_PATH
+from hlsl_check.store.health import read_failures
 from tests.github.scripted import source
 from tests.support.bot import conclusion_of, progress_of
 from tests.support.fake_github import payloads
@@ -61,6 +62,21 @@ def test_rerunning_the_check_of_a_merge_group_gives_it_a_new_one(server, repo):
     repo.announce("check_suite", "alice", action="rerequested", check_suite=suite)
     server.settle()
     assert conclusions_on(repo, group) == ["success", "success"]
+
+
+def test_catch_up_finds_a_merge_group_and_a_resolved_thread_that_no_webhook_told_of(
+    server, github, repo
+):
+    queued, faulty = (repo.open_pull(source({20: line})) for line in ("right A", "wrong A"))
+    server.settle()
+    github.app.webhook_url = f"{github.url}/lost"
+    repo.push({}, "gh-readonly-queue/main/pr-170000-0123abc")
+    group = queued.enqueue()
+    faulty.threads[0].resolve(by=repo.owner)
+    server.service.request_sync()
+    server.settle()
+    assert (conclusions_on(repo, group), conclusion_of(faulty)) == (["success"], "success")
+    assert read_failures(server.store.database) == []
 
 
 def test_without_block_merge_a_merge_group_gets_nothing(server, repo):

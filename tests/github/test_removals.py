@@ -116,7 +116,7 @@ def test_a_clean_removal_is_stated_stored_and_a_success(show, bot, repo):
     assert "### `sin`: removed" in progress_of(pull)
     pull.merge()
     bot.look(pull)
-    (stored,) = bot.store.pulls.merged_for(repo.id, "sin")
+    (stored,) = bot.store.pulls.finished_for(repo.id, "sin")
     assert stored.review == Review(removed=("sin",))
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from hlsl_check.checklist.model import Checklist
 from hlsl_check.cli.terminal import say
-from hlsl_check.config import CONFIG_PATH, Config, config_or_default, parse_config
+from hlsl_check.config import CONFIG_PATH, Config, parse_config
 from hlsl_check.encoding import decode_saved
 from hlsl_check.errors import InputError
 from hlsl_check.source.checkout import MAX_FILE_BYTES, CheckoutTree, find_checkout
@@ -50,7 +50,9 @@ def load_config(checkout: CheckoutTree | None, file: Path | None = None) -> Conf
 
 def config_for_progress(checkout: CheckoutTree) -> Config:
     """It says which findings are errors, and so which steps are wrong."""
-    config, notes = config_or_default(decode_saved(checkout.read_bytes(CONFIG_PATH) or b""))
+    from hlsl_check.config_salvage import config_as_meant
+
+    config, notes = config_as_meant(decode_saved(checkout.read_bytes(CONFIG_PATH) or b""))
     for note in notes:
         say(f"hlsl-check: {note}")
     return config

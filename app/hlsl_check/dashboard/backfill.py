@@ -11,8 +11,10 @@ from pathlib import Path
 
 from hlsl_check.analysis import Analysis
 from hlsl_check.change.relevance import relevant_paths
-from hlsl_check.config import CONFIG_PATH, config_or_default
+from hlsl_check.config import CONFIG_PATH
+from hlsl_check.config_salvage import config_as_meant
 from hlsl_check.dashboard.checkout import git_lines, read_commits
+from hlsl_check.encoding import decode_saved
 from hlsl_check.errors import InputError
 from hlsl_check.git import run_git
 from hlsl_check.history.entries import Entry, States, entries_for, states_in
@@ -31,10 +33,13 @@ class CommitTree:
         self._blobs = {path: about.split()[2] for about, _, path in entries if about[:3] == "100"}
 
     def read(self, paths: Collection[str]) -> dict[str, str]:
+        return {path: decode(content) for path, content in self.contents(paths).items()}
+
+    def contents(self, paths: Collection[str]) -> dict[str, bytes]:
         found = [path for path in paths if path in self._blobs]
         shas = "".join(f"{self._blobs[path]}\n" for path in found).encode()
         output = io.BytesIO(run_git(self._root, "cat-file", "--batch=%(objectsize)", stdin=shas))
-        return {path: decode(output.read(int(output.readline()) + 1)[:-1]) for path in found}
+        return {path: output.read(int(output.readline()) + 1)[:-1] for path in found}
 
     def files_under(self, folders: Collection[str]) -> list[str]:
         prefixes = tuple(f"{folder}/" for folder in folders)
@@ -66,5 +71,7 @@ def fill_history(root: Path, commits: Sequence[Commit]) -> list[Entry]:
 
 def _states_at(root: Path, commit: Commit) -> States:
     tree = CommitTree(root, commit.sha)
-    config, _ = config_or_default(tree.read([CONFIG_PATH]).get(CONFIG_PATH, ""))
+    config = config_as_meant(
+        decode_saved(tree.contents([CONFIG_PATH]).get(CONFIG_PATH, b""))
+    ).config
     return states_in(status(Analysis(tree), config=config))

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from hlsl_check.analysis import Analysis
-from hlsl_check.config import config_or_default
+from hlsl_check.config_salvage import config_as_meant
 from hlsl_check.guide.plan import guides
 from hlsl_check.guide.ranking import next_functions
 from hlsl_check.history.snapshot import Commit, Snapshot
@@ -12,7 +12,7 @@ from hlsl_check.source.tree import Tree
 
 
 def take_snapshot(tree: Tree, commit: Commit | None, config_text: str) -> Snapshot:
-    config, notes = config_or_default(config_text)
+    config, notes = config_as_meant(config_text)
     analysis = Analysis(tree)
     review = replace(audit(analysis, config), notes=notes)
     ranked = next_functions(guides(analysis, review.intrinsics).values())

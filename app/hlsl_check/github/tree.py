@@ -59,6 +59,9 @@ class GitHubTree:
         self._listings: dict[str, Listing] = {}
 
     def read(self, paths: Collection[str]) -> dict[str, str]:
+        return {path: decode(content) for path, content in self.contents(paths).items()}
+
+    def contents(self, paths: Collection[str]) -> dict[str, bytes]:
         paths = list(filter(is_inside_tree, paths))
         self._list({dirname(path) for path in paths})
         asked = self._files(paths)
@@ -67,7 +70,7 @@ class GitHubTree:
         self._allowance.take({path: size for path, (_, size) in wanted.items()})
         self._prefetch.clear()
         contents = self._blobs(dict(wanted.values()))
-        return {path: decode(contents[sha]) for path, (sha, _) in asked.items()}
+        return {path: contents[sha] for path, (sha, _) in asked.items()}
 
     def files_under(self, folders: Collection[str]) -> list[str]:
         files: set[str] = set()

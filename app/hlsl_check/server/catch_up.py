@@ -11,7 +11,7 @@ from typing import Any
 from hlsl_check.github.errors import GitHubError, RateLimited
 from hlsl_check.server.events import RepositoryPayload
 from hlsl_check.server.failures import explain
-from hlsl_check.server.missed import find_missed
+from hlsl_check.server.missed import find_missed, find_queued
 from hlsl_check.server.tasks import Kind, Task
 from hlsl_check.server.waits import pause_installation, rest_after
 from hlsl_check.store import KEEP_UNUSED, Store
@@ -96,6 +96,8 @@ def _sync_installation(task: Task, installation: dict[str, Any], started: dateti
         or one["default_branch"] != knowledge[one["id"]].scanned_branch
     ]
     task.store.queue.ensure((JobKey(Kind.SCAN, one["id"]) for one in moved), Reason.ROUND)
+    queues = (JobKey(Kind.MERGE_QUEUE, one["id"]) for one in moved if knowledge[one["id"]].is_llvm)
+    task.store.queue.ensure(queues, Reason.ROUND)
     repositories.mark_synced(installation["id"], started - OVERLAP)
     first_look = max(_time(installation["created_at"]), started - _FIRST_LOOK)
     repositories.start_catching_up(installation["id"], first_look)
@@ -118,6 +120,13 @@ def catch_up_repository(task: Task) -> None:
         task.store.queue.add_missed(find_missed(client, task.store, repository, since))
     task.store.repositories.mark_caught_up(repository.id, max(since, started - OVERLAP))
     _retry_failed_looks(task.store, repository.id)
+
+
+def catch_up_merge_queue(task: Task) -> None:
+    """Joining a merge queue makes a branch, and changes nothing in the list of pull requests."""
+    repository = task.repository()
+    with task.app.client(repository.installation_id) as client:
+        task.store.queue.add_missed(find_queued(client, task.store, repository))
 
 
 def _retry_failed_looks(store: Store, repository_id: int) -> None:

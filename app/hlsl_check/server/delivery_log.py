@@ -1,7 +1,7 @@
 """Reads GitHub's log of the App's deliveries, for what nothing else records.
 
-A press of a check's re-run button leaves no other trace. And only the log can tell a webhook that
-we refused from a stranger's request.
+A press of a check's re-run button, or of a thread's resolve button, shows in no list of pull
+requests. And only the log can tell a webhook that we refused from a stranger's request.
 """
 
 import json
@@ -17,7 +17,7 @@ from pydantic import ValidationError
 from hlsl_check.github.client import Client
 from hlsl_check.github.errors import GitHubError, RateLimited
 from hlsl_check.server.catch_up import OVERLAP
-from hlsl_check.server.events import RERUN_EVENTS, SYNC_INSTALLATIONS, read_delivery
+from hlsl_check.server.events import RERUN_EVENTS, SYNC_INSTALLATIONS, THREAD_EVENT, read_delivery
 from hlsl_check.server.tasks import Task
 from hlsl_check.store import Store
 
@@ -42,7 +42,7 @@ def read_delivery_log(task: Task) -> None:
             lambda entry: not since or datetime.fromisoformat(entry["delivered_at"]) >= since,
             chain([latest], entries),
         )
-        _recover_reruns(task.store, client, islice(unread, MAX_ENTRIES))
+        _recover_presses(task.store, client, islice(unread, MAX_ENTRIES))
         if next(unread, None):
             log.warning("left the oldest deliveries unread", extra={"read": MAX_ENTRIES})
     state.mark_log_read(started - OVERLAP)
@@ -57,11 +57,12 @@ def _first(entries: Iterator[Any]) -> Any:
         raise
 
 
-def _recover_reruns(store: Store, client: Client, entries: Iterable[Any]) -> None:
+def _recover_presses(store: Store, client: Client, entries: Iterable[Any]) -> None:
     errors = []
     for entry in entries:
         is_rerun = entry["event"] in RERUN_EVENTS and entry["action"] == "rerequested"
-        if is_rerun and not store.deliveries.has(entry["guid"]):
+        is_press = is_rerun or entry["event"] == THREAD_EVENT
+        if is_press and not store.deliveries.has(entry["guid"]):
             try:
                 _recover(store, client, entry)
             except RateLimited:

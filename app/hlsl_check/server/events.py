@@ -204,9 +204,10 @@ def _bears_on_scan(path: str) -> bool:
     return path == CONFIG_PATH or is_relevant_path(path)
 
 
+THREAD_EVENT = "pull_request_review_thread"
 _REPOSITORY_EVENTS: dict[str, type[_RepositoryEvent]] = {
     "pull_request": _PullRequestEvent,
-    "pull_request_review_thread": _ThreadEvent,
+    THREAD_EVENT: _ThreadEvent,
     "merge_group": _MergeGroupEvent,
     "issue_comment": _CommentEvent,
     "check_run": _CheckRunEvent,

@@ -3,7 +3,7 @@
 import time
 from datetime import timedelta
 
-from hlsl_check.server.catch_up import catch_up_repository, sync_installations
+from hlsl_check.server.catch_up import catch_up_merge_queue, catch_up_repository, sync_installations
 from hlsl_check.server.dashboard.jobs import refresh_dashboard, scan_repository
 from hlsl_check.server.dashboard.survey import survey_open_pulls
 from hlsl_check.server.delivery_log import read_delivery_log
@@ -32,6 +32,7 @@ def handlers_for(settings: Settings) -> dict[str, Handler]:
         Kind.SURVEY: Handler(survey_open_pulls),
         Kind.DASHBOARD: Handler(refresh_dashboard, repeat=timedelta(hours=1)),
         Kind.CATCH_UP: Handler(catch_up_repository),
+        Kind.MERGE_QUEUE: Handler(catch_up_merge_queue),
         Kind.DELIVERIES: Handler(read_delivery_log),
         Kind.INSTALLATIONS: Handler(sync_installations, repeat=settings.catch_up_interval),
         Kind.PRUNE: Handler(lambda task: task.store.prune(), repeat=timedelta(hours=6)),

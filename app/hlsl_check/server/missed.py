@@ -7,6 +7,7 @@ from typing import Any
 
 from hlsl_check.github.client import Client
 from hlsl_check.github.errors import Gone
+from hlsl_check.github.merge_queue import QUEUE_BRANCHES, queued_number
 from hlsl_check.github.model import pull_fingerprint
 from hlsl_check.server.commands import command_lines
 from hlsl_check.server.events import Comment
@@ -36,6 +37,17 @@ def find_missed(
         if comment["id"] not in (command.comment_id for command in answered):
             news[key] = f"{news.get(key, '')} {comment['id']}"
     return [JobRequest(key, news=found) for key, found in news.items()]
+
+
+def find_queued(client: Client, store: Store, repository: Repository) -> list[JobRequest]:
+    refs = client.get(f"/repos/{repository.full_name}/git/matching-refs/heads/{QUEUE_BRANCHES}")
+    # A mirror has the branches of another repository's queue.
+    known = store.pulls.open_heads(repository.id)
+    return [
+        JobRequest(JobKey(Kind.PULL, repository.id, number), news=ref["object"]["sha"])
+        for ref in refs
+        if (number := queued_number(ref["ref"])) and number in known
+    ]
 
 
 def _is_command(comment: dict[str, Any]) -> bool:

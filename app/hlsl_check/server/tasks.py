@@ -19,6 +19,7 @@ class Kind(StrEnum):
     SCAN = "scan"
     CATCH_UP = "catch-up"
     INSTALLATIONS = "installations"
+    MERGE_QUEUE = "merge-queue"
     DELIVERIES = "deliveries"
     SURVEY = "survey"
     DASHBOARD = "dashboard"

@@ -157,6 +157,22 @@ def get_file(hub, request, owner, name, path):
     )
 
 
+@route("GET", REPO + "/git/matching-refs/{ref}")
+def list_matching_refs(hub, request, owner, name, start):
+    repo = open_repository(hub, request, owner, name, "contents:read")
+    if not repo.branches:
+        raise HttpError(409, "Git Repository is empty.")
+    url = f"{payloads.api_url(repo)}/git/refs"
+    return Reply(
+        [
+            {"ref": f"refs/heads/{branch}", "node_id": "R", "url": url}
+            | {"object": {"type": "commit", "sha": sha, "url": url}}
+            for branch, sha in repo.branches.items()
+            if f"heads/{branch}".startswith(start)
+        ]
+    )
+
+
 @route("GET", REPO + "/git/blobs/{file_sha}")
 def get_blob(hub, request, owner, name, sha):
     repo = open_repository(hub, request, owner, name, "contents:read")

@@ -62,7 +62,7 @@ def route(method, template):
 
     def register(handler):
         pattern = re.sub(r"\{\w+_(id|number)\}", r"(\\d+)", template)
-        pattern = re.sub(r"\{\w+\}", "([^/]+)", pattern.replace("{path}", "(.+)"))
+        pattern = re.sub(r"\{\w+\}", "([^/]+)", re.sub(r"\{(path|ref)\}", "(.+)", pattern))
         ROUTES.append((method, re.compile(pattern), template, handler))
         return handler
 

@@ -12,6 +12,7 @@ from urllib.parse import quote
 from hlsl_check.checklist.issue import parse_issue
 from hlsl_check.config import CONFIG_PATH
 from hlsl_check.dashboard.snapshot import take_snapshot
+from hlsl_check.encoding import decode_saved
 from hlsl_check.errors import InputError
 from hlsl_check.github.client import PAGE_SIZE, Client
 from hlsl_check.github.errors import GitHubError, Gone, RateLimited, Refused
@@ -84,7 +85,8 @@ def _rescan_latest(
 
 
 def _snapshot(tree: GitHubTree, commit: Commit) -> Snapshot:
-    return take_snapshot(tree, commit, tree.read([CONFIG_PATH]).get(CONFIG_PATH, ""))
+    config = tree.contents([CONFIG_PATH]).get(CONFIG_PATH, b"")
+    return take_snapshot(tree, commit, decode_saved(config))
 
 
 def _commit(tip: Mapping[str, Any], now: datetime) -> Commit:
