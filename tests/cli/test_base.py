@@ -49,6 +49,7 @@ def test_pushed_work_stays_in_the_review(run, on_main, then):
     elif then == "a new branch":
         on_main.branch()
     else:
+        on_main.git("config", "user.name", "B")
         commit_by_another(on_main)
         on_main.fetched("origin", "HEAD")
     findings = json.loads(run("review", "--format", "json").out)["findings"]
@@ -63,7 +64,19 @@ def test_what_others_put_on_the_forks_main_is_not_part_of_new_work(run, on_main,
     if not is_on_main:
         on_main.branch()
     on_main.write({DXIL: (on_main.root / DXIL).read_text() + "// More.\n"})
-    assert run("review").out == f"{compared_with(on_main, 'origin/main', 'HEAD')}.\n\n{NOTHING}"
+    out = run("review").out
+    assert out.startswith(f"{compared_with(on_main, 'origin/main', 'HEAD')}, which is HEAD itself")
+    assert out.endswith(NOTHING)
+
+
+def test_upstreams_commits_on_a_synced_fork_are_not_blamed_or_fixed(run, on_main):
+    on_main.fetched("upstream", "HEAD~")
+    commit_by_another(on_main)
+    on_main.fetched("origin", "HEAD")
+    on_main.git("config", "user.name", "Neither of them")
+    status, out, _ = run("review", "--fix")
+    assert (status, out.endswith(NOTHING)) == (0, True)
+    assert not on_main.git("status", "--short")
 
 
 def test_a_stale_fork_is_not_taken_for_upstream(run, on_main):

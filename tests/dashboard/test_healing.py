@@ -1,7 +1,10 @@
 """What was given up heals by itself, and the pages say so until it has."""
 
+from datetime import timedelta
+
 import pytest
 
+from hlsl_check.config import CONFIG_PATH
 from tests.dashboard.reading import status_of
 from tests.dashboard.world import UPSTREAM, flawed_llvm
 from tests.support.pulls import difference
@@ -119,18 +122,21 @@ def test_a_new_default_branch_gets_its_own_grid_history_and_pull_requests(github
 
 
 def test_a_renamed_default_branch_keeps_its_history(stepped, repo):
-    commits = [repo.branches["main"], repo.push(FINISHING)]
+    pull = repo.open_pull(FINISHING, TITLE)
     stepped.settle()
-    repo.branches["trunk"] = repo.branches.pop("main")
+    commits = [repo.branches["main"], pull.merge()]
+    stepped.settle()
+    repo.branches["trunk"] = repo.branches["main"]
     repo.set_default_branch("trunk")
     stepped.settle()
     assert (stepped.json("summary")["branch"], history(stepped)) == ("trunk", commits)
+    assert stepped.json("functions/firstbitlow")["merged_pulls"] == [pull.number]
 
 
 def test_work_that_a_suspension_cancelled_is_done_after_it(github, stepped, repo):
     github.faults.add("forbidden", path="/branches/|/graphql", times=1000)
     commit = repo.push({"llvm/test/CodeGen/DirectX/sin.ll": None})
-    repo.open_pull(FINISHING, TITLE)
+    pull = repo.open_pull(FINISHING, TITLE)
     give_up(stepped)
     github.faults.clear()
     for is_suspended in (True, False):
@@ -138,3 +144,42 @@ def test_work_that_a_suspension_cancelled_is_done_after_it(github, stepped, repo
         stepped.wait(minutes=5, step=5)
     assert stepped.json("summary")["commit"]["sha"] == commit
     assert status_of(stepped.page(), "firstbitlow") == "in review"
+    assert "12 of 12" in pull.check_runs[-1].output["title"]
+
+
+def test_a_merge_group_whose_look_is_given_up_gets_a_check_with_the_cause(github, stepped, repo):
+    repo.push({CONFIG_PATH: "block-merge = true"})
+    pull = repo.open_pull(FINISHING, TITLE)
+    stepped.settle()
+    github.faults.add("forbidden", path="/files", times=1000)
+    group = pull.enqueue()
+    give_up(stepped)
+    assert ["403" in run.output["summary"] for run in repo.check_runs if run.head_sha == group] == [
+        True
+    ]
+
+
+def test_a_reinstalled_app_writes_nothing_and_shows_what_happened_meanwhile(github, stepped, repo):
+    closed = repo.open_pull(FINISHING, TITLE)
+    stepped.settle()
+    github.uninstall(repo.installation)
+    stepped.settle()
+    closed.close()
+    opened = repo.open_pull(FINISHING, TITLE)
+    github.requests.clear()
+    github.webhooks.hold = True
+    github.install(repo).created_at += timedelta(hours=1)
+    stepped.wait(minutes=60, step=30)
+    assert (github.writes, [pull["number"] for pull in stepped.json("pulls")]) == (
+        [],
+        [opened.number],
+    )
+
+
+def test_a_repository_that_joins_an_old_installation_gets_no_write(github, stepped, repo):
+    repo.installation.created_at -= timedelta(days=30)
+    fork = github.fork(repo, "llvm/fork")
+    fork.open_pull(FINISHING, TITLE).updated_at -= timedelta(days=3)
+    github.grant(repo.installation, fork)
+    stepped.settle()
+    assert (github.writes, len(stepped.json("pulls?repo=llvm/fork"))) == ([], 1)

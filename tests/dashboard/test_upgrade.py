@@ -82,7 +82,9 @@ def test_what_release_0_2_wrote_still_shows(github, tmp_path, database_url):
 
         app.store.queue.revive(10)
         assert app.store.queue.claim([Kind.SCAN]).attempt == 1
-        app.store.scans.save(1, app.store.scans.snapshot(1), RELEASE, "next")
+        snapshot = app.store.scans.snapshot(1)
+        elsewhere = replace(snapshot, commit=replace(snapshot.commit, sha="e" * 40))
+        app.store.scans.save(1, elsewhere, RELEASE, "next")
         assert app.json("functions/bar")["merged_pulls"] == []
         assert app.json("functions/foo")["open_pulls"] == []
 

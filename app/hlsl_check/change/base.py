@@ -12,6 +12,8 @@ from hlsl_check.errors import InputError
 from hlsl_check.git import GitError, run_git
 
 MAX_COMMITS = 250
+# Of one piece of work. Upstream has more within an hour.
+_MAX_AUTHORS = 3
 
 _MAIN_GLOBS = ("--glob=refs/*/main", "--glob=refs/*/master")
 # The globs also match branches such as `origin/users/alice/main`.
@@ -74,8 +76,13 @@ class History:
         return self._base_on([Main(revision, revision)], is_requested=True)
 
     def upstream_base(self) -> Base | None:
-        """For when the nearest main holds all the work already."""
-        return self._base_on(self._upstream_mains) if self._upstream_mains else None
+        """For when the nearest main holds HEAD. None unless what upstream lacks is the user's work.
+
+        It may be upstream's own, if the fork was synced and upstream has not been fetched since.
+        """
+        authors = self._authors_past_upstream
+        is_shared_work = 1 < len(authors) <= _MAX_AUTHORS and self._user_name() in authors
+        return self._base_on(self._upstream_mains) if len(authors) == 1 or is_shared_work else None
 
     def commits_since(self, base: Base) -> list[str]:
         """As arguments of `git log`."""
@@ -97,11 +104,18 @@ class History:
 
     def _is_one_authors_fork(self) -> bool:
         """A fork's main is then only a copy of the work. With others' commits, it is a base."""
+        return bool(self._upstream_mains) and len(self._authors_past_upstream) <= 1
+
+    @cached_property
+    def _authors_past_upstream(self) -> set[str]:
         if not self._upstream_mains:
-            return False
+            return set()
         tips = [main.tip for main in self._upstream_mains]
         commits = self.commits_since(Base(tips, self._upstream_mains))
-        return len(set(self._git("log", "--no-show-signature", "--format=%aN", *commits))) <= 1
+        return set(self._git("log", "--no-show-signature", "--format=%aN", *commits))
+
+    def _user_name(self) -> str | None:
+        return next(iter(self._git_if_found("config", "user.name")), None)
 
     @cached_property
     def _upstream_mains(self) -> list[Main]:

@@ -28,8 +28,7 @@ _MESSAGES = ("log", "-z", "--reverse", "--no-show-signature", "--encoding=UTF-8"
 class WorkingChange(Change):
     # Such as `upstream/main at 0123456789ab`.
     base: str
-    # Whether HEAD was compared with itself, and nothing is uncommitted.
-    is_void: bool
+    is_base_head: bool
     # The files with unresolved conflicts. The lines of those are left out of the change.
     conflicted: Sequence[str]
 
@@ -55,14 +54,14 @@ def working_change(checkout: CheckoutTree, base: str | None, paths: Sequence[str
                 files,
                 *describe(_entries(log.result())),
                 base=name.result(),
-                is_void=history.head in start.commits and not files,
+                is_base_head=history.head in start.commits,
                 conflicted=list(conflicts),
             )
 
         if base:
             return change_since(history.requested_base(base))
         change = change_since(history.usual_base())
-        upstream = history.upstream_base() if change.is_void else None
+        upstream = history.upstream_base() if change.is_base_head and not change.files else None
         return change_since(upstream) if upstream else change
 
 

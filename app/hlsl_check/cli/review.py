@@ -92,7 +92,7 @@ def _review_locally(arguments: argparse.Namespace) -> int:
         result = review(change, tree, checklists, config)
     conflicted: Sequence[str] = ()
     if isinstance(change, WorkingChange):
-        _name_the_base(change, arguments)
+        _name_the_base(change, result, arguments)
         conflicted = change.conflicted
     if arguments.fix:
         if not isinstance(tree, CheckoutTree):
@@ -103,9 +103,9 @@ def _review_locally(arguments: argparse.Namespace) -> int:
     return _report(arguments, replace(result, notes=(*result.notes, *notes)), tree)
 
 
-def _name_the_base(change: WorkingChange, arguments: argparse.Namespace) -> None:
+def _name_the_base(change: WorkingChange, result: Review, arguments: argparse.Namespace) -> None:
     line = f"Compared with {change.base}."
-    if change.is_void and not arguments.base:
+    if change.is_base_head and result.is_empty and not arguments.base:
         line = BASE_IS_HEAD.format(change.base)
     if arguments.format == "text":
         print(printable(line), end="\n\n")

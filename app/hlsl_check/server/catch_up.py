@@ -98,9 +98,12 @@ def _sync_installation(task: Task, installation: dict[str, Any], started: dateti
     task.store.queue.ensure((JobKey(Kind.SCAN, one["id"]) for one in moved), Reason.ROUND)
     queues = (JobKey(Kind.MERGE_QUEUE, one["id"]) for one in moved if knowledge[one["id"]].is_llvm)
     task.store.queue.ensure(queues, Reason.ROUND)
+    installed_at = _time(installation["created_at"])
+    # A repository that the installation's last round did not list has been added since.
+    last_rounds = [synced_to[one["id"]] for one in listed if one["id"] in synced_to]
+    first_look = max(installed_at, started - _FIRST_LOOK, *last_rounds)
+    repositories.start_catching_up(installation["id"], installed_at, first_look)
     repositories.mark_synced(installation["id"], started - OVERLAP)
-    first_look = max(_time(installation["created_at"]), started - _FIRST_LOOK)
-    repositories.start_catching_up(installation["id"], first_look)
     task.store.queue.ensure((JobKey(Kind.CATCH_UP, one["id"]) for one in listed), Reason.ROUND)
     task.store.queue.revive(installation["id"])
     return {one["id"] for one in listed}

@@ -45,7 +45,7 @@ def report_failure(context: JobContext, assignment: Assignment, reason: str) -> 
     """Shows on the pull request that attempts have run out, unless one got as far as a check."""
     with context.app.client(assignment.installation_id) as client:
         look = _Look(context, assignment, client)
-        if look.pull.check_run is None:
+        if look.lacks_a_check:
             look.report_not_reviewed(f"The review failed again and again: {reason}")
 
 
@@ -76,6 +76,11 @@ class _Look:
             self._review(instructions)
         except InputError as error:
             self.report_not_reviewed(f"The review could not run: {error}")
+
+    @property
+    def lacks_a_check(self) -> bool:
+        groups = self.pull.merge_groups if self._config.block_merge else ()
+        return self.pull.check_run is None or any(group.check_run is None for group in groups)
 
     def report_not_reviewed(self, cause: str) -> None:
         _log.warning("not reviewed: %s", cause)

@@ -70,7 +70,7 @@ def read_health(database: Database, *, include_private: bool = False) -> Health:
     totals = select(
         func.count().filter(waiting),
         func.count().filter(JobRow.lease_until > now),
-        func.count().filter(failed),
+        func.count().filter(failed, JobRow.error.is_not(None)),
         func.min(JobRow.run_at).filter(waiting, JobRow.run_at <= now),
     )
     last_delivery = select(DeliveryRow.received_at).order_by(DeliveryRow.received_at.desc())

@@ -113,10 +113,11 @@ class Pulls:
                 for row in rows
             ]
 
-    def open_with_known_base(self, repository_id: int) -> set[int]:
-        query = select(PullRow.number).filter_by(repository_id=repository_id)
+    def open_without_base(self, repository_id: int) -> set[int]:
+        """Those that were last looked at by release 0.2 or earlier."""
+        query = select(PullRow.number).filter_by(repository_id=repository_id, base_branch=None)
         with self.database.read() as connection:
-            return set(connection.scalars(query.where(_IS_OPEN, PullRow.base_branch.is_not(None))))
+            return set(connection.scalars(query.where(_IS_OPEN)))
 
     def open_listed(self, repository_id: int) -> list[PullRecord]:
         """Those that have a review, or should have."""

@@ -108,14 +108,21 @@ class Repositories:
     def remove(self, repository_id: int) -> None:
         """Stops all work on it. Its rows stay until pruned, in case the App is installed again.
 
-        It is then scanned and surveyed anew, as that may be among the work that is dropped here.
+        It is then scanned and surveyed anew. The looks that it is owed rest until then, as nothing
+        would find them again.
         """
+        now = self.database.now()
+        at_rest = dict.fromkeys(["lease", "lease_until", "error", "advice"]) | {
+            "attempts": 0,
+            **dict.fromkeys(["run_at", "failed_at", "failing_since"], now),
+        }
         with self.database.write() as connection:
-            connection.execute(delete(JobRow).filter_by(repository_id=repository_id))
-            row = update(RepositoryRow).filter_by(id=repository_id)
             connection.execute(
-                row.values(removed_at=self.database.now(), synced_to=None, survey=None)
+                update(JobRow).filter_by(repository_id=repository_id).values(at_rest)
             )
+            connection.execute(delete(JobRow).filter_by(repository_id=repository_id, number=0))
+            row = update(RepositoryRow).filter_by(id=repository_id)
+            connection.execute(row.values(removed_at=now, synced_to=None, survey=None))
 
     def pause(self, installation_id: int, duration: timedelta) -> None:
         """Holds back the jobs of every repository that shares a rate limit."""
@@ -147,9 +154,12 @@ class Repositories:
             untimed_pause_repeats=pause.repeats,
         )
 
-    def start_catching_up(self, installation_id: int, moment: datetime) -> None:
-        """Gives a starting point to those repositories that have none."""
-        is_new = RepositoryRow.caught_up_to.is_(None)
+    def start_catching_up(
+        self, installation_id: int, installed_at: datetime, moment: datetime
+    ) -> None:
+        """Gives a starting point to those repositories that are new, or new to the installation."""
+        is_back = RepositoryRow.synced_to.is_(None) & (RepositoryRow.caught_up_to < installed_at)
+        is_new = RepositoryRow.caught_up_to.is_(None) | is_back
         self._update(RepositoryRow.installation_id == installation_id, is_new, caught_up_to=moment)
 
     def synced_to(self) -> dict[int, datetime]:

@@ -10,6 +10,7 @@ from sqlalchemy import Connection, delete, func, insert, select, update
 from hlsl_check.history.entries import Entry, entries_for, spliced, states_in
 from hlsl_check.history.snapshot import Commit, Snapshot
 from hlsl_check.store.database import Database
+from hlsl_check.store.pulls import PullState
 from hlsl_check.store.tables import HistoryRow, PullRow, RepositoryRow, ScanRow
 
 # A snapshot is stored as JSON: a new field in it needs a default, and a renamed one a migration.
@@ -78,6 +79,9 @@ class Scans:
                 # As after a rename. Branches that are at one commit have one past.
                 earlier = _history(connection, repository_id, last_branch)
                 _append(connection, repository_id, branch, earlier)
+                finished = update(PullRow).where(PullRow.state != PullState.OPEN)
+                finished = finished.filter_by(repository_id=repository_id, base_branch=last_branch)
+                connection.execute(finished.values(base_branch=branch))
             is_rescan = bool(earlier and last and last.release != release)
             new = entries_for([(commit, states_in(snapshot.review))], earlier, is_rescan=is_rescan)
             _append(connection, repository_id, branch, new)

@@ -20,11 +20,18 @@ def survey_open_pulls(task: Task) -> None:
     with task.app.client(repository.installation_id) as client:
         path = f"/repos/{repository.full_name}/pulls"
         pulls = client.pages(path, state="open", sort="updated", direction="desc")
-        is_likely = {pull["number"]: _is_likely(pull) for pull in islice(pulls, MAX_LISTED)}
+        listed = {pull["number"]: pull for pull in islice(pulls, MAX_LISTED)}
         are_more = next(pulls, None) is not None
-    known = store.pulls.open_with_known_base(repository.id)
-    unknown = [number for number in is_likely if number not in known]
-    unknown.sort(key=lambda number: not is_likely[number])
+    heads = store.pulls.open_heads(repository.id)
+    baseless = store.pulls.open_without_base(repository.id)
+    unknown = [
+        number
+        for number, pull in listed.items()
+        if heads.get(number) != pull["head"]["sha"] or number in baseless
+    ]
+    unknown.sort(key=lambda number: not _is_likely(listed[number]))
+    # These may have been closed while the App was away.
+    unknown = [*(store.pulls.open_stamp(repository.id).keys() - listed.keys()), *unknown]
     looks = (JobKey(Kind.PULL, repository.id, number) for number in unknown[:MAX_LOOKS])
     store.queue.ensure(looks, Reason.SURVEY)
     is_cut_short = are_more or len(unknown) > MAX_LOOKS
