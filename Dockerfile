@@ -1,4 +1,4 @@
-FROM python:3.11-slim AS build
+FROM python:3.15-slim AS build
 WORKDIR /source
 COPY pyproject.toml constraints.txt README.md ./
 COPY app app
@@ -8,7 +8,7 @@ RUN python -m venv --without-pip /opt/hlsl-check \
     && pip --python /opt/hlsl-check/bin/python install --no-cache-dir \
         --constraint constraints.txt ".[postgres]"
 
-FROM python:3.11-slim
+FROM python:3.15-slim
 RUN useradd --uid 10001 --no-create-home --shell /usr/sbin/nologin hlsl-check \
     && install -d -m 700 -o hlsl-check -g hlsl-check /data
 COPY --from=build /opt/hlsl-check /opt/hlsl-check

@@ -20,7 +20,7 @@ runs:
     - id: python
       uses: actions/setup-python@e797f83bcb11b83ae66e0230d6156d7c80228e7c # v6.0.0
       with:
-        python-version: "3.11"
+        python-version: "3.15"
         update-environment: false
 
     # -P keeps Python from importing from the workspace, which may hold the pull request's files.

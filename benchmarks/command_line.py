@@ -17,7 +17,7 @@ from pathlib import Path
 
 from benchmarks import checkouts
 
-DANGER = "danger@14.0.7"
+DANGER = "danger@14.3.0"
 
 
 @dataclass(frozen=True)

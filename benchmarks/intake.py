@@ -27,7 +27,7 @@ from hlsl_check.store.tables import DeliveryRow
 from tests.support.fake_github import FakeGitHub
 from tests.support.server import environment_for, wait_until
 
-PEERS = ["probot@14.3.2", "@octokit/webhooks-examples@7.6.1"]
+PEERS = ["probot@14.3.5", "@octokit/webhooks-examples@7.6.1"]
 PULL_REQUESTS = 200
 PROBOT_APP = 'export default (app) => { app.on("pull_request", async () => {}); };'
 

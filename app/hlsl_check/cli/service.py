@@ -36,7 +36,7 @@ def listening(host: str, port: int) -> Iterator[None]:
         yield
     except OSError as error:
         raise InputError(f"cannot listen on {host}, port {port}: {error.strerror}") from error
-    except (TypeError, UnicodeError):  # How `socket` refuses a name that it cannot encode.
+    except TypeError, UnicodeError:  # How `socket` refuses a name that it cannot encode.
         raise InputError(f"cannot listen on {host}: it is no host name") from None
 
 

@@ -90,7 +90,7 @@ class GitHubApp:
     def _sign(self) -> str:
         try:
             return Auth.AppAuth(self.id, self._private_key).create_jwt()
-        except (PyJWTError, ValueError, TypeError, AttributeError):
+        except PyJWTError, ValueError, TypeError, AttributeError:
             raise InputError("the App's private key is not an RSA private key in PEM") from None
 
     def _create_token(self, installation_id: int) -> str:

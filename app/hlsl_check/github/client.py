@@ -154,7 +154,7 @@ def _explanation(text: str) -> str:
         # Each of the errors is a string or an object.
         details = (e.get("message") if isinstance(e, dict) else e for e in answer.get("errors", ()))
         return "; ".join(filter(None, [answer.get("message"), *details]))
-    except (ValueError, AttributeError):
+    except ValueError, AttributeError:
         return ""
 
 

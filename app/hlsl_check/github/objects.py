@@ -4,7 +4,7 @@ import base64
 import hashlib
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from hlsl_check.github.client import Client
 from hlsl_check.github.errors import Gone, RateLimited, RetryLater
@@ -18,8 +18,6 @@ SMALLEST_BATCH = 6
 
 _FOLDER_MODE = 0o040000
 _FILE_MODES = (0o100644, 0o100755)
-
-T = TypeVar("T")
 
 
 class Entry(NamedTuple):
@@ -68,7 +66,7 @@ class RemoteObjects:
         answer = self._client.get(f"/repos/{self._repository}/git/blobs/{sha}")
         return base64.b64decode(answer["content"])
 
-    def _ask(
+    def _ask[T](
         self, items: Sequence[T], name: Callable[[T], str], fields: str, size: Callable[[T], int]
     ) -> Iterator[dict[T, Any]]:
         while items:
@@ -83,7 +81,7 @@ class RemoteObjects:
                 yield dict(zip(batch, objects, strict=True))
                 items = items[len(batch) :]
 
-    def _first_batch(self, items: Sequence[T], size: Callable[[T], int]) -> Sequence[T]:
+    def _first_batch[T](self, items: Sequence[T], size: Callable[[T], int]) -> Sequence[T]:
         total = 0
         for count, item in enumerate(items):
             total += size(item)

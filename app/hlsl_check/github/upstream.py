@@ -34,7 +34,7 @@ def change_from_upstream(
         own = client.get(f"{compare}/{branch}...{pull.head}", per_page=1)
         shared = own["merge_base_commit"]["sha"]
         brought_in = client.get(f"{compare}/{pull.range.base}...{shared}", per_page=1)["ahead_by"]
-    except (Gone, Refused):
+    except Gone, Refused:
         return None
     files = own.get("files", [])
     if not brought_in or len(files) >= MAX_COMPARED_FILES:

@@ -32,7 +32,7 @@ def owed_intrinsics(source: LlvmSource, chain: Chain) -> list[OwedIntrinsic]:
     names = sorted((name for name in own if not source.ops.mappings(name)), key=len)
     if len(names) != len(owed) or len({each.op.opcode for each in owed}) != 1:
         names = [_usual_name(function, each, has_twin=len(wanted) > 1) for each in owed]
-    return list(map(OwedIntrinsic, names, owed))
+    return list(map(OwedIntrinsic, names, owed, strict=True))
 
 
 def has_selectors(source: LlvmSource) -> bool:

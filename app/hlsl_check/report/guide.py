@@ -67,7 +67,8 @@ def guide_markdown(guide: Guide) -> str:
 def ranking_text(ranked: Sequence[Guide]) -> str:
     rows = _ranking_rows(ranked)
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = (printable("  ".join(map(str.ljust, row, widths)).rstrip()) for row in rows)
+    padded = (map(str.ljust, row, widths, strict=True) for row in rows)
+    lines = (printable("  ".join(cells).rstrip()) for cells in padded)
     return "\n".join(lines) if ranked else _NOTHING_LEFT
 
 

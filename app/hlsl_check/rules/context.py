@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from hlsl_check.analysis import Analysis
 from hlsl_check.comparison.damage import Damage
@@ -12,8 +12,6 @@ from hlsl_check.source.file import Site
 from hlsl_check.trace.chain import Chain
 from hlsl_check.trace.links import Link
 from hlsl_check.trace.subject import Subject
-
-T = TypeVar("T")
 
 
 class Context:
@@ -92,7 +90,7 @@ class LinksContext(Context):
         return site.path in self._lines and not self._lines[site.path].isdisjoint(site.lines)
 
 
-def shared(work: Callable[[Context], T]) -> Callable[[Context], T]:
+def shared[T](work: Callable[[Context], T]) -> Callable[[Context], T]:
     """For what several rules need: it is worked out once in a review."""
 
     def once(context: Context) -> T:

@@ -42,7 +42,7 @@ class BodyReader:
                         reason = "too many large payloads are arriving at once"
                         raise Refusal(HTTPStatus.SERVICE_UNAVAILABLE, reason)
             return b"".join(chunks)
-        except (TimeoutError, ClientDisconnect):
+        except TimeoutError, ClientDisconnect:
             raise Refusal(HTTPStatus.REQUEST_TIMEOUT, "the payload did not arrive whole") from None
         finally:
             self._held -= size

@@ -58,7 +58,7 @@ def _read_saved(path: Path) -> Credentials | None:
         return None
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from error
-    except (ValidationError, UnicodeError):
+    except ValidationError, UnicodeError:
         # The library's message would quote the secrets.
         raise InputError(f"{path} is damaged: restore it, or delete it and set up again") from None
 
@@ -77,7 +77,7 @@ def _read_private_key(path: Path) -> str:
         key = load_pem_private_key(text.encode(), password=None)
     except OSError as error:
         raise InputError(f"cannot read the private key {path}: {error.strerror}") from error
-    except (ValueError, TypeError, UnsupportedAlgorithm):
+    except ValueError, TypeError, UnsupportedAlgorithm:
         key = None
     if not isinstance(key, RSAPrivateKey):
         raise InputError(f"{path} is not the App's private key: GitHub gives an RSA .pem file")

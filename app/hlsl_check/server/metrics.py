@@ -29,7 +29,7 @@ class Metrics:
             instruments.attempts.labels(kind, outcome).inc()
             instruments.durations.labels(kind).observe(seconds)
 
-    def _concerned(self, is_public: bool) -> list["_Instruments"]:
+    def _concerned(self, is_public: bool) -> list[_Instruments]:
         return [self._whole, self._public] if is_public else [self._whole]
 
 

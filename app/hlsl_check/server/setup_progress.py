@@ -61,5 +61,5 @@ class ProgressFile:
     def _read(self) -> Progress:
         try:
             return _FILE_FORMAT.validate_json((self.folder / _FILE_NAME).read_bytes())
-        except (OSError, ValidationError):
+        except OSError, ValidationError:
             return Progress()  # No browser has its cookie, so it takes a link to begin.

@@ -43,7 +43,7 @@ class CheckoutTree:
         location = self._prefix + path
         try:
             mode = os.lstat(location).st_mode
-        except (FileNotFoundError, NotADirectoryError):
+        except FileNotFoundError, NotADirectoryError:
             return None
         if stat.S_ISLNK(mode):
             target = os.path.realpath(location)

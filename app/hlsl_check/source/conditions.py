@@ -18,10 +18,10 @@ class Truth(Enum):
     EITHER = auto()
 
     @classmethod
-    def of(cls, holds: bool) -> "Truth":
+    def of(cls, holds: bool) -> Truth:
         return cls.YES if holds else cls.NO
 
-    def negated(self) -> "Truth":
+    def negated(self) -> Truth:
         if self is Truth.EITHER:
             return self
         return Truth.of(self is Truth.NO)

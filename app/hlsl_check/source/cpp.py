@@ -41,7 +41,7 @@ _ONLY_RETURNS_A_BOOL = re.compile(r"[\s{]*+return\s+(true|false)\s*;[\s}]*")
 class Fragment(NamedTuple):
     """One statement or condition, or the part of it that can run."""
 
-    file: "CppFile"
+    file: CppFile
     start: int
     end: int
 
@@ -57,7 +57,7 @@ class Fragment(NamedTuple):
 class LabelGroup:
     """Labels that follow each other, and so share a body."""
 
-    def __init__(self, file: "CppFile", start: int) -> None:
+    def __init__(self, file: CppFile, start: int) -> None:
         self.file = file
         self.cases: list[Case] = []
         # Of the labels alone.

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from functools import cached_property
 from itertools import accumulate
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from hlsl_check.model import Edit, Evidence
 from hlsl_check.source.limits import UnreadableError
@@ -22,9 +22,6 @@ _CODE_BLOCK = r"\[\{(?s:.*?)(?:\}\]|\Z)"
 _STRING_BREAK = re.compile(r'"[ \t]*+\n\s*+"')
 _CPP_NOISE = re.compile(f"{_COMMENT}|{_STRING}|{_CHARACTER}")
 _TABLEGEN_NOISE = re.compile(f"{_COMMENT}|{_STRING}|{_CODE_BLOCK}")
-
-
-T = TypeVar("T")
 
 
 class Site(NamedTuple):
@@ -52,7 +49,7 @@ class SourceFile:
         self.text = text
         self._readings: dict[object, Any] = {}
 
-    def read_with(self, reader: Callable[["SourceFile"], T]) -> T:
+    def read_with[T](self, reader: Callable[[SourceFile], T]) -> T:
         """Each reader runs once, though the base and the head of a change may share the file."""
         if reader not in self._readings:
             self._readings[reader] = reader(self)

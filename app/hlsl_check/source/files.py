@@ -12,7 +12,7 @@ from hlsl_check.source.tree import Sight, Tree
 class Relative(NamedTuple):
     """Another revision, whose work on the files that are the same need not be done again."""
 
-    files: "Files"
+    files: Files
     differing_paths: Container[str]
 
 

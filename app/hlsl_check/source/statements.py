@@ -53,7 +53,7 @@ class Statement(NamedTuple):
     end: int
     # Where the condition in brackets ends.
     head_end: int = 0
-    children: tuple["Statement", ...] = ()
+    children: tuple[Statement, ...] = ()
     # Of a label: `Intrinsic` and `dx_frac`.
     enum: str | None = None
     value: str | None = None

@@ -18,7 +18,7 @@ class Target(StrEnum):
         return "dxil" if self is Target.DIRECTX else "spirv"
 
     @property
-    def other(self) -> "Target":
+    def other(self) -> Target:
         return Target.SPIRV if self is Target.DIRECTX else Target.DIRECTX
 
     def owns(self, intrinsic: str) -> bool:

@@ -2,13 +2,14 @@
 
 import sqlite3
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from itertools import batched
 from pathlib import Path
 from threading import Lock
-from typing import Any, TypeVar
+from typing import Any
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, make_url
 from sqlalchemy.dialects import postgresql, sqlite
@@ -20,8 +21,6 @@ from hlsl_check.store.tables import Base
 _BUSY_TIMEOUT_SECONDS = 30
 # The first with FILTER on an aggregate. RETURNING came only with 3.35, so nothing uses it.
 _OLDEST_SQLITE = (3, 30)
-
-_Key = TypeVar("_Key")
 
 
 def utc_now() -> datetime:
@@ -72,15 +71,15 @@ class Database:
         connection.execute(insert.on_conflict_do_update(index_elements=key, set_=changes), rows)
 
 
-def in_chunks(keys: Sequence[_Key], size: int = 900) -> Iterator[Sequence[_Key]]:
+def in_chunks[T](keys: Iterable[T]) -> Iterator[Sequence[T]]:
     """Both databases limit the parameters of one statement."""
-    return (keys[start : start + size] for start in range(0, len(keys), size))
+    return batched(keys, 900, strict=False)
 
 
 def open_engine(database_url: str) -> Engine:
     try:
         url = make_url(database_url)
-    except (ArgumentError, ValueError):
+    except ArgumentError, ValueError:
         # The text may hold a password, so it is not repeated.
         raise InputError(
             "the database URL is neither sqlite:///FILE nor postgresql://USER:PASSWORD@HOST/NAME"

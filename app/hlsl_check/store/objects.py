@@ -23,7 +23,7 @@ class Objects:
         with self.database.read() as connection:
             rows = [
                 row
-                for chunk in in_chunks(list(keys))
+                for chunk in in_chunks(keys)
                 for row in connection.execute(query.where(ObjectRow.key.in_(chunk)))
             ]
         now = self.database.now()

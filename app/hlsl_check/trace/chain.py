@@ -117,7 +117,7 @@ class Lowering(NamedTuple):
     # The DXIL ops that it becomes, without an expansion.
     ops: tuple[OpRecord, ...] = ()
     # Of the intrinsics that its expansion emits.
-    inner: tuple["Lowering", ...] = ()
+    inner: tuple[Lowering, ...] = ()
     # The opcode that GlobalISel makes of a generic intrinsic: `G_FSIN`.
     generic_opcode: str | None = None
     # The cases that do the work, and what runs for them.
@@ -130,7 +130,7 @@ class Lowering(NamedTuple):
         return is_whole and all(each.is_finished for each in self.inner)
 
     @property
-    def all_inner(self) -> list["Lowering"]:
+    def all_inner(self) -> list[Lowering]:
         """Through expansions of expansions too."""
         found = {each.intrinsic: each for each in self.inner}
         for each in self.inner:

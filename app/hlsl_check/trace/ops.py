@@ -93,7 +93,7 @@ def _has_signature_of(record: OpRecord, op: DxilOp) -> bool:
     return (
         record.has_signature
         and len(names) == len(types)
-        and all(map(spells, names, types, [overload_letters(op)] * len(types)))
+        and all(map(spells, names, types, [overload_letters(op)] * len(types), strict=True))
     )
 
 

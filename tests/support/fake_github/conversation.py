@@ -44,7 +44,7 @@ class CheckRun:
 
 @dataclass(eq=False)
 class Thread:
-    pull: "Pull" = field(repr=False)
+    pull: Pull = field(repr=False)
     review: Review = field(repr=False)
     path: str
     original_lines: range

@@ -19,7 +19,7 @@ class OpCall(NamedTuple):
     opcode: int
 
     @classmethod
-    def of(cls, op: DxilOp) -> "OpCall":
+    def of(cls, op: DxilOp) -> OpCall:
         return cls(op.op_class, op.opcode)
 
 

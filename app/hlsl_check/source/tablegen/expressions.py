@@ -2,12 +2,10 @@
 
 import re
 from collections.abc import Callable
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from hlsl_check.source.file import SourceFile
 from hlsl_check.source.limits import MAX_NESTING, UnreadableError
-
-T = TypeVar("T")
 
 # Runs over blanked code, where a code block looks like a string.
 _TOKEN = re.compile(r'"[^"]*"|\.\.\.|[!$]?\w+|\S')
@@ -23,7 +21,7 @@ class Expression(NamedTuple):
 
     kind: str
     value: str | int | None
-    children: tuple["Expression", ...]
+    children: tuple[Expression, ...]
     start: int
     end: int
 
@@ -116,7 +114,7 @@ class Parser:
         self._depth -= 1
         return value
 
-    def separated(self, parse: Callable[[], T]) -> list[T]:
+    def separated[T](self, parse: Callable[[], T]) -> list[T]:
         items = [parse()]
         while self.accept(","):
             items.append(parse())
@@ -200,7 +198,7 @@ class Parser:
             lambda escape: {"n": "\n", "t": "\t"}.get(escape[1], escape[1]), text[1:-1]
         )
 
-    def _until(self, closing: str, parse: Callable[[], T]) -> list[T]:
+    def _until[T](self, closing: str, parse: Callable[[], T]) -> list[T]:
         items = []
         while not self.accept(closing):
             items.append(parse())

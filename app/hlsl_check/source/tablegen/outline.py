@@ -36,8 +36,8 @@ class Node(NamedTuple):
     start: int
     # Of the statement, or of its head if others are nested in it.
     end: int
-    children: tuple["Node", ...] = ()
-    otherwise: tuple["Node", ...] = ()
+    children: tuple[Node, ...] = ()
+    otherwise: tuple[Node, ...] = ()
 
 
 class Outline:

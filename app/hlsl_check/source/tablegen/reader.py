@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from typing import TypeVar
 
 from hlsl_check.source.file import SourceFile
 from hlsl_check.source.limits import MAX_NESTING, UnreadableError
@@ -17,7 +16,6 @@ from hlsl_check.source.tablegen.records import (
     bind_arguments,
 )
 
-T = TypeVar("T")
 Lets = tuple[tuple[Assignment, Scope], ...]
 
 MAX_RECORDS = 10_000
@@ -45,7 +43,9 @@ class TableGen:
                 self.why_unreadable[file.path] = f"it has more than {MAX_RECORDS:,} records"
                 self.records.clear()
 
-    def read_each(self, read: Callable[[Record], T | None], records: Iterable[Record]) -> list[T]:
+    def read_each[T](
+        self, read: Callable[[Record], T | None], records: Iterable[Record]
+    ) -> list[T]:
         """What `read` makes of each record. One that cannot be read is noted and left out."""
         results = []
         for record in records:

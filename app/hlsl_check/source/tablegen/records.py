@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from hlsl_check.source.file import Site, SourceFile, Span
 from hlsl_check.source.limits import MAX_NESTING, UnreadableError
@@ -12,7 +12,6 @@ from hlsl_check.source.tablegen.operators import OPERATORS
 
 # An int, a str, a Record, None for `?`, or a list of these.
 Value = Any
-T = TypeVar("T")
 
 
 @dataclass(eq=False)
@@ -21,12 +20,12 @@ class Namespace:
 
     # Evaluation steps left, so that a recursive class ends in an error.
     budget: int
-    classes: dict[str, "Template"] = field(default_factory=dict)
-    records: dict[str, "Record"] = field(default_factory=dict)
-    variables: dict[str, "Binding"] = field(default_factory=dict)
+    classes: dict[str, Template] = field(default_factory=dict)
+    records: dict[str, Record] = field(default_factory=dict)
+    variables: dict[str, Binding] = field(default_factory=dict)
     _parsed: dict[tuple[SourceFile, int], Any] = field(default_factory=dict, init=False)
 
-    def parse(self, file: SourceFile, start: int, end: int, read: Callable[[Parser], T]) -> T:
+    def parse[T](self, file: SourceFile, start: int, end: int, read: Callable[[Parser], T]) -> T:
         """Once only, as loops and subclasses come back to text that may be long or broken."""
         if (file, start) not in self._parsed:
             try:
@@ -47,7 +46,7 @@ class Namespace:
         if self.budget < 0:
             raise UnreadableError("the TableGen takes too many steps to evaluate")
 
-    def record(self, name: str) -> "Record":
+    def record(self, name: str) -> Record:
         """A name from a file that we do not read stands for a record with no fields."""
         if name not in self.records:
             self.records[name] = Record(name, None, Scope(self))
@@ -63,7 +62,7 @@ class Template(NamedTuple):
     name_end: int
     end: int
     # From the `let ... in` statements around it.
-    lets: tuple[tuple[Assignment, "Scope"], ...] = ()
+    lets: tuple[tuple[Assignment, Scope], ...] = ()
 
     @property
     def span_after_name(self) -> Span:
@@ -76,10 +75,10 @@ class Template(NamedTuple):
 
 class Scope(NamedTuple):
     namespace: Namespace
-    local: Mapping[str, "Binding"] = {}
-    record: "Record | None" = None
+    local: Mapping[str, Binding] = {}
+    record: Record | None = None
 
-    def having(self, **values: Value) -> "Scope":
+    def having(self, **values: Value) -> Scope:
         bound = {name: Binding.of(value, self) for name, value in values.items()}
         return self._replace(local={**self.local, **bound})
 
@@ -90,7 +89,7 @@ class Binding:
     scope: Scope
 
     @classmethod
-    def of(cls, value: Value, scope: Scope) -> "Binding":
+    def of(cls, value: Value, scope: Scope) -> Binding:
         binding = cls(None, scope)
         binding.value = value
         return binding
