@@ -5,8 +5,8 @@ import time
 from collections.abc import Callable
 from functools import partial
 
+import jwt
 from github import Auth
-from jwt import PyJWTError
 
 from hlsl_check.errors import InputError
 from hlsl_check.github.client import DEFAULT_API_URL, Client
@@ -89,8 +89,10 @@ class GitHubApp:
 
     def _sign(self) -> str:
         try:
-            return Auth.AppAuth(self.id, self._private_key).create_jwt()
-        except PyJWTError, ValueError, TypeError, AttributeError:
+            # PyGithub would pass the key as text, which PyJWT has deprecated.
+            sign = partial(jwt.encode, key=jwt.Key.load(self._private_key, "RS256"))
+            return Auth.AppAuth(self.id, sign_func=sign).create_jwt()
+        except jwt.PyJWTError, ValueError, TypeError, AttributeError:
             raise InputError("the App's private key is not an RSA private key in PEM") from None
 
     def _create_token(self, installation_id: int) -> str:

@@ -31,7 +31,8 @@ def identify(hub, request):
 
 def _app_that_signed(hub, token):
     try:
-        claims = jwt.decode(token, key_pair()[1], ["RS256"], {"require": ["exp", "iat", "iss"]})
+        key = jwt.Key.load(key_pair()[1], "RS256")
+        claims = jwt.decode(token, key, ["RS256"], {"require": ["exp", "iat", "iss"]})
     except jwt.PyJWTError as error:
         raise HttpError(401, "A JSON web token could not be decoded") from error
     if claims["exp"] > time.time() + 600:
