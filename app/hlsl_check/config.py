@@ -3,8 +3,6 @@
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-lazy import tomllib
-lazy from difflib import get_close_matches
 
 from hlsl_check.errors import InputError
 from hlsl_check.model import Severity
@@ -56,6 +54,8 @@ def _read_settings(table: Mapping[str, object]) -> Config:
 
 
 def _load_toml(text: str) -> dict[str, object]:
+    import tomllib
+
     if len(text) > MAX_CONFIG_LENGTH:
         raise InputError(f"longer than the limit of {MAX_CONFIG_LENGTH:,} characters")
     # Text copied from a web page brings no-break spaces.
@@ -98,6 +98,8 @@ def _advice_on_key(key: str, known: Collection[str]) -> str:
 
 
 def _advice(word: str, known: Collection[str]) -> str:
+    from difflib import get_close_matches
+
     if closest := get_close_matches(word, known, n=1):
         return f"did you mean {closest[0]!r}?"
     return f"choose from {', '.join(known)}"

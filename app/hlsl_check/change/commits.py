@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
-lazy from email import message_from_string, policy
 
 from hlsl_check.errors import InputError
 
@@ -67,6 +66,8 @@ def _read_mail(mail: str) -> Commit:
 
 
 def _subject_in(headers: str) -> str:
+    from email import message_from_string, policy
+
     # The first line separates mails, and is no header.
     fields = headers.partition("\n")[2][:MAX_HEADERS_LENGTH]
     return str(message_from_string(fields, policy=policy.default).get("Subject", ""))

@@ -12,7 +12,6 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-lazy from importlib.metadata import version
 
 from hlsl_check.cli.terminal import prepare_streams, say
 from hlsl_check.errors import InputError
@@ -119,5 +118,7 @@ class _ShowVersion(argparse.Action):
     """Unlike argparse's own action, this looks the version up only when it is asked for."""
 
     def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
         print(f"hlsl-check {version('hlsl-check')}")
         parser.exit()

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from hlsl_check.cli.terminal import working
 from hlsl_check.history.entries import Entry
-lazy from hlsl_check.dashboard.backfill import fill_history, relevant_commits
 
 # Clang had no HLSL before this, and no commit before it needs tracing.
 BEFORE_HLSL = date(2022, 3, 1)
@@ -31,6 +30,8 @@ def day(text: str) -> date:
 
 
 def read_history(root: Path, since: date, tip: str = "HEAD") -> list[Entry]:
+    from hlsl_check.dashboard.backfill import fill_history, relevant_commits
+
     commits = relevant_commits(root, tip, since)
     with working(f"Tracing {len(commits):,} commits"):
         return fill_history(root, commits)

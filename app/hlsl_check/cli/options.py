@@ -10,9 +10,6 @@ from hlsl_check.config import CONFIG_PATH, Config, parse_config
 from hlsl_check.encoding import decode_saved
 from hlsl_check.errors import InputError
 from hlsl_check.source.checkout import MAX_FILE_BYTES, CheckoutTree, find_checkout
-lazy from hlsl_check.checklist.issue import parse_issue
-lazy from hlsl_check.config_salvage import config_as_meant
-lazy from hlsl_check.github.public import read_checklist
 
 
 def add_repo_option(parser: argparse.ArgumentParser) -> None:
@@ -53,6 +50,8 @@ def load_config(checkout: CheckoutTree | None, file: Path | None = None) -> Conf
 
 def config_for_progress(checkout: CheckoutTree) -> Config:
     """It says which findings are errors, and so which steps are wrong."""
+    from hlsl_check.config_salvage import config_as_meant
+
     config, notes = config_as_meant(decode_saved(checkout.read_bytes(CONFIG_PATH) or b""))
     for note in notes:
         say(f"hlsl-check: {note}")
@@ -75,7 +74,11 @@ def load_checklists(issues: Sequence[str]) -> list[Checklist]:
 
 def _load_checklist(issue: str) -> Checklist:
     if is_url(issue):
+        from hlsl_check.github.public import read_checklist
+
         return read_checklist(issue)
+    from hlsl_check.checklist.issue import parse_issue
+
     checklist = parse_issue(_read_text(Path(issue)))
     if checklist is None:
         raise InputError(f"{issue} is not the checklist of an HLSL function")

@@ -10,10 +10,6 @@ from hlsl_check.report.inline import Link
 from hlsl_check.report.text import as_text
 from hlsl_check.rules import all_rules
 from hlsl_check.source.tree import Sight, Tree
-lazy from hlsl_check.report.annotations import as_annotations
-lazy from hlsl_check.report.json import as_json
-lazy from hlsl_check.report.markdown import progress_comment
-lazy from hlsl_check.report.sarif import as_sarif
 
 PROGRESS_FORMATS = ("text", "json", "markdown")
 FINDING_FORMATS = (*PROGRESS_FORMATS, "sarif", "github")
@@ -30,15 +26,23 @@ def render(
 ) -> str:
     match format:
         case "json":
+            from hlsl_check.report.json import as_json
+
             return as_json(review)
         case "markdown":
+            from hlsl_check.report.markdown import progress_comment
+
             return progress_comment(
                 review, link=link, max_bytes=MAX_MARKDOWN_BYTES, detailed=detailed
             )
         case "sarif":
+            from hlsl_check.report.sarif import as_sarif
+
             whole = filter(Sight(tree).can_see, _paths_of_findings(review))
             return as_sarif(review, all_rules(), tree.read(list(whole)))
         case "github":
+            from hlsl_check.report.annotations import as_annotations
+
             return as_annotations(review)
     sources = tree.read(_paths_of_findings(review))
     return as_text(review, sources, ansi_colour if wants_colour() else no_colour, detailed=detailed)

@@ -37,9 +37,6 @@ from hlsl_check.report.summary import count_findings
 from hlsl_check.source.checkout import CheckoutTree
 from hlsl_check.source.layout import layout
 from hlsl_check.source.tree import MemoryTree, Tree
-lazy from hlsl_check.change.fix import write_edits
-lazy from hlsl_check.github.public import open_pull_request
-lazy from hlsl_check.review import review
 
 DIFF_ALONE = "There is no llvm-project checkout here, so only what the diff shows was checked."
 BASE_IS_HEAD = "Compared with {}, which is HEAD itself. To review earlier commits, use --base."
@@ -87,11 +84,12 @@ def _review_locally(arguments: argparse.Namespace) -> int:
     checklists = options.load_checklists(arguments.issue)
     diff = _read_diff(arguments.source) if arguments.source else b""
     with working("Reviewing"), ThreadPoolExecutor() as pool:
+        # Git takes a while in LLVM, so it works while the review's modules load.
         reading = pool.submit(_change_and_head, arguments, diff, checkout)
-        # Git takes a while in LLVM. It works while this first use loads the review's modules.
-        review_with = partial(review, checklists=checklists, config=config)
+        from hlsl_check.review import review
+
         change, tree = reading.result()
-        result = review_with(change, tree)
+        result = review(change, tree, checklists, config)
     conflicted: Sequence[str] = ()
     if isinstance(change, WorkingChange):
         _name_the_base(change, result, arguments)
@@ -99,7 +97,8 @@ def _review_locally(arguments: argparse.Namespace) -> int:
     if arguments.fix:
         if not isinstance(tree, CheckoutTree):
             raise InputError("--fix needs a checkout that holds the change; apply the diff first")
-        result = _fix(tree, change, result, partial(review_with, tree=tree), conflicted)
+        review_again = partial(review, tree=tree, checklists=checklists, config=config)
+        result = _fix(tree, change, result, review_again, conflicted)
     notes = [CONFLICTED.format(path) for path in conflicted] if checkout else [DIFF_ALONE]
     return _report(arguments, replace(result, notes=(*result.notes, *notes)), tree)
 
@@ -140,6 +139,8 @@ def _fix(
     conflicted: Sequence[str],
 ) -> Review:
     """Returns what is left afterwards."""
+    from hlsl_check.change.fix import write_edits
+
     for _ in range(MAX_FIX_PASSES):
         fixes = [finding.edits for finding in result.findings]
         possible = [fix for fix in fixes if not any(edit.path in conflicted for edit in fix)]
@@ -155,6 +156,9 @@ def _fix(
 
 
 def _review_pull_request(arguments: argparse.Namespace) -> int:
+    from hlsl_check.github.public import open_pull_request
+    from hlsl_check.review import review
+
     if arguments.fix:
         raise InputError("--fix needs a checkout; check the pull request out and review that")
     checklists = options.load_checklists(arguments.issue)

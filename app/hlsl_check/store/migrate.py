@@ -4,10 +4,6 @@ from importlib.resources import files
 
 from sqlalchemy import Connection, Engine, column, func, inspect, select, table, update
 
-# Most starts need no Alembic, which would stay in memory for the life of the server.
-lazy from alembic import command
-lazy from alembic.config import Config
-
 from hlsl_check.errors import InputError
 
 _ADVISORY_LOCK = int.from_bytes(b"hlsl-chk")
@@ -47,6 +43,10 @@ def _current_revision(connection: Connection) -> str | None:
 
 
 def _upgrade(connection: Connection, revision: str) -> None:
+    # Most starts need no Alembic, which would stay in memory for the life of the server.
+    from alembic import command
+    from alembic.config import Config
+
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(_FOLDER).replace("%", "%%"))
     command.upgrade(config, revision)

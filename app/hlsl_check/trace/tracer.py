@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
-lazy from difflib import get_close_matches
 
 from hlsl_check.errors import InputError
 from hlsl_check.reference.functions import functions
@@ -69,6 +68,8 @@ class Tracer:
 
     def resolve(self, name: str) -> Subject:
         """The function that a person means, in whatever letter case."""
+        from difflib import get_close_matches
+
         if name in self.names:
             return Subject(name)
         by_lower_case = {str(each).lower(): each for each in self.subjects}
