@@ -93,10 +93,9 @@ def test_a_large_diff_is_refused(github, repo):
 def test_a_jwt_may_last_ten_minutes(github):
     now = int(time.time())
     claims = {"iss": str(github.app.id), "iat": now, "exp": now + 700}
+    token = jwt.encode(claims, jwt.Key.load(github.app.private_key, "RS256"))
     with pytest.raises(Refused, match="too far"):
-        Client(
-            github.api_url, jwt.encode(claims, jwt.Key.load(github.app.private_key, "RS256"))
-        ).get("/app")
+        Client(github.api_url, token).get("/app")
 
 
 def test_a_token_sees_public_repositories_and_its_own_private_ones(github, client):

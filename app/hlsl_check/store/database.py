@@ -19,6 +19,7 @@ from hlsl_check.errors import InputError
 from hlsl_check.store.tables import Base
 
 _BUSY_TIMEOUT_SECONDS = 30
+_KEYS_A_STATEMENT = 900
 # The first with FILTER on an aggregate. RETURNING came only with 3.35, so nothing uses it.
 _OLDEST_SQLITE = (3, 30)
 
@@ -73,7 +74,7 @@ class Database:
 
 def in_chunks[T](keys: Iterable[T]) -> Iterator[Sequence[T]]:
     """Both databases limit the parameters of one statement."""
-    return batched(keys, 900, strict=False)
+    return batched(keys, _KEYS_A_STATEMENT, strict=False)
 
 
 def open_engine(database_url: str) -> Engine:
