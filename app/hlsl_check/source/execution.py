@@ -20,7 +20,7 @@ Known = Mapping[str, str]
 MAX_LIVE_STATEMENTS = 5000
 MAX_HELPERS = 200
 
-_CALL = re.compile(
+CALL = re.compile(
     r"""
     (?: \bthis\s*->\s* | (?P<member> \. | -> ) \s*+ )?
     \b (?P<name>\w++) \s*+
@@ -47,7 +47,7 @@ class Call(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def calls_in(code: str) -> tuple[Call, ...]:
-    found = _CALL.findall(code)
+    found = CALL.findall(code)
     return tuple(Call(name, bool(member)) for member, name in found if name not in KEYWORDS)
 
 
