@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import subprocess
 import sys
 
@@ -47,6 +48,22 @@ def test_audit_finds_what_no_diff_shows(run, checkout):
     assert result.status == 1
     assert found >= RULES - {"dxil-op-name"}
     assert found == {rule["id"] for rule in log["tool"]["driver"]["rules"]}
+
+
+@pytest.mark.parametrize("form", ["text", "markdown", "github", "json", "sarif"])
+def test_audit_counts_nits_for_people_and_lists_them_for_programs(form, run, checkout):
+    test = checkout.root / "llvm/test/CodeGen/DirectX/sin.ll"
+    test.write_bytes(test.read_bytes().rstrip())
+    config = checkout.root / "config.toml"
+    config.write_text('[rules]\nfinal-newline = "nit"\n')
+    command = ("audit", "--repo", checkout.root, "--config", config, "--format", form)
+    plain, whole = run(*command).out, run(*command, "--nits").out
+    assert "final-newline" in whole
+    if form in ("json", "sarif"):
+        assert plain == whole
+    else:
+        assert "final-newline" not in plain
+        assert re.search(r"\d+ nits?\b", plain)
 
 
 def test_rules_are_listed_and_explained(run):

@@ -145,3 +145,12 @@ def test_only_the_repositorys_own_issue_gets_a_backlink(url, host):
     review = Review((progress(issue_url=url),))
     text = progress_comment(review, repository_url="https://github.com/team/llvm")
     assert f"[checklist](https://{host}/" in text
+
+
+@pytest.mark.parametrize(("count", "is_folded"), [(6, False), (7, True)])
+def test_a_long_suggestion_is_folded_and_stays_whole(count, is_folded):
+    text = "\n".join(["line"] * count)
+    found = finding(suggestion=Suggestion(2, 1 + count, text))
+    for comment in (inline_comment([found]), progress_comment(Review((), (found,)))):
+        assert comment.count("line\n") == count
+        assert (f"<summary>Suggested for lines 2 to {1 + count}</summary>" in comment) == is_folded

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from hlsl_check.guide.model import Guide, Task
-from hlsl_check.model import Review, Severity, State, StepId
+from hlsl_check.model import Review, Severity, State, StepId, Suggestion
 from hlsl_check.report.colour import ansi_colour
 from hlsl_check.report.guide import guide_markdown, guide_text
 from hlsl_check.report.text import as_text
@@ -114,3 +114,14 @@ def test_a_guide_tells_a_wrong_step_from_one_to_add():
         "  dxil-op        (wrong) Oh.",
     ]
     assert "- [ ] **dxil-op**: (wrong) Oh." in guide_markdown(Guide("f", tasks=tasks))
+
+
+def test_a_long_suggestion_shows_only_the_lines_that_change():
+    old = "\n".join(["6.0", *"abcdef", "6.0"])
+    found = finding(suggestion=Suggestion(1, 8, old.replace("6.0", "6.2")))
+    assert as_text(Review((), (found,)), {DXIL: old}).split("\n")[1:-2] == [
+        "      1 - 6.0",
+        "        + 6.2",
+        "      8 - 6.0",
+        "        + 6.2",
+    ]

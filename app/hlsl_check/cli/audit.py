@@ -2,6 +2,7 @@
 
 examples:
   hlsl-check audit
+  hlsl-check audit --nits
   hlsl-check audit --repo ../llvm-project --format sarif > audit.sarif
 """
 
@@ -18,11 +19,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_repo_option(parser)
     options.add_config_option(parser)
     add_format_option(parser, FINDING_FORMATS)
+    parser.add_argument(
+        "--nits", action="store_true", help="list the nits too; JSON and SARIF always have them"
+    )
 
 
 def run(arguments: argparse.Namespace) -> int:
     checkout = options.require_checkout(arguments.repo)
     with working("Auditing"):
         result = audit(Analysis(checkout), options.load_config(checkout, arguments.config))
-    print(render(result, arguments.format, checkout))
+    print(render(result, arguments.format, checkout, lists_nits=arguments.nits))
     return int(result.has_errors)

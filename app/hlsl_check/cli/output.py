@@ -22,8 +22,15 @@ def add_format_option(parser: argparse.ArgumentParser, formats: Sequence[str]) -
 
 
 def render(
-    review: Review, format: str, tree: Tree, link: Link | None = None, *, detailed: bool = False
+    review: Review,
+    format: str,
+    tree: Tree,
+    link: Link | None = None,
+    *,
+    detailed: bool = False,
+    lists_nits: bool = True,
 ) -> str:
+    """JSON and SARIF are for programs, so they have every finding whatever `lists_nits` says."""
     match format:
         case "json":
             from hlsl_check.report.json import as_json
@@ -33,7 +40,11 @@ def render(
             from hlsl_check.report.markdown import progress_comment
 
             return progress_comment(
-                review, link=link, max_bytes=MAX_MARKDOWN_BYTES, detailed=detailed
+                review,
+                link=link,
+                max_bytes=MAX_MARKDOWN_BYTES,
+                detailed=detailed,
+                lists_nits=lists_nits,
             )
         case "sarif":
             from hlsl_check.report.sarif import as_sarif
@@ -43,9 +54,10 @@ def render(
         case "github":
             from hlsl_check.report.annotations import as_annotations
 
-            return as_annotations(review)
+            return as_annotations(review, lists_nits=lists_nits)
     sources = tree.read(_paths_of_findings(review))
-    return as_text(review, sources, ansi_colour if wants_colour() else no_colour, detailed=detailed)
+    paint = ansi_colour if wants_colour() else no_colour
+    return as_text(review, sources, paint, detailed=detailed, lists_nits=lists_nits)
 
 
 def _paths_of_findings(review: Review) -> set[str]:

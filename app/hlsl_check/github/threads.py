@@ -14,6 +14,7 @@ from hlsl_check.report.escape import code
 from hlsl_check.report.inline import (
     MAX_COMMENT_BYTES,
     Link,
+    folded,
     inline_comment,
     place,
     size,
@@ -138,13 +139,13 @@ class Commenter:
 
     def _as_code(self, path: str, suggestion: Suggestion) -> str:
         where = place(path, suggestion.start_line, self.link)
-        return f"{where} {suggestion_as_code(suggestion)}"
+        return f"{where}\n{suggestion_as_code(suggestion)}"
 
     def _closing(self, thread: Thread) -> str:
         earlier = _SUGGESTION_FENCE.sub(r"\1", thread.text)
-        folded = f"<details><summary>The comment was</summary>\n\n{earlier}\n\n</details>"
+        old = folded("The comment was", earlier)
         marker = Marker(Kind.FINDINGS, (CLOSED, *thread.finding_keys))
-        return marker.above(f"{self._fate(thread.finding_keys)}\n\n{folded}")
+        return marker.above(f"{self._fate(thread.finding_keys)}\n\n{old}")
 
     def _fate(self, keys: Iterable[str]) -> str:
         rules = dict.fromkeys(map(rule_of, keys))

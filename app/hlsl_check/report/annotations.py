@@ -2,15 +2,15 @@
 
 from hlsl_check.model import Finding, Review, Severity
 from hlsl_check.report.escape import printable
-from hlsl_check.report.summary import by_severity, headline, suggestion_label
+from hlsl_check.report.summary import by_severity, headline, shown_findings, suggestion_label
 
 _COMMANDS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.NIT: "notice"}
 _IN_MESSAGE = str.maketrans({"%": "%25", "\n": "%0A"})
 _IN_PROPERTY = str.maketrans({"%": "%25", ":": "%3A", ",": "%2C"})
 
 
-def as_annotations(review: Review) -> str:
-    lines = [_annotation(finding) for finding in by_severity(review.findings)]
+def as_annotations(review: Review, *, lists_nits: bool = True) -> str:
+    lines = [_annotation(finding) for finding in by_severity(shown_findings(review, lists_nits))]
     # The runner finds the older `##[command]` form anywhere in a line that is no command.
     summary = printable(headline(review)).replace("##[", "## [")
     return "\n".join([*lines, f"hlsl-check: {summary}"])

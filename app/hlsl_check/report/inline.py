@@ -13,6 +13,8 @@ from hlsl_check.report.summary import by_severity, plural, suggestion_label
 MAX_COMMENT_BYTES = 60_000
 MAX_PROSE_LENGTH = 1000
 MAX_PLACES = 3
+# A longer suggestion would push the findings around it off the screen.
+MAX_UNFOLDED_LINES = 6
 
 # From a path and a line to its address on the web.
 Link = Callable[[str, int], str]
@@ -34,7 +36,10 @@ def inline_comment(
     suggestion = next((finding.suggestion for finding in findings if finding.suggestion), None)
     if suggestion is None or not with_suggestion:
         return body
-    whole = f"{body}\n\n{fenced(suggestion.text, 'suggestion')}"
+    block = fenced(suggestion.text, "suggestion")
+    if _is_long(suggestion):
+        block = folded(suggestion_label(suggestion).removesuffix(":"), block)
+    whole = f"{body}\n\n{block}"
     # Part of a suggestion would be a wrong one.
     return whole if size(whole) <= MAX_COMMENT_BYTES else body
 
@@ -73,7 +78,17 @@ def suggestion_as_code(suggestion: Suggestion) -> str:
     if not suggestion.text:
         return f"{suggestion_label(suggestion)} delete."
     text = "\n".join(map(printable, suggestion.text.split("\n")))
+    if _is_long(suggestion):
+        return folded(suggestion_label(suggestion).removesuffix(":"), fenced(text))
     return f"{suggestion_label(suggestion)}\n{fenced(text)}"
+
+
+def _is_long(suggestion: Suggestion) -> bool:
+    return len(suggestion.text.split("\n")) > MAX_UNFOLDED_LINES
+
+
+def folded(summary: str, markdown: str) -> str:
+    return f"<details><summary>{summary}</summary>\n\n{markdown}\n\n</details>"
 
 
 def web_link(label: str, url: str) -> str:

@@ -9,6 +9,7 @@ from hlsl_check.report.inline import (
     MAX_COMMENT_BYTES,
     Link,
     fitting,
+    folded,
     place,
     places,
     short_prose,
@@ -27,6 +28,7 @@ from hlsl_check.report.summary import (
     is_in_deleted_file,
     needs_reason,
     needs_work,
+    nits_left_out,
     plural,
     score,
     standing,
@@ -49,6 +51,7 @@ def progress_comment(
     command: str | None = None,
     max_bytes: int = MAX_COMMENT_BYTES,
     detailed: bool = False,
+    lists_nits: bool = True,
 ) -> str:
     """Findings in `inline` have comments of their own, and are only counted.
 
@@ -75,7 +78,7 @@ def progress_comment(
         findings = list(_errors_and_warnings(listed, inline, link, list_bytes))
         # A mail's preview shows only the first line, and a score there would read as "all is well".
         blocks = findings + functions if review.has_errors else functions + findings
-        blocks += _nits(listed, link, list_bytes)
+        blocks += _nits(listed, link, list_bytes) if lists_nits else [nits_left_out(review)]
         blocks += fitting(remarks, list_bytes)
         return _paragraphs([_paragraphs(blocks) or NOTHING_TO_REVIEW, footer])
 
@@ -190,7 +193,7 @@ def _overview(functions: Sequence[Progress], max_bytes: int) -> Iterator[str]:
 
 def _function_list(items: Sequence[str], max_bytes: int) -> str:
     text = "\n".join(fitting(items, max_bytes))
-    return text if len(items) <= MAX_UNFOLDED_FUNCTIONS else _folded("Each function", text)
+    return text if len(items) <= MAX_UNFOLDED_FUNCTIONS else folded("Each function", text)
 
 
 def _overview_line(progress: Progress) -> str:
@@ -213,7 +216,7 @@ def _errors_and_warnings(
 
 def _nits(findings: Sequence[Finding], link: Link | None, max_bytes: int) -> Iterator[str]:
     if nits := [finding for finding in findings if finding.severity is Severity.NIT]:
-        yield _folded(plural(len(nits), "nit"), "\n".join(fitting(_items(nits, link), max_bytes)))
+        yield folded(plural(len(nits), "nit"), "\n".join(fitting(_items(nits, link), max_bytes)))
 
 
 def _items(findings: Sequence[Finding], link: Link | None) -> list[str]:
@@ -243,7 +246,3 @@ def _remarks(review: Review, directives: Directives) -> list[str]:
         f"{code(waiver.author)} {verb} {code(waiver.target)}: {short_prose(waiver.reason)}"
         for verb, waiver in decisions
     ]
-
-
-def _folded(summary: str, markdown: str) -> str:
-    return f"<details><summary>{summary}</summary>\n\n{markdown}\n\n</details>"

@@ -21,6 +21,16 @@ def count_findings(findings: Iterable[Finding]) -> str:
     return ", ".join(parts) or "no findings"
 
 
+def shown_findings(review: Review, lists_nits: bool) -> list[Finding]:
+    return [each for each in review.findings if lists_nits or each.severity is not Severity.NIT]
+
+
+def nits_left_out(review: Review) -> str:
+    """Empty if there are none."""
+    count = sum(finding.severity is Severity.NIT for finding in review.findings)
+    return f"To see {plural(count, 'nit')} too, add `--nits`." if count else ""
+
+
 def score(progress: Progress) -> str:
     return f"{progress.settled_count} of {len(progress.steps)}"
 

@@ -14,13 +14,17 @@ from hlsl_check.report.summary import (
     NOTHING_TO_REVIEW,
     headline,
     needs_reason,
+    nits_left_out,
     plural,
+    shown_findings,
     standing,
     state_label,
 )
 
 MAX_EXCERPT_LENGTH = 200
 MAX_PLACES = 3
+# Of a suggestion for more lines than this, only those that change are shown.
+MAX_WHOLE_SUGGESTION = 6
 # Past a step's state and id.
 _INDENT = " " * 30
 
@@ -31,6 +35,7 @@ def as_text(
     paint: Paint = no_colour,
     *,
     detailed: bool = False,
+    lists_nits: bool = True,
 ) -> str:
     """`sources` has the files to quote. Unless `detailed`, many functions become a grid."""
     if detailed or len(review.intrinsics) <= MAX_DETAILED_FUNCTIONS:
@@ -38,9 +43,12 @@ def as_text(
     else:
         blocks = [list(grid(review.intrinsics, paint))]
     # Nits come first, so that they do not push the rest off the screen.
-    findings = sorted(review.findings, key=lambda finding: finding.severity is not Severity.NIT)
+    shown = shown_findings(review, lists_nits)
+    findings = sorted(shown, key=lambda finding: finding.severity is not Severity.NIT)
     blocks += _findings(findings, sources, paint)
     blocks.append([f"note: {printable(note)}" for note in review.notes])
+    if not lists_nits and (hint := nits_left_out(review)):
+        blocks.append([hint])
     if review.is_empty:
         blocks.append([NOTHING_TO_REVIEW])
     else:
@@ -107,13 +115,14 @@ def _statement(finding: Finding, paint: Paint) -> Iterator[str]:
 def _suggested_edit(suggestion: Suggestion, lines: list[str], paint: Paint) -> Iterator[str]:
     number = suggestion.start_line
     old = lines[number - 1 : suggestion.end_line]
+    is_long = len(old) > MAX_WHOLE_SUGGESTION
     for line in mark_differences(old, split_lines(suggestion.text)):
         marker, text = line[0], line[1:]
         if marker == "+":
             yield paint("added", _excerpt("", marker, text))
         elif marker == "-":
             yield paint("removed", _excerpt(number, marker, text))
-        else:
+        elif not is_long:
             yield _excerpt(number, "|", text)
         number += marker != "+"
 
