@@ -52,6 +52,29 @@ class BuiltinUse(NamedTuple):
     via: str | None = None
 
 
+class HeaderMiswire(NamedTuple):
+    """A declaration that hands the function to a builtin or helper that computes another."""
+
+    declaration: Declaration
+    callee: str
+    # The function that the callee computes; None if HLSL has none like it.
+    sibling: str | None
+    # What it evidently should call.
+    replacements: tuple[str, ...]
+
+
+class CodegenMiswire(NamedTuple):
+    """A case that emits an intrinsic that computes another function."""
+
+    builtin: BuiltinLinks
+    target: Target
+    intrinsic: str
+    # The function that the intrinsic computes; None if HLSL has none like it.
+    sibling: str | None
+    # The function's own intrinsics, which the case does not emit.
+    replacements: tuple[str, ...]
+
+
 class FrontEnd(NamedTuple):
     declarations: tuple[Declaration, ...] = ()
     # The helpers in `__detail` that it calls.
@@ -65,6 +88,8 @@ class FrontEnd(NamedTuple):
     # The functions and helpers on its way whose bodies compute nothing, and on which targets.
     stubs: Mapping[str, tuple[Target, ...]] = {}
     builtins: tuple[BuiltinUse, ...] = ()
+    # The above is as if these called their replacements: a sibling's work counts for nothing.
+    miswires: tuple[HeaderMiswire, ...] = ()
 
     @property
     def own_builtins(self) -> list[BuiltinLinks]:
@@ -74,7 +99,8 @@ class FrontEnd(NamedTuple):
     def is_linked(self) -> bool:
         """Whether the header says all that the function does."""
         is_defined = any(each.builtin or each.body for each in self.declarations)
-        return is_defined and not self.undefined_callees
+        is_astray = any(not each.replacements for each in self.miswires)
+        return is_defined and not self.undefined_callees and not is_astray
 
 
 class Way(Enum):
@@ -164,6 +190,8 @@ class Route(NamedTuple):
     is_known: bool
     # Why we cannot tell whether it is.
     doubt: str | None = None
+    # Their intrinsics are left out of the above.
+    miswires: tuple[CodegenMiswire, ...] = ()
 
     @property
     def own(self) -> list[IntrinsicUse]:

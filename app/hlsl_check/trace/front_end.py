@@ -1,6 +1,7 @@
 """From a function's declarations, through helpers and other functions, to its builtins."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,9 +12,14 @@ from hlsl_check.source.layout import layout
 from hlsl_check.source.llvm import LlvmSource
 from hlsl_check.source.target import Target
 from hlsl_check.trace.bodies import computes_something
-from hlsl_check.trace.chain import BuiltinUse, FrontEnd
+from hlsl_check.trace.chain import BuiltinUse, FrontEnd, HeaderMiswire
 from hlsl_check.trace.emission import BuiltinTracer
+from hlsl_check.trace.header_wiring import HeaderWiring
+from hlsl_check.trace.meaning import Meaning
 from hlsl_check.trace.names import Namesakes
+
+# By a callee that is a sibling's, those to follow in its place.
+type _Replacements = Mapping[str, tuple[str, ...]]
 
 
 class _Call(NamedTuple):
@@ -26,31 +32,21 @@ class _Call(NamedTuple):
 
 
 class FrontEndTracer:
-    def __init__(self, source: LlvmSource, namesakes: Namesakes, builtins: BuiltinTracer) -> None:
+    def __init__(
+        self, source: LlvmSource, namesakes: Namesakes, builtins: BuiltinTracer, meaning: Meaning
+    ) -> None:
         self._source = source
         self._namesakes = namesakes
         self._builtins = builtins
+        self._wiring = HeaderWiring(source, meaning)
         self._callees: dict[tuple[str, Target], list[str]] = {}
 
     def trace(self, name: str) -> FrontEnd:
-        source = self._source
-        if name not in source.declared_functions:
+        if name not in self._source.declared_functions:
             return FrontEnd(builtins=self._builtins_named_after(name))
-        declarations = source.declarations[name]
-        calls = [call for target in Target for call in self._calls(name, target)]
-        called = list(dict.fromkeys(call.name for call in calls))
-        own = list(dict.fromkeys(call.name for call in calls if call.via is None))
-        callees = [each for each in own if each in source.declared_functions]
-        helpers = [each for each in own if each not in callees]
-        front_end = FrontEnd(
-            declarations=tuple(declarations),
-            helpers=self._declarations_of(helpers),
-            callees=tuple(callees),
-            borrowed=self._declarations_of([each for each in called if each not in helpers]),
-            undefined_callees=tuple(each for each in called if self._is_undefined(each, name)),
-            stubs=self._stubs(name, calls),
-            builtins=self._builtins_called(name, calls),
-        )
+        front_end = self._as_declared(name, miswires=())
+        if miswires := tuple(self._wiring.miswires(name, front_end)):
+            front_end = self._as_declared(name, miswires)
         if front_end.is_linked:
             return front_end
         meant = self._builtins_named_after(name)
@@ -58,24 +54,51 @@ class FrontEndTracer:
         others = [use for use in front_end.builtins if use.links.spelling not in spellings]
         return front_end._replace(builtins=(*others, *meant))
 
-    def _calls(self, name: str, target: Target) -> list[_Call]:
+    def _as_declared(self, name: str, miswires: tuple[HeaderMiswire, ...]) -> FrontEnd:
+        source = self._source
+        declarations = source.declarations[name]
+        replacements = {each.callee: each.replacements for each in miswires}
+        calls = [call for target in Target for call in self._calls(name, target, replacements)]
+        called = list(dict.fromkeys(call.name for call in calls))
+        own = list(dict.fromkeys(call.name for call in calls if call.via is None))
+        callees = [each for each in own if each in source.declared_functions]
+        helpers = [each for each in own if each not in callees]
+        return FrontEnd(
+            declarations=tuple(declarations),
+            helpers=self._declarations_of(helpers),
+            callees=tuple(callees),
+            borrowed=self._declarations_of([each for each in called if each not in helpers]),
+            undefined_callees=tuple(each for each in called if self._is_undefined(each, name)),
+            stubs=self._stubs(name, calls),
+            builtins=self._builtins_called(name, calls),
+            miswires=miswires,
+        )
+
+    def _calls(self, name: str, target: Target, replacements: _Replacements) -> list[_Call]:
         """Its own code comes first, so that what it also calls itself counts as its own."""
         seen = {name}
-        own = self._follow([name], target, seen, enters_functions=False)
+        own = self._follow([name], target, seen, replacements, enters_functions=False)
         calls = [_Call(callee, target, via=None) for callee in own]
         for function in own:
             if function in self._source.declared_functions:
-                borrowed = self._follow([function], target, seen, enters_functions=True)
+                borrowed = self._follow([function], target, seen, {}, enters_functions=True)
                 calls += [_Call(callee, target, via=function) for callee in borrowed]
         return calls
 
     def _follow(
-        self, callers: list[str], target: Target, seen: set[str], *, enters_functions: bool
+        self,
+        callers: list[str],
+        target: Target,
+        seen: set[str],
+        replacements: _Replacements,
+        *,
+        enters_functions: bool,
     ) -> list[str]:
         """What they call, and what that calls, apart from the names that are `seen` already."""
         found = []
         for caller in callers:
-            for callee in self._callees_of(caller, target):
+            written = self._callees_of(caller, target)
+            for callee in (each for name in written for each in replacements.get(name, (name,))):
                 if callee in seen:
                     continue
                 seen.add(callee)

@@ -10,10 +10,20 @@ from hlsl_check.reference.functions import functions
 from hlsl_check.source.llvm import LlvmSource
 from hlsl_check.source.target import Target
 from hlsl_check.trace.adoption import Adoption
-from hlsl_check.trace.chain import Chain, Emission, FrontEnd, IntrinsicUse, Lowering, Route
+from hlsl_check.trace.chain import (
+    Chain,
+    CodegenMiswire,
+    Emission,
+    FrontEnd,
+    IntrinsicUse,
+    Lowering,
+    Route,
+)
+from hlsl_check.trace.codegen_wiring import CodegenWiring
 from hlsl_check.trace.directx import DirectXTracer
 from hlsl_check.trace.emission import BuiltinTracer
 from hlsl_check.trace.front_end import FrontEndTracer
+from hlsl_check.trace.meaning import Meaning
 from hlsl_check.trace.names import Namesakes
 from hlsl_check.trace.reach import Reach
 from hlsl_check.trace.spirv import SpirvTracer
@@ -42,6 +52,7 @@ class Tracer:
         self._directx = DirectXTracer(source)
         self._spirv = SpirvTracer(source)
         self._front_ends: dict[Subject, FrontEnd] = {}
+        self._codegen_miswires: dict[tuple[Subject, Target], tuple[CodegenMiswire, ...]] = {}
         self._chains: dict[Subject, Chain] = {}
         self._emitters: dict[str, list[Emitted]] = {}
         self._knows_all_emitters = False
@@ -57,6 +68,10 @@ class Tracer:
     @cached_property
     def namesakes(self) -> Namesakes:
         return Namesakes(self.names)
+
+    @cached_property
+    def meaning(self) -> Meaning:
+        return Meaning(self.namesakes)
 
     @cached_property
     def adoption(self) -> Adoption:
@@ -124,15 +139,30 @@ class Tracer:
         # If we cannot follow what it borrows, having no intrinsic does not make it plain IR.
         unseen = [each for each in borrowed if each.doubt and not uses]
         is_known = has_front_end and not unseen and all(each.is_handled for each in emissions)
+        miswires = self._miswires(subject, target)
+        is_known = is_known and not miswires
         if not is_known:
             adopted = self._unclaimed(subject, target)
         elif target is Target.SPIRV and not emissions:
             adopted = self._patterns(subject)
         else:
             adopted = []
+        names = {use.name for use in uses}
+        adopted = [each for each in adopted if each not in names]
         uses += [self._use(each, target)._replace(is_emitted=False) for each in adopted]
         doubt = None if is_known else self._doubt([*emissions, *unseen])
-        return Route(target, tuple(uses), is_known, doubt)
+        return Route(target, tuple(uses), is_known, doubt, miswires)
+
+    def _miswires(self, subject: Subject, target: Target) -> tuple[CodegenMiswire, ...]:
+        if (subject, target) not in self._codegen_miswires:
+            wiring = CodegenWiring(self.source, self.meaning)
+            self._codegen_miswires[subject, target] = tuple(
+                miswire
+                for use in self._front_end(subject).builtins
+                if use.via is None and target in use.targets
+                for miswire in wiring.miswires(subject.name, use.links, target)
+            )
+        return self._codegen_miswires[subject, target]
 
     def _use(self, intrinsic: str, target: Target) -> IntrinsicUse:
         definitions, lowering = self.source.intrinsics, self.lowering(intrinsic, target)
@@ -153,8 +183,9 @@ class Tracer:
         builtins = [use for use in self._front_end(subject).builtins if target in use.targets]
         own_first = sorted(builtins, key=lambda use: use.via is not None)
         emitted: dict[str, Emitted] = {}
+        astray = {miswire.intrinsic for miswire in self._miswires(subject, target)}
         for use in own_first:
-            intrinsics = use.links.emissions[target].intrinsics
+            intrinsics = [i for i in use.links.emissions[target].intrinsics if i not in astray]
             namesakes = {
                 each: self.namesakes.other_owner(each, subject.name) for each in intrinsics
             }
@@ -181,7 +212,7 @@ class Tracer:
 
     @cached_property
     def _front_end_tracer(self) -> FrontEndTracer:
-        return FrontEndTracer(self.source, self.namesakes, self.builtins)
+        return FrontEndTracer(self.source, self.namesakes, self.builtins, self.meaning)
 
     def _find_all_emitters(self) -> None:
         if not self._knows_all_emitters:

@@ -64,10 +64,14 @@ def merged(context: Context, faults: Iterable[Fault]) -> Iterator[Problem]:
     for (_, subject), group in groups.items():
         first, site, cause = group[0]
         fixes = [fault.fix for fault, _, _ in group if fault.fix]
-        more = len(group) - 1
-        others = f" The same goes for {more} more declaration{'s' * (more > 1)}." if more else ""
+        others = the_same_for(len(group) - 1)
         edits = tuple(fixes) if len(fixes) == len(group) else ()
         yield Problem(site, first.message + others, subject, edits, first.severity, causes=(cause,))
+
+
+def the_same_for(more: int) -> str:
+    """Ends the message of a mistake that other declarations repeat."""
+    return f" The same goes for {more} more declaration{'s' * (more > 1)}." if more else ""
 
 
 def _read_touched(context: Context) -> Iterator[Declared]:

@@ -1,0 +1,140 @@
+import pytest
+
+from hlsl_check.analysis import Analysis
+from hlsl_check.model import Severity, State, StepId
+from hlsl_check.review import status
+from hlsl_check.source.tree import MemoryTree
+from tests.support.front_end import ALIAS, declaring
+from tests.support.llvm import edited, small_llvm, without_function
+from tests.support.rules import assert_suggestions_work, findings, fixed
+
+RULES = ("header-wiring", "codegen-wiring", "dxil-op-intrinsic")
+TABLE, HELPERS = "HLSLIntrinsics.td", "hlsl_intrinsic_helpers.h"
+CODEGEN, GETTERS = "CGHLSLBuiltins.cpp", "CGHLSLRuntime.h"
+
+# The function, the edit, the step that it makes wrong, and what the message says.
+SLIPS = {
+    "an alias": (
+        "firstbitlow",
+        (TABLE, "elementwise_firstbitlow", "elementwise_firstbithigh"),
+        StepId.HEADER,
+        "aliases `__builtin_hlsl_elementwise_firstbithigh`, which computes `firstbithigh`",
+    ),
+    "a generic alias": (
+        "sin",
+        (TABLE, "elementwise_sin", "elementwise_popcount"),
+        StepId.HEADER,
+        "which computes `countbits`. Use `__builtin_elementwise_sin`.",
+    ),
+    "a body that only forwards": (
+        "countbits",
+        (TABLE, "elementwise_popcount", "elementwise_sin"),
+        StepId.HEADER,
+        "`countbits` calls `__builtin_elementwise_sin`",
+    ),
+    "a helper that does more": (
+        "firstbithigh",
+        (HELPERS, "elementwise_firstbithigh", "elementwise_firstbitlow"),
+        StepId.HEADER,
+        "Use `__builtin_hlsl_elementwise_firstbithigh`.",
+    ),
+    "a sibling's helper": (
+        "ddx",
+        (TABLE, "ddx_impl", "firstbithigh_impl"),
+        StepId.HEADER,
+        "calls `firstbithigh_impl`, which computes `firstbithigh`. Use `ddx_impl`.",
+    ),
+    "a getter": (
+        "firstbitlow",
+        (GETTERS, "Low, firstbitlow", "Low, firstbituhigh"),
+        StepId.CODEGEN,
+        "The getter `FirstBitLow` gives `firstbitlow` `int_dx_firstbituhigh`",
+    ),
+    "a sibling's getter": (
+        "firstbitlow",
+        (CODEGEN, "getFirstBitLowIntrinsic", "getFirstBitUHighIntrinsic"),
+        StepId.CODEGEN,
+        "which computes `firstbithigh`. Use `getFirstBitLowIntrinsic`.",
+    ),
+    "one target's intrinsic": (
+        "WaveGetLaneIndex",
+        (CODEGEN, "Intrinsic::dx_wave_getlaneindex", "Intrinsic::dx_isnan"),
+        StepId.CODEGEN,
+        "emits `int_dx_isnan`, which computes `isnan`. Use `int_dx_wave_getlaneindex`.",
+    ),
+}
+
+
+def steps_of(files, name):
+    (progress,) = status(Analysis(MemoryTree(files)), [name]).intrinsics
+    return {step.id: step for step in progress.steps}
+
+
+@pytest.mark.parametrize(("name", "edit", "step", "says"), SLIPS.values(), ids=SLIPS)
+def test_a_link_to_a_sibling_draws_one_error_with_its_fix(name, edit, step, says):
+    clean = small_llvm()
+    head = edited(clean, *edit)
+    (found,) = findings(clean, head)
+    assert (found.rule in RULES, found.severity) == (True, Severity.ERROR)
+    assert says in found.message
+    assert name in found.functions
+    assert fixed(head, [found]) == clean
+    assert findings(without_function(clean, name), head, *RULES) == [found]
+
+
+@pytest.mark.parametrize(("name", "edit", "step", "says"), SLIPS.values(), ids=SLIPS)
+def test_the_other_steps_cite_nothing_of_the_sibling(name, edit, step, says):
+    before, after = steps_of(small_llvm(), name), steps_of(edited(small_llvm(), *edit), name)
+    assert after.pop(step).state is State.WRONG
+    assert after == {each: before[each] for each in after}
+
+
+def test_one_of_two_variants_leads_to_a_sibling():
+    head = edited(small_llvm(), CODEGEN, "getFirstBitSHighIntrinsic", "getFirstBitLowIntrinsic")
+    assert_suggestions_work(small_llvm(), head, "codegen-wiring")
+
+
+def test_a_generic_builtin_that_only_has_the_name():
+    head = declaring("_HLSL_BUILTIN_ALIAS(__builtin_elementwise_round)\nfloat round(float);")
+    (found,) = findings(small_llvm(), head, *RULES)
+    assert "rounds halves away from zero" in found.message
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "_HLSL_BUILTIN_ALIAS(__builtin_hlsl_dot)\nfloat mul(float3, float3);",
+        "_HLSL_BUILTIN_ALIAS(__builtin_elementwise_roundeven)\nfloat round(float);",
+        "_HLSL_BUILTIN_ALIAS(__builtin_elementwise_sin)\nfloat unknown_to_dxc(float);",
+        "float cos(float X) { return __builtin_elementwise_sin(X + 1.5707964); }",
+        "float saturate(float X) { return clamp(X, Zero, One); }",
+        "float cos(float);",
+        f"float cos(float);\n{ALIAS}half cos(half);\nfloat cos(float X) {{ return X * X; }}",
+    ],
+)
+def test_formulas_equivalents_and_unfinished_work_are_left_alone(text):
+    assert findings(small_llvm(), declaring(text), *RULES) == []
+
+
+def test_a_formula_in_codegen_is_left_alone():
+    formula = "Builder.CreateFDiv(emitOne(*this, E, Intrinsic::sqrt),"
+    head = edited(small_llvm(), CODEGEN, "Builder.CreateFDiv(", formula)
+    assert findings(small_llvm(), head, *RULES) == []
+
+
+def test_an_overload_with_no_alias_beside_one_with_a_body():
+    head = declaring("float cos(float);\nhalf cos(half X) { return X * X; }")
+    (found,) = findings(small_llvm(), head, *RULES)
+    assert "`cos` aliases no builtin and has no body" in found.message
+    assert steps_of(head, "cos")[StepId.HEADER].state is State.WRONG
+
+
+@pytest.mark.parametrize(
+    ("intrinsic", "says"),
+    [("cos", "is DXIL's `Cos`"), ("round", "rounds halves"), ("exp", "computes `exp`")],
+)
+def test_a_generic_intrinsic_on_another_op(intrinsic, says):
+    head = edited(small_llvm(), "DXIL.td", "<int_sin>", f"<int_{intrinsic}>")
+    (found,) = findings(small_llvm(), head, "dxil-op-intrinsic")
+    assert says in found.message
+    assert "the op of `sin`. That needs `int_sin`." in found.message
