@@ -51,16 +51,16 @@ def local_only_for_assert(function):
                 edits = [region.replace(use, "FirstTy") for use in uses]
                 yield Variant([region.insert(check.start(), local), *edits], _words("FirstTy"))
     for body in map(body_of, function.codegen_cases):
-        yield from _added(body, "unsigned", "E->getNumArgs()", f"<= {function.arity}")
+        yield from _added_count(body, "E->getNumArgs()", f"< {function.arity + 1}")
     for helper in function.own_selector_code[len(function.selector_cases) :]:
         if re.search(r"\bI\.get", helper.code):
-            yield from _added(helper, "unsigned", "I.getNumOperands()", "> 0")
+            yield from _added_count(helper, "I.getNumOperands()", "> 0")
 
 
-def _added(block, type_name, value, condition):
-    for match in block.in_code(r"\{\n( +)")[:1] if block.code.startswith("{") else ():
+def _added_count(block, value, condition):
+    for match in block.in_text(r"\{\n( +)")[:1] if block.code.startswith("{") else ():
         indent = match[1]
-        lines = f"{type_name} OperandCount = {value};\n{indent}assert(OperandCount {condition});"
+        lines = f"unsigned OperandCount = {value};\n{indent}assert(OperandCount {condition});"
         yield Variant([block.insert(match.end(), f"{lines}\n{indent}")], _words("OperandCount"))
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from benchmarks.slips.spirv import instructions
+from benchmarks.slips.instructions import instructions
 from hlsl_check.source.target import is_target_intrinsic
 
 CODEGEN = "clang/test/CodeGen"
@@ -15,6 +15,8 @@ CHECK = r"^[ \t]*(?://|;)+[ \t]*(?!RUN|NOTE|TODO|FIXME|COM)(?P<prefix>[A-Z][\w-]
 RUN = r"^[ \t]*(?://|;)[ \t]*RUN:(?:.*\\[ \t]*\n)*.*\n"
 # How a check may spell the target of an intrinsic.
 ANY_TARGET = r"(?:dx|spv|\[\[\w+\]\]|\{\{[^}]*\}\})"
+# What may follow an intrinsic's name, as in `.v4f32`. `ddx.coarse` is not `ddx`.
+TYPE_SUFFIXES = r"(?:\.[a-z]+\d\w*+)*+(?!\.?\w)"
 
 
 def passing_tests(function, folder):
@@ -37,7 +39,7 @@ def in_checks(function, folder, pattern):
 def intrinsic_checks(function):
     names = {stem(name) for name in function.intrinsics}
     choice = "|".join(re.sub(r"\.", "[._]", name) for name in sorted(names, key=len, reverse=True))
-    pattern = rf"llvm\.(?:(?P<target>{ANY_TARGET})\.)?(?P<stem>{choice})\b[\w.]*"
+    pattern = rf"llvm\.(?:(?P<target>{ANY_TARGET})\.)?(?P<stem>{choice}){TYPE_SUFFIXES}"
     return in_checks(function, CODEGEN, pattern) if names else []
 
 

@@ -14,7 +14,7 @@ SIGN_TEST = r"(?:is|has)(Signed|Unsigned)Integer(?:Type|Representation)"
 # Their first two arguments can change places.
 COMMUTATIVE = re.compile(r"and|or|dot\w*|mad|fma|min|max|clamp|distance|AddUint64")
 
-ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
+ORDINALS = ("first", "second", "third", "fourth", "fifth")
 UNUSED_WORDS = (
     *("never", "unused", "ignores", "ignored", "omits", "drops", "leaves out", "left out"),
     *("not used", "not passed", "does not pass", "does not use", "does not read"),
@@ -114,7 +114,8 @@ def _operand_lists(function):
 
 
 def _argument_words(index):
-    return [f"getArg({index})", f"argument {index}", f"argument {index + 1}", ORDINALS[index]]
+    numbered = [f"getArg({index})", f"argument {index}", f"argument {index + 1}"]
+    return [*numbered, *ORDINALS[index : index + 1]]
 
 
 def _twice_words(lost, kept):

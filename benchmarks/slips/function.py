@@ -17,6 +17,7 @@ NEAREST_SIBLINGS = 3
 
 _DEFINITION = re.compile(r"^(?=\w)[^\n;(){}]*?\b(\w+)\([^;{}]*\{$", re.M)
 _CALL = re.compile(r"\b((?:select|handle|get|emit)\w+)\s*[(<]")
+_USUAL_FOLDER = re.compile(r"/(builtins|DirectX|hlsl-intrinsics)/[^/]*$")
 # These serve all of the back end, so that a slip in one is no function's own.
 _UTILITY = re.compile(r"select(ExtInst\w*|OpWithSrcs|UnOp|Bitcast|Select|OverflowArith)")
 
@@ -36,8 +37,18 @@ class Tree:
         return Region(file, file.offset_of(site.first_line), end)
 
     @cached_property
-    def named_tests(self):
-        return self.analysis.tests.functions_named_by(self.files, self.chains)
+    def own_tests(self):
+        """By function, those named after it, and those beside them that count for it alone."""
+        named = self.analysis.tests.functions_named_by(self.files, self.chains)
+        tests = {chain.subject: set(named.get(chain.subject, ())) for chain in self.chains}
+        cited = {
+            subject: {link.site.path for link in self.analysis.test_links(subject)}
+            for subject in tests
+        }
+        claims = Counter(path for subject in tests for path in tests[subject] | cited[subject])
+        for subject, paths in cited.items():
+            tests[subject].update(p for p in paths if claims[p] == 1 and _USUAL_FOLDER.search(p))
+        return {subject: sorted(paths) for subject, paths in tests.items()}
 
     @cached_property
     def helper_users(self):
@@ -69,8 +80,7 @@ class Function:
 
         def likeness(other):
             names = SequenceMatcher(None, self.name, other.name).ratio()
-            is_kin = other.chain.facts.category == self.chain.facts.category
-            return other.arity == self.arity, is_kin, names
+            return other.arity == self.arity, self.is_kin_of(other), names
 
         def spellings(function):
             return {use.links.spelling for use in function.chain.front_end.builtins}
@@ -82,7 +92,11 @@ class Function:
     def from_siblings(self, pick):
         """The nearest siblings for which `pick` gives anything, each with the first such thing."""
         picked = ((each, next(iter(pick(each)), None)) for each in self.siblings)
-        return list(islice((pair for pair in picked if pair[1] is not None), NEAREST_SIBLINGS))
+        nearest = list(islice((pair for pair in picked if pair[1] is not None), NEAREST_SIBLINGS))
+        return [pair for pair in nearest if self.is_kin_of(pair[0])] or nearest[:1]
+
+    def is_kin_of(self, other):
+        return other.chain.facts.category == self.chain.facts.category
 
     @cached_property
     def declarations(self):
@@ -125,8 +139,7 @@ class Function:
         return list({op.name: op for use in uses for op in use.lowering.ops}.values())
 
     def tests_under(self, folder):
-        """The tests that are named after it."""
-        paths = self.tree.named_tests.get(self.chain.subject, ())
+        paths = self.tree.own_tests[self.chain.subject]
         return [Region.whole(self.tree.file(path)) for path in paths if path.startswith(folder)]
 
 

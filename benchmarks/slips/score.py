@@ -79,9 +79,8 @@ def _adds_slipped_lines(before, files, slip):
         if before.get(path) == text:
             return False
         added = file_change_between(path, before.get(path), text).added_lines
-        for edit in slip.edits:
-            if edit.path == path and edit.start < edit.end:
-                # A removal may start at the end of the line before.
-                if text.count("\n", 0, edit.end - 1) + 1 not in added:
-                    return False
+        # A removal may start at the end of the line before, so its end tells more.
+        ends = [edit.end for edit in slip.edits if edit.path == path and edit.start < edit.end]
+        if any(text.count("\n", 0, end - 1) + 1 not in added for end in ends):
+            return False
     return True

@@ -1,12 +1,10 @@
 """Slips in a builtin's record and in its case in Sema."""
 
 import re
-from typing import NamedTuple
 
-from benchmarks.slips.function import body_of, readable
-from benchmarks.slips.model import Variant, applied
+from benchmarks.slips.model import Variant
 from benchmarks.slips.region import BRACKETED, Region, split_list
-from hlsl_check.model import Edit
+from benchmarks.slips.sema_case import own_cases
 
 COUNT = r"checkArgCount\((?:[^(),]+,\s*)+(\d+)\)"
 # Clang's helpers for elementwise builtins count the arguments, and give the result their type.
@@ -22,44 +20,6 @@ RESULT_WORDS = ("result type", "return type", "setType", "void", "type of the ca
 FALL_WORDS = ("break", "fall", "falls", "falling", "fallthrough", "runs on into")
 
 
-class OwnCase(NamedTuple):
-    """A function's case. If its label only joins others, a slip goes into a copy of the body."""
-
-    builtin: object
-    case: object
-
-    @property
-    def body(self):
-        return body_of(self.case)
-
-    @property
-    def label(self):
-        return Region(self.case.file, self.case.offset, self.case.offset).lines
-
-    @property
-    def is_last_label(self):
-        return self.case.offset == self.case.group.last_label_offset
-
-    def changed(self, *edits):
-        if self.is_last_label:
-            return list(edits)
-        body, label = self.body, self.label
-        text = applied({body.path: body.file.text}, edits)[body.path]
-        copy = text[body.start : len(text) - len(body.file.text) + body.end]
-        gap = " " if copy.startswith("{") else "\n    "
-        new_case = body.insert(body.lines.end, f"{label.text.rstrip()}{gap}{copy}\n")
-        return [*self.removed(), new_case]
-
-    def removed(self):
-        label, group = self.label, self.case.group
-        if len(group.cases) == 1:
-            return [Edit(label.path, label.start, self.body.lines.end, "")]
-        if self.is_last_label:
-            previous = label.file.code.rindex(":", 0, label.start) + 1
-            return [Edit(label.path, previous, group.end, "")]
-        return [Edit(label.path, label.start, label.end, "")]
-
-
 def fixed_prototype(function):
     for builtin in function.new_builtins:
         if not builtin.definition:
@@ -68,7 +28,7 @@ def fixed_prototype(function):
         for match in record.in_text(r'(?:Prototype = |Builtin<\s*)"(([^"(]+)\((.*)\))"'):
             # With this attribute clang would ignore the prototype.
             custom = [record.replace(each, "") for each in record.in_code(", CustomTypeChecking")]
-            removals = [own.removed() for own in _cases(function, [builtin])]
+            removals = [own.removed() for own in own_cases(function, [builtin])]
             for wrong in _wrong_prototypes(function, match[2].strip(), split_list(match[3])):
                 edits = [record.replace(match, wrong, 1), *custom]
                 yield Variant(edits, [*PROTOTYPE_WORDS, wrong])
@@ -93,7 +53,7 @@ def _wrong_prototypes(function, result, parameters):
 
 
 def wrong_argument_count(function):
-    for own in _cases(function, function.new_builtins):
+    for own in own_cases(function, function.new_builtins):
         counts = own.body.in_code(COUNT)
         for match in counts:
             for wrong in (int(match[1]) - 1, int(match[1]) + 1):
@@ -108,7 +68,7 @@ def wrong_argument_count(function):
 
 
 def no_argument_count(function):
-    for own in _cases(function, function.new_builtins):
+    for own in own_cases(function, function.new_builtins):
         definition = own.builtin.definition
         if definition and definition.needs_sema_case and not own.body.in_code(MATH_HELPER):
             for match in own.body.in_code(rf"if \([\w.]*{COUNT}\)\s*return true;"):
@@ -116,7 +76,7 @@ def no_argument_count(function):
 
 
 def float_check_on_integers(function):
-    for own in _cases(function, function.builtins) if _takes_only_integers(function) else ():
+    for own in own_cases(function, function.builtins) if _takes_only_integers(function) else ():
         body = own.body
         refusals = Region.whole(body.file).in_code(REFUSAL)
         check = next((each[0] for each in refusals if re.search(FLOAT_CHECK, each[0])), None)
@@ -135,7 +95,7 @@ def float_check_on_integers(function):
 
 
 def no_result_type(function):
-    for own in _cases(function, function.new_builtins):
+    for own in own_cases(function, function.new_builtins):
         definition, body = own.builtin.definition, own.body
         results = [signature.result for signature in function.signatures]
         if not definition or not definition.prototype.startswith("void"):
@@ -152,7 +112,7 @@ def no_result_type(function):
 
 
 def missing_break(function):
-    for own in _cases(function, function.builtins):
+    for own in own_cases(function, function.builtins):
         body = own.body
         if re.compile(r"\s*case\b").match(body.file.code, body.end):
             for match in body.in_code(r"\bbreak;(?=[\s}]*\Z)"):
@@ -162,19 +122,9 @@ def missing_break(function):
 def generic_builtin_takes_double(function):
     if "double" not in _element_types(function):
         generic = [each for each in function.builtins if each not in function.new_builtins]
-        for own in _cases(function, generic):
+        for own in own_cases(function, generic):
             if own.body.in_code(FLOAT_CHECK):
                 yield Variant(own.removed(), ["double", "doubles"])
-
-
-def _cases(function, builtins):
-    """Those in `SemaChecking.cpp` serve C and C++ too, unless the builtin is HLSL's."""
-    return [
-        OwnCase(builtin, case)
-        for builtin in builtins
-        for case in readable(builtin.sema)
-        if builtin in function.new_builtins or case.file.path.endswith("SemaHLSL.cpp")
-    ]
 
 
 def _element_types(function):

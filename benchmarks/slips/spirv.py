@@ -3,53 +3,18 @@
 import re
 
 from benchmarks.slips.function import body_of
+from benchmarks.slips.instructions import (
+    CONFUSED,
+    CONFUSED_IN_GLSL,
+    WRONG_OPERANDS,
+    confused_with,
+    glsl_names,
+    instructions,
+)
 from benchmarks.slips.model import Variant
 from benchmarks.slips.region import BRACKETED, matches_in_code
 from benchmarks.slips.sema import FALL_WORDS
 from hlsl_check.model import Edit
-
-# The instructions of one row are easy to confuse, and no two do the same.
-CONFUSED = (
-    ("OpAll", "OpAny"),
-    ("OpIsInf", "OpIsNan"),
-    ("OpSDot", "OpUDot"),
-    ("OpBitCount", "OpBitReverse"),
-    ("OpIAddCarryS", "OpISubBorrowS"),
-    ("OpIAddCarryV", "OpISubBorrowV"),
-    ("OpControlBarrier", "OpMemoryBarrier"),
-    ("OpDPdx", "OpDPdy", "OpFwidth"),
-    ("OpDPdxCoarse", "OpDPdyCoarse", "OpDPdxFine", "OpDPdyFine"),
-    ("OpAtomicIAdd", "OpAtomicOr", "OpAtomicAnd", "OpAtomicXor"),
-    *(
-        tuple(f"OpGroupNonUniform{name}" for name in row.split())
-        for row in (
-            "All Any AllEqual",
-            "BitwiseAnd BitwiseOr BitwiseXor",
-            "SMax SMin UMax UMin",
-            "FMax FMin",
-            "IAdd IMul",
-            "FAdd FMul",
-            "Shuffle ShuffleXor",
-            "Elect Ballot",
-            "BallotBitCount BallotFindLSB",
-            "QuadSwap QuadBroadcast",
-        )
-    ),
-)
-CONFUSED_IN_GLSL = (
-    ("FindILsb", "FindUMsb", "FindSMsb"),
-    ("SMax", "UMax", "SMin", "UMin"),
-    ("SClamp", "UClamp"),
-    ("FSign", "SSign"),
-    ("FAbs", "SAbs"),
-)
-WRONG_OPERANDS = {
-    "Subgroup": ("Workgroup", "Device"),
-    "Workgroup": ("Subgroup",),
-    "Device": ("Workgroup", "Subgroup"),
-    "Reduce": ("InclusiveScan", "ExclusiveScan"),
-    "ExclusiveScan": ("InclusiveScan", "Reduce"),
-}
 
 HELPER_CALL = rf"\breturn (?P<call>(?P<helper>select\w+)(?:<\w+>)?\((?P<arguments>{BRACKETED})\));"
 OPERAND = rf"\s*\.add(?:Use|Imm)\((?P<value>{BRACKETED})\)"
@@ -91,16 +56,19 @@ def wrong_group_operation(function):
 
 def sibling_helper(function):
     calls = _dedicated_calls(function)
-    own = {match["helper"] for _, match in calls}
+    own = {"".join(match["call"].split()) for _, match in calls}
 
     def different(sibling):
-        return [match for _, match in _dedicated_calls(sibling) if match["helper"] not in own]
+        found = _dedicated_calls(sibling)
+        return [(r, match) for r, match in found if "".join(match["call"].split()) not in own]
 
     for region, match in calls:
-        for sibling, other in function.from_siblings(different):
+        for sibling, (home, other) in function.from_siblings(different):
             words = [match["helper"], other["helper"], sibling.name]
             words += [*instructions(function), *instructions(sibling)]
-            yield Variant([region.replace(match, other["call"], "call")], words)
+            if other["helper"] == match["helper"]:
+                words += ["signed", "unsigned", "direction"]
+            yield Variant([region.replace(match, home.part(other, "call").text, "call")], words)
 
 
 def fall_through(function):
@@ -148,26 +116,6 @@ def width_not_converted(function):
         if len(names) == 1 and names[0].startswith("Find"):
             call = f"selectExtInst(ResVReg, ResType, I, GL::{names[0]})"
             yield Variant([region.replace(match, call, "call")], WIDTH_WORDS)
-
-
-def confused_with(name, rows):
-    return [other for row in rows if name in row for other in row if other != name]
-
-
-def glsl_names(function):
-    return _names(function, r"\bGL::(\w+)")
-
-
-def instructions(function):
-    """Those that do its work, and not the conversions around them."""
-    names = _names(function, r"SPIRV::(Op\w+)")
-    core = [name for name in names if confused_with(name, CONFUSED) or name == "OpDot"]
-    return [*glsl_names(function), *core]
-
-
-def _names(function, pattern):
-    found = matches_in_code(function.own_selector_code, pattern)
-    return list(dict.fromkeys(match[1] for _, match in found))
 
 
 def _but_for_nans(name):

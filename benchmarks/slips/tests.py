@@ -4,13 +4,16 @@ import re
 
 from benchmarks.slips import checks
 from benchmarks.slips.checks import instruction_checks, intrinsic_checks, op_checks, stem
+from benchmarks.slips.instructions import WRONG_OPERANDS, instructions
 from benchmarks.slips.model import Variant
 from benchmarks.slips.region import replace_all
-from benchmarks.slips.spirv import WRONG_OPERANDS, instructions
 from hlsl_check.source.target import Target, is_target_intrinsic
 
 ANYTHING = "{{.*}}"
-UNNAMED_WORDS = ("no check", "never check", "never checks", "never name", "never names")
+UNNAMED_WORDS = (
+    *("never", "no check", "no `CHECK", "none of", "nothing checks", "unchecked", "not checked"),
+    *("does not check", "do not check", "does not name", "do not name", "does not look for"),
+)
 PASSES = ("dxil-op-lower", "dxil-intrinsic-expansion")
 
 
@@ -21,7 +24,7 @@ def intrinsic_unchecked(function):
 
 def one_target_unchecked(function):
     found = intrinsic_checks(function)
-    if {match["target"] for _, match in found} == set(Target):
+    if {match["target"] for _, match in found} >= set(Target):
         for target in Target:
             edits = [line.replace(m, ANYTHING) for line, m in found if m["target"] == target]
             names = [name for name in function.intrinsics if target.owns(name)]
@@ -36,7 +39,7 @@ def op_unchecked(function):
 
 def instruction_unchecked(function):
     edits = [line.replace(match, ANYTHING) for line, match in instruction_checks(function)]
-    yield Variant(edits, [*UNNAMED_WORDS, *instructions(function)])
+    yield Variant(edits, [*UNNAMED_WORDS, "instruction", *instructions(function)])
 
 
 def checks_sibling_intrinsic(function):
@@ -45,8 +48,16 @@ def checks_sibling_intrinsic(function):
     found = [(line, match) for line, match in found if bool(match["target"]) == has_target]
 
     def alike(sibling):
+        """Its intrinsics that exist on each of the function's targets."""
         names = [name for name in sibling.intrinsics if not name.startswith("__")]
-        return [name for name in names if is_target_intrinsic(name) == has_target]
+        if not has_target:
+            return [name for name in names if not is_target_intrinsic(name)]
+        targets = [target for target in Target if any(map(target.owns, function.intrinsics))]
+        return [
+            name
+            for name in filter(is_target_intrinsic, names)
+            if all(f"{target}_{name.partition('_')[2]}" in names for target in targets)
+        ]
 
     for sibling, wrong in function.from_siblings(alike):
         edits = [line.replace(match, stem(wrong), "stem") for line, match in found]
