@@ -89,7 +89,7 @@ def undefined_name(function):
         for pattern, template in MISREMEMBERED.items():
             for match in record.in_code(rf"(?<!def )\b{pattern}\b")[:1]:
                 wrong = match.expand(template)
-                yield Variant([record.replace(match, wrong)], [wrong])
+                yield Variant([record.replace(match, wrong)], [wrong, match[0], "undefined"])
 
 
 def overload_too_early(function):

@@ -5,7 +5,7 @@ from benchmarks.slips.region import Region, matches_in_code, replace_all
 from hlsl_check.source.target import Target, is_target_intrinsic
 
 GETTERS = "clang/lib/CodeGen/CGHLSLRuntime.h"
-NO_ALIAS = ("alias", "aliases", "aliased", "_HLSL_BUILTIN_ALIAS", "no builtin", "no body")
+NO_ALIAS = ("alias", "aliases", "aliased", "_HLSL_BUILTIN_ALIAS", "no builtin", "a builtin", "body")
 
 # Generic intrinsics, each with one that sounds as if it did the same.
 LOOK_ALIKES = {
