@@ -40,11 +40,12 @@ class CodegenWiring:
             return
         (sibling,) = siblings
         unused = self._unused_intrinsics(name, emission, target)
-        is_direct = name in functions() and functions()[name].is_direct
+        takes_the_same = sibling is None or parameter_counts(sibling) & parameter_counts(name)
         if makes_call(emission.code, _COMPUTES):
-            is_wrong = is_direct and bool(unused)
+            # It may be a formula, unless an intrinsic of just that sort is waiting to be used.
+            is_alike = takes_the_same or (name in functions() and functions()[name].is_direct)
+            is_wrong = bool(unused and is_alike) and all(map(target.owns, others))
         else:
-            takes_the_same = sibling is None or parameter_counts(sibling) & parameter_counts(name)
             is_wrong = bool(takes_the_same or unused)
         if is_wrong:
             for intrinsic in others:

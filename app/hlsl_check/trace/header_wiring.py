@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from hlsl_check.expected.meanings import functions_by_stem, may_stand_for
 from hlsl_check.reference.functions import functions
 from hlsl_check.source.header import Declaration
-from hlsl_check.source.layout import layout
+from hlsl_check.source.layout import BuiltinFamily, layout
 from hlsl_check.source.llvm import LlvmSource
 from hlsl_check.source.target import Target
 from hlsl_check.trace.chain import FrontEnd, HeaderMiswire
@@ -47,23 +47,30 @@ class HeaderWiring:
             sibling = self._meaning.function_of(callee) or callee
             helper = name + callee.removeprefix(sibling)
             return (helper,) if helper != name and helper in source.declarations else ()
-        family = layout().family_of(callee)
+        called = {each for overload in source.declarations[name] for each in overload.all_callees}
+        builtins = self.builtins_for(name, layout().family_of(callee))
+        # Where each type has its builtin, the one that no overload calls is meant.
+        return tuple([each for each in builtins if each not in called] or builtins)
+
+    def builtins_for(self, name: str, family: BuiltinFamily) -> list[str]:
+        """Those that compute the function. HLSL's and the generic ones count as one family."""
+        source, function_of = self._source, self._meaning.function_of
+        generic = []
         if family.is_generic or family is layout().builtin_families[0]:
+            spellings = source.hlsl_spellings
             stems = [name, *(stem for stem, f in functions_by_stem().items() if f == name)]
             generic = [f"__builtin_elementwise_{stem}" for stem in stems]
-            spellings = [*source.hlsl_spellings, *filter(source.builtin, generic)]
         else:
-            spellings = [label.removeprefix("BI") for label in source.place(family.codegen).labels]
-            spellings = [each for each in spellings if each.startswith(family.prefix)]
-        meant = {each: self._meaning.function_of(each) for each in spellings}
-        own = [each for each, function in meant.items() if function == name]
-        alike = [each for each, function in meant.items() if function and _are_one(name, function)]
-        called = {each for overload in source.declarations[name] for each in overload.all_callees}
-        return tuple([each for each in own if each in called] or own or alike)
+            labels = [label.removeprefix("BI") for label in source.place(family.codegen).labels]
+            spellings = [each for each in labels if each.startswith(family.prefix)]
+        own = [each for each in spellings if function_of(each) == name]
+        usual = [each for each in generic if function_of(each) == name and source.builtin(each)][:1]
+        alike = [each for each in spellings if _are_one(name, function_of(each))]
+        return own or usual or alike
 
 
-def _are_one(name: str, other: str) -> bool:
-    return may_stand_for(name, other) and may_stand_for(other, name)
+def _are_one(name: str, other: str | None) -> bool:
+    return other is not None and may_stand_for(name, other) and may_stand_for(other, name)
 
 
 def _is_forwarded_to(callee: str, declaration: Declaration, name: str) -> bool:

@@ -148,7 +148,8 @@ class Tracer:
         else:
             adopted = []
         names = {use.name for use in uses}
-        adopted = [each for each in adopted if each not in names]
+        adopted += [each for miswire in miswires for each in miswire.replacements]
+        adopted = [each for each in dict.fromkeys(adopted) if each not in names]
         uses += [self._use(each, target)._replace(is_emitted=False) for each in adopted]
         doubt = None if is_known else self._doubt([*emissions, *unseen])
         return Route(target, tuple(uses), is_known, doubt, miswires)

@@ -138,3 +138,16 @@ def test_a_generic_intrinsic_on_another_op(intrinsic, says):
     (found,) = findings(small_llvm(), head, "dxil-op-intrinsic")
     assert says in found.message
     assert "the op of `sin`. That needs `int_sin`." in found.message
+
+
+def test_a_function_with_no_alias_at_all_though_its_builtin_is_there():
+    head = edited(small_llvm(), TABLE, '"__builtin_elementwise_sin"', '""')
+    (found,) = findings(without_function(small_llvm(), "sin"), head, *RULES)
+    assert "Make it an alias of `__builtin_elementwise_sin`." in found.message
+
+
+def test_a_case_that_also_computes_emits_a_sibling_while_its_own_intrinsic_waits():
+    old = "return emitOne(*this, E, RT.getIsNaNIntrinsic());"
+    new = "return Builder.CreateNot(emitOne(*this, E, RT.getAnyIntrinsic()));"
+    (found,) = findings(small_llvm(), edited(small_llvm(), CODEGEN, old, new))
+    assert found.message.endswith("Use `getIsNaNIntrinsic`.")

@@ -31,7 +31,9 @@ from hlsl_check.rules.overloads import overloads_of
 from hlsl_check.rules.wiring import computes, use_instead
 from hlsl_check.source.file import Site
 from hlsl_check.source.header import Declaration
+from hlsl_check.source.layout import layout
 from hlsl_check.trace.chain import Chain, HeaderMiswire
+from hlsl_check.trace.header_wiring import HeaderWiring
 from hlsl_check.trace.wording import listed
 
 SEVERITY = Severity.ERROR
@@ -46,7 +48,7 @@ def check(context: Context) -> Iterator[Problem]:
         for miswires in by_callee.values():
             yield _leads_to_sibling(context, chain, miswires)
         if bare := _bare_declarations(context, chain):
-            yield _leads_nowhere(chain, bare)
+            yield from _leads_nowhere(context, chain, bare)
 
 
 def _leads_to_sibling(context: Context, chain: Chain, miswires: Sequence[HeaderMiswire]) -> Problem:
@@ -76,10 +78,10 @@ def _mentions(context: Context, miswire: HeaderMiswire) -> Iterator[tuple[Site, 
 
 
 def _bare_declarations(context: Context, chain: Chain) -> list[Declaration]:
-    """Those with neither an alias nor a definition, of a function that has begun to be linked."""
+    """Those with neither an alias nor a definition."""
     declarations = chain.front_end.declarations
     bare = [each for each in declarations if not (each.builtin or each.body)]
-    if not bare or (len(bare) == len(declarations) and not chain.front_end.own_builtins):
+    if not bare:
         return []
     if context.damage and chain.subject in context.damage.broken:
         # `regression` says it.
@@ -97,11 +99,16 @@ def _bare_declarations(context: Context, chain: Chain) -> list[Declaration]:
     ]
 
 
-def _leads_nowhere(chain: Chain, bare: Sequence[Declaration]) -> Problem:
-    site = bare[0].site
-    builtins = listed((links.spelling for links in chain.front_end.own_builtins), "or")
+def _leads_nowhere(
+    context: Context, chain: Chain, bare: Sequence[Declaration]
+) -> Iterator[Problem]:
+    site, wiring = bare[0].site, HeaderWiring(context.source, context.tracer.meaning)
+    builtins = listed(wiring.builtins_for(chain.name, layout().builtin_families[0]), "or")
+    if not builtins and len(bare) == len(chain.front_end.declarations):
+        # There is nothing to link it to yet, and the checklist says so.
+        return
     advice = f"Make it an alias of {builtins}." if builtins else "Give it a body."
-    return Problem(
+    yield Problem(
         site,
         f"This overload of `{chain.name}` aliases no builtin and has no body, so a call of it "
         f"stays a call of an undefined function. {advice}{the_same_for(len(bare) - 1)}",
