@@ -8,14 +8,12 @@ whole function or as a later edit.
 """
 
 import argparse
-from concurrent.futures import ProcessPoolExecutor
-from functools import partial
 from itertools import groupby
 from pathlib import Path
 from random import Random
 
 from benchmarks.slips.generate import KINDS, generate
-from benchmarks.slips.score import diff_of, score
+from benchmarks.slips.score import diff_of, outcomes_of
 from tests.support.llvm import files_of
 
 SHOWN_DIFF_LINES = 24
@@ -58,18 +56,6 @@ def chosen_slips(checkout, arguments):
         indices = Random(arguments.seed).sample(range(len(slips)), arguments.sample)
         return [slips[index] for index in sorted(indices)]
     return slips
-
-
-def score_in(checkout, slips):
-    return score(files_of(checkout), slips)
-
-
-def outcomes_of(checkout, slips, jobs):
-    batches = [list(batch) for _, batch in groupby(slips, key=lambda slip: slip.function)]
-    if jobs == 1:
-        return [each for batch in batches for each in score_in(checkout, batch)]
-    with ProcessPoolExecutor(jobs) as pool:
-        return [each for batch in pool.map(partial(score_in, checkout), batches) for each in batch]
 
 
 def print_outcome(title, outcome, files):

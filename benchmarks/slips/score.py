@@ -1,13 +1,16 @@
 """Reviews each slip, and says whether the review caught it."""
 
 import re
+from concurrent.futures import ProcessPoolExecutor
 from difflib import unified_diff
+from functools import partial
+from itertools import groupby
 from typing import NamedTuple
 
 from benchmarks.slips.model import Slip
 from hlsl_check.change.hunks import file_change_between
 from hlsl_check.model import Finding, Severity
-from tests.support.llvm import without_function
+from tests.support.llvm import files_of, without_function
 from tests.support.rules import findings
 
 
@@ -20,6 +23,18 @@ class Outcome(NamedTuple):
     @property
     def is_caught(self):
         return any(catches(finding, self.slip) for finding in self.new_findings)
+
+
+def outcomes_of(checkout, slips, jobs):
+    batches = [list(batch) for _, batch in groupby(slips, key=lambda slip: slip.function)]
+    if jobs == 1:
+        return [each for batch in batches for each in _score_in(checkout, batch)]
+    with ProcessPoolExecutor(jobs) as pool:
+        return [each for batch in pool.map(partial(_score_in, checkout), batches) for each in batch]
+
+
+def _score_in(checkout, slips):
+    return score(files_of(checkout), slips)
 
 
 def score(files, slips):
