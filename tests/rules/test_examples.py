@@ -8,12 +8,11 @@ import pytest
 
 from hlsl_check.model import Severity
 from hlsl_check.rules import all_rules
-from tests.support.examples import checklists_of, examples_of, with_example
+from tests.support.examples import checklists_of, examples_of, title_of, with_example
 from tests.support.llvm import small_llvm
 from tests.support.rules import assert_suggestions_work, findings
 
 ROOT = Path(__file__).parents[2]
-TITLE = "[HLSL] An example"
 
 pytestmark = pytest.mark.parametrize("rule", all_rules().values(), ids=all_rules())
 
@@ -50,14 +49,15 @@ def test_the_bad_example_draws_it(rule):
     base = small_llvm()
     head = with_example(base, examples_of(rule)[0])
     issues = checklists_of(examples_of(rule)[0])
-    found = findings(base, head, rule.id, title=TITLE, checklists=issues)
+    title = title_of(examples_of(rule)[0])
+    found = findings(base, head, rule.id, title=title, checklists=issues)
     assert found
     for finding in found:
         assert 1 <= finding.line <= head[finding.path].count("\n") + 1
         assert finding.message.endswith(".")
         assert finding.message.count("`") % 2 == 0
     if any(finding.suggestion for finding in found):
-        assert_suggestions_work(base, head, rule.id, title=TITLE)
+        assert_suggestions_work(base, head, rule.id, title=title)
 
 
 def test_the_good_example_does_not(rule):
@@ -65,5 +65,6 @@ def test_the_good_example_does_not(rule):
     # Against a base without the files, all that the example shows counts as added.
     base = {p: text for p, text in head.items() if p not in {b[1] for b in examples_of(rule)[1]}}
     issues = checklists_of(examples_of(rule)[1])
-    assert findings(small_llvm(), head, rule.id, title=TITLE, checklists=issues) == []
-    assert findings(base, head, rule.id, title=TITLE, checklists=issues) == []
+    title = title_of(examples_of(rule)[1])
+    assert findings(small_llvm(), head, rule.id, title=title, checklists=issues) == []
+    assert findings(base, head, rule.id, title=title, checklists=issues) == []

@@ -21,6 +21,12 @@ def checklists_of(blocks):
     return [parse_issue(text) for language, _, text in blocks if language == "markdown"]
 
 
+def title_of(blocks):
+    """A block of plain text is the change's title."""
+    titles = (text.strip() for _, path, text in blocks if path == "title.txt")
+    return next(titles, "[HLSL] An example")
+
+
 def with_example(files, blocks):
     files = dict(files)
     for language, path, text in blocks:

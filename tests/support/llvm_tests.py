@@ -76,6 +76,16 @@ SPIRV = {
 }
 
 
+TOO_EARLY_TEST = """\
+; RUN: not opt -S -dxil-op-lower -mtriple=dxil-pc-shadermodel6.5-library %s 2>&1 | FileCheck %s
+; CHECK: No valid overloads for DXIL version 1.5
+define void @test(i32 %a) {
+  call <4 x i32> @llvm.dx.unpack.u8u32(i32 %a)
+  ret void
+}
+"""
+
+
 def lit_tests():
     tests = {}
     for name, (types, builtin) in FRONT_END.items():
@@ -87,12 +97,17 @@ def lit_tests():
             tests[f"llvm/test/CodeGen/DirectX/{stem}_error.ll"] = directx_error_test(calls)
     for stem, calls in SPIRV.items():
         tests[f"llvm/test/CodeGen/SPIRV/hlsl-intrinsics/{stem}.ll"] = spirv_test(calls)
+    tests["llvm/test/CodeGen/DirectX/unpack_u8u32_error.ll"] = TOO_EARLY_TEST
+    for stem in ("firstbithigh", "firstbitlow"):
+        tests[f"llvm/test/CodeGen/SPIRV/opencl/{stem}-error.ll"] = opencl_error_test(SPIRV[stem])
+    for stem in ("ddx_coarse", "firstbitlow", "isnan", "WaveActiveSum"):
+        tests[f"llvm/test/CodeGen/DirectX/{stem}.ll"] += _vector_function(next(iter(DIRECTX[stem])))
     return tests
 
 
 def codegen_test(name, types):
     runs = (
-        f"// RUN: {CLANG} -triple \\\n// RUN:   {triple} -emit-llvm -o - %s | FileCheck %s\n"
+        f"// RUN: {CLANG} -triple \\\n// RUN:   {triple} -emit-llvm -O1 -o - %s | FileCheck %s\n"
         for triple in ("dxil-pc-shadermodel6.6-library", "spirv-unknown-vulkan-library")
     )
     calls = (
@@ -130,7 +145,11 @@ def directx_error_test(calls):
 
 
 def spirv_test(calls):
-    run = "; RUN: llc -O0 -mtriple=spirv-unknown-vulkan-compute %s -o - | FileCheck %s\n"
+    llc = "llc -O0 -mtriple=spirv-unknown-vulkan-compute %s -o -"
+    run = (
+        f"; RUN: {llc} | FileCheck %s\n"
+        f"; RUN: %if spirv-tools %{{ {llc} -filetype=obj | spirv-val %}}\n"
+    )
     return run + _ir_function(calls)
 
 
@@ -139,3 +158,14 @@ def _ir_function(checks):
         f"  ; CHECK: {check}\n  call i32 @{callee}(i32 %a)\n" for callee, check in checks.items()
     )
     return f"\ndefine void @test(i32 %a) {{\n{''.join(body)}  ret void\n}}\n"
+
+
+def opencl_error_test(calls):
+    run = "; RUN: not llc -O0 -mtriple=spirv64-unknown-unknown %s -o - 2>&1 | FileCheck %s\n"
+    return run + _ir_function(dict.fromkeys(calls, "only supported with the GLSL"))
+
+
+def _vector_function(intrinsic):
+    stem, _, element = intrinsic.rpartition(".")
+    call = f"call <2 x i32> @llvm.{stem}.v2{element}(<2 x i32> %a)"
+    return f"define void @on_vector(<2 x i32> %a) {{\n  {call}\n  ret void\n}}\n"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from hlsl_check.source.file import SourceFile
+from hlsl_check.source.file import Site, SourceFile, Span
 from hlsl_check.source.lit_features import is_turned_off
 from hlsl_check.source.preprocessor import has_conditions
 
@@ -16,6 +16,7 @@ _MAX_RESULT_TYPE = 500
 _MAX_DEFINES, _MAX_DEFINE_LENGTH, _MAX_COMMAND_LENGTH = 50, 500, 5000
 
 _RUN = re.compile(r"RUN:([^\n]*)")
+_WHOLE_RUN = re.compile(r"RUN:(?:[^\n\\]++|\\[ \t]*+\n?)*+")
 _DEFINE = re.compile(r"DEFINE:[ \t]*+(%\{[\w:-]++\})[ \t]*+=(.*)")
 _CONTINUED_DEFINE = re.compile(r"\\\n.{0,20}?DEFINE:")
 _C_COMMENT = re.compile(r"//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)")
@@ -76,6 +77,24 @@ class LitTest(SourceFile):
             else:
                 runs.append((line, [run[1].strip()]))
         return [RunLine(first, self._substituted(" ".join(pieces))) for first, pieces in runs]
+
+    def site_of_run(self, run: RunLine, word: str = "") -> Site:
+        """At the word, if the run has it. It spans the continuation lines."""
+        extent = self._extent_of(run)
+        span = self.span_in_run(run, word) if word else None
+        return self.site(self.stem, (span or extent)[0], extent)
+
+    def span_in_run(self, run: RunLine, word: str) -> Span | None:
+        """Where a whole argument is. None if the run only gets it from a `DEFINE` line."""
+        found = re.compile(rf"(?<![^\s:]){re.escape(word)}(?![^\s\\])").search(
+            self.text, *self._extent_of(run)
+        )
+        return found.span() if found else None
+
+    def _extent_of(self, run: RunLine) -> Span:
+        start = self.offset_of(run.line)
+        whole = _WHOLE_RUN.search(self.text, start)
+        return start, whole.end() if whole else start + 1
 
     def _substituted(self, command: str) -> str:
         """With what `DEFINE` lines give for `%{name}`. A later one may use an earlier one."""

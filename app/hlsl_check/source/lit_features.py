@@ -27,6 +27,11 @@ def is_turned_off(text: str) -> bool:
     return False
 
 
+def depends_on(text: str, feature: str) -> bool:
+    """Whether the feature has a say in whether the test runs, or must pass."""
+    return any(feature in line["conditions"] for line in _LINE.finditer(text))
+
+
 def _has_feature(feature: str) -> Truth:
     """As in lit, a feature that no build sets is false."""
     features = layout().lit_features

@@ -173,7 +173,7 @@ def test_an_early_return_is_blamed_on_its_line():
 def test_a_deleted_test_is_a_warning():
     found = only_finding(without("hlsl-intrinsics/isnan.ll"))
     assert (found.severity, found.functions, found.line) == ("warning", ("isnan",), 1)
-    assert found.removed_lines == RemovedLines(1, 7, found.removed_lines.text, is_file_deleted=True)
+    assert found.removed_lines == RemovedLines(1, 8, found.removed_lines.text, is_file_deleted=True)
 
 
 @pytest.mark.parametrize(
@@ -184,12 +184,16 @@ def test_a_deleted_test_is_a_warning():
         ("; RUN:", "; DISABLED:"),
         (" | FileCheck %s", ""),
         ("  ; CHECK: @dx.op.isSpecialFloat.f32(i32 8\n", ""),
-        ("  call i32 @llvm.dx.isnan.f32(i32 %a)\n", ""),
     ],
 )
 def test_a_test_that_no_longer_counts_is_one_warning(old, new):
     found = only_finding(edited(LLVM, "DirectX/isnan.ll", old, new))
     assert (found.severity, found.path, found.functions) == ("warning", DX_TEST, ("isnan",))
+
+
+def test_a_test_that_no_longer_makes_the_call_is_one_warning():
+    found = only_finding(edited(LLVM, "DirectX/sin.ll", "  call i32 @llvm.sin.f32(i32 %a)\n"))
+    assert (found.severity, found.functions) == ("warning", ("sin",))
 
 
 def test_tests_that_cost_a_step_only_together_are_one_cause():

@@ -5,7 +5,7 @@ import pytest
 from hlsl_check.checklist.model import Checklist
 from hlsl_check.model import Severity
 from tests.support.llvm import edited, small_llvm, without_function
-from tests.support.llvm_tests import codegen_test, sema_test
+from tests.support.llvm_tests import UNPACKS, codegen_test, sema_test
 from tests.support.rules import assert_suggestions_work, findings
 
 TREE = small_llvm()
@@ -129,3 +129,68 @@ def test_the_spirv_test_checks_for_what_the_issue_names(name, count):
     issue = Checklist("firstbitlow", spirv_name=name)
     found = adding("firstbitlow", head, "untested-spirv-instruction", checklists=[issue])
     assert [f"`{name}`" in each.message for each in found] == [True] * count
+
+
+@with_and_without_a_tree
+def test_a_late_op_needs_a_test_that_it_is_refused_earlier(diff_only):
+    head = without("unpack_u8u32_error.ll")
+    base = without_function(TREE, *UNPACKS)
+    (found,) = findings(base, head, "untested-shader-model", diff_only=diff_only)
+    assert "`shadermodel6.5`" in found.message
+    assert findings(base, TREE, "untested-shader-model", diff_only=diff_only) == []
+
+
+def test_a_function_that_joins_an_old_op_owes_no_test_of_its_version():
+    assert adding("unpack_s8s16", without("unpack_u8u32_error.ll"), "untested-shader-model") == []
+
+
+@with_and_without_a_tree
+def test_an_instruction_that_only_glsl_has_needs_an_opencl_test(diff_only):
+    head = without("opencl/firstbitlow-error.ll")
+    base = without_function(head, "firstbitlow")
+    (found,) = findings(base, head, "untested-opencl-path", diff_only=diff_only)
+    assert "`FindILsb`" in found.message
+    assert findings(base, TREE, "untested-opencl-path", diff_only=diff_only) == []
+    both = edited(head, "SPIRVInstructionSelector.cpp", "GL::FindILsb", "CL::ctz, GL::FindILsb")
+    assert findings(base, both, "untested-opencl-path", diff_only=diff_only) == []
+
+
+@pytest.mark.parametrize(
+    ("element", "remark", "count"), [("i64", "", 1), ("i64", "; TODO: i64\n", 0), ("half", "", 0)]
+)
+def test_a_declared_type_is_tested_in_both_back_ends(element, remark, count):
+    head = edited(TREE, "DirectX/firstbitlow.ll", "(<2 x i32> %a)\n", f"(<2 x {element}> %a)\n")
+    head = edited(head, "hlsl-intrinsics/firstbitlow.ll", "define", f"{remark}define")
+    found = adding("firstbitlow", head, "untested-back-end-type")
+    assert ["`i64`, but no SPIR-V test" in each.message for each in found] == [True] * count
+
+
+@with_and_without_a_tree
+def test_an_op_on_elements_needs_a_test_on_a_vector(diff_only):
+    head = edited(TREE, "DirectX/firstbitlow.ll", "v2i32(<2 x i32>", "i32(i32")
+    (found,) = adding("firstbitlow", head, "untested-shape", diff_only=diff_only)
+    assert "takes vectors" in found.message
+    assert adding("firstbitlow", TREE, "untested-shape", diff_only=diff_only) == []
+
+
+@pytest.mark.parametrize(("stem", "count"), [(None, 0), ("sin", 1), ("isnan", 0)])
+def test_long_vectors_are_owed_a_test_once_the_tree_has_such_tests(stem, count):
+    name = '"__builtin_hlsl_elementwise_isnan"> {'
+    head = edited(TREE, "HLSLIntrinsics.td", name, f"{name}\n  let VaryingLongVector = 1;")
+    head = edited(
+        head,
+        "HLSLIntrinsics.td",
+        "  bit VaryingScalar",
+        "  bit VaryingLongVector = 0;\n  bit VaryingScalar",
+    )
+    if stem:
+        folder = "llvm/test/CodeGen/DirectX"
+        head[f"{folder}/LongVector/{stem}.ll"] = TREE[f"{folder}/{stem}.ll"]
+    found = findings(without_function(head, "isnan"), head, "untested-shape")
+    assert ["takes long vectors" in each.message for each in found] == [True] * count
+
+
+@pytest.mark.parametrize(("shape", "count"), [("float4x4", 1), ("float3x4", 0), ("float4", 0)])
+def test_matrices_are_not_all_square(shape, count):
+    head = TREE | {f"{CODEGEN}/rcp.hlsl": codegen_test("rcp", ["float", shape])}
+    assert len(adding("rcp", head, "untested-shape")) == count

@@ -101,7 +101,7 @@ def test_remarks_and_prefixes_in_use_are_left_alone(lines):
         ('source_filename = "isnan.hlsl"', "a source file name"),
         ('define void @"?test@@YAXXZ"() {}', "a mangled name"),
         ("define void @_Z4testf() {}", "a mangled name"),
-        ("declare void @f() #1", "an attribute group that is never defined"),
+        ("attributes #4 = { convergent }", "an attribute group that nothing uses"),
     ],
 )
 def test_residue_is_named_once_for_a_file(line, words):
@@ -113,8 +113,26 @@ def test_what_a_test_needs_is_no_residue():
     head = ending_with(
         "declare i32 @_Z12get_local_idj(i32) #0\n; CHECK: call void @f() #3\n"
         "attributes #0 = { convergent }\n"
+        "define void @g() #7 {\n  call i32 @_Z12get_local_idj(i32 0)\n}\n"
+        "declare void @gone()\n; CHECK-NOT: @gone\n"
     )
     assert findings(TREE, head, "ir-residue") == []
     assert (
         findings(head, head | {TEST: "declare void @g() #0\n" + head[TEST]}, diff_only=True) == []
     )
+
+
+def test_an_undefined_group_is_only_mentioned_along_with_other_residue():
+    (found,) = findings(TREE, ending_with("declare void @f() #1\n"), "ir-residue")
+    assert found.message.endswith(
+        ": a declaration that nothing calls; an attribute group that is never defined."
+    )
+
+
+@pytest.mark.parametrize(
+    ("path", "words"),
+    [(OTHER, "lit reports it as unresolved"), ("clang/test/CodeGenHLSL/isnan.ll", "remove it")],
+)
+def test_what_a_missing_run_line_leads_to_depends_on_the_folder(path, words):
+    (found,) = findings(BASE, TREE | {path: "; ModuleID = 'isnan.hlsl'\n"}, "run-line")
+    assert words in found.message

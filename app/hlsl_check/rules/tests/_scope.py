@@ -2,26 +2,34 @@
 
 from collections.abc import Iterable, Sequence
 
-from hlsl_check.rules.blame import first_introduced
-from hlsl_check.rules.context import Context, shared
+from hlsl_check.rules.blame import first_introduced, first_losing
+from hlsl_check.rules.context import Context, LinksContext, shared
 from hlsl_check.source.file import Site
-from hlsl_check.source.lit import LitTest, is_test_path
+from hlsl_check.source.lit import LitTest, RunLine, is_test_path
 from hlsl_check.source.target import Target
 from hlsl_check.trace.chain import Chain
+from hlsl_check.trace.names import test_key
+from hlsl_check.trace.subject import Subject
 from hlsl_check.trace.tests import TestUse
+from hlsl_check.trace.wording import listed
 
 
 @shared
 def tests_in_scope(context: Context) -> list[LitTest]:
     """All that a change about a function touches; otherwise only the tests of functions."""
-    if context.change is None:
+    if isinstance(context, LinksContext):
+        links = (link for chain in context.chains for link in context.analysis.links(chain.subject))
+        paths = [link.site.path for link in links if link.step.is_test]
+    elif context.change is None:
         paths = _named_after_functions(context, _listed_tests(context))
         paths += [use.test.path for chain in context.chains for use in _tests_of(context, chain)]
     else:
         files = context.change.files.values()
         paths = [file.path for file in files if _is_test(file.path) and not file.is_deleted]
         if paths and not context.chains:
-            paths = _named_after_functions(context, paths)
+            named = _named_after_functions(context, paths)
+            tests = context.source.read_tests(paths)
+            paths = [*named, *(test.path for test in tests if _namesakes(context, test))]
     return context.source.read_tests(sorted(set(paths)))
 
 
@@ -30,7 +38,12 @@ def chains_in_scope(context: Context) -> list[Chain]:
     """The functions that the change is about, and those whose tests it edits."""
     edited = [path for path in context.change.files if _is_test(path)] if context.change else []
     tested = context.tests.functions_named_by(edited, context.reached_chains)
-    subjects = dict.fromkeys([*(chain.subject for chain in context.chains), *tested])
+    names = (
+        name for test in context.source.read_tests(edited) for name in _namesakes(context, test)
+    )
+    subjects = dict.fromkeys(
+        [*(chain.subject for chain in context.chains), *tested, *map(Subject, names)]
+    )
     return [context.analysis.chain(subject) for subject in subjects]
 
 
@@ -56,8 +69,47 @@ def are_all_seen(context: Context, uses: Sequence[TestUse], links: Iterable[Site
     return is_known and all(can_see(use.test.path) for use in uses)
 
 
+def visible_runs(context: Context, test: LitTest) -> list[RunLine]:
+    """A diff alone may cut a run off from its continuation lines, or from a `DEFINE` line."""
+    if context.source.can_see(test.path):
+        return test.run_lines
+    sites = ((run, test.site_of_run(run)) for run in test.run_lines)
+    return [
+        run
+        for run, site in sites
+        if context.source.can_see(test.path, max(site.first_line - 1, 1), site.last_line)
+        and "\\" not in run.command
+    ]
+
+
+def if_shortened(context: Context, test: LitTest, run: RunLine) -> tuple[Site, ...]:
+    """The run, if the change removes a RUN line from either end of it, as a problem's cause."""
+    site = first_losing(context, [test.site_of_run(run)], "RUN:")
+    return (site,) if site else ()
+
+
+def functions_of(context: Context, test: LitTest) -> tuple[str, ...]:
+    """Those that the test is named after."""
+    named = context.tests.functions_named_by([test.path], context.reached_chains)
+    return tuple(map(str, named)) or _namesakes(context, test)
+
+
+def this_test(context: Context, test: LitTest) -> str:
+    """For a message: "this test of `frac`"."""
+    functions = functions_of(context, test)
+    return f"this test of {listed(functions)}" if functions else "this test"
+
+
 def whole_test(test: LitTest) -> Site:
     return Site(test.path, 1, test.stem, 1, len(test.lines))
+
+
+def _namesakes(context: Context, test: LitTest) -> tuple[str, ...]:
+    """For a test of a target's intrinsic in any folder, such as `opencl/reflect-error.ll`."""
+    if "@llvm.spv." not in test.text and "@llvm.dx." not in test.text:
+        return ()
+    names = context.tracer.namesakes.exactly(test_key(test.stem))
+    return tuple(name for name in names if name in context.source.declared_functions)
 
 
 def _is_test(path: str) -> bool:

@@ -30,24 +30,21 @@ import re
 from collections.abc import Iterator
 
 from hlsl_check.model import Severity
-from hlsl_check.reference.dxil import dxil_ops
-from hlsl_check.reference.model import DxilOp
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.tests._scope import chains_in_scope, lowering_tests
+from hlsl_check.rules.tests._shader_models import TRIPLE, late_op
 from hlsl_check.source.lit import LitTest
 from hlsl_check.source.target import Target
-from hlsl_check.trace.chain import Chain
 
 SEVERITY = Severity.WARNING
 
-_TRIPLE = re.compile(r"(?:dxilv1\.(?P<dxil>\d{1,2})-\w*-)?shadermodel6\.(?P<minor>\d{1,2})\b")
 _EXPECTS_ERROR = re.compile(r"^not\s|\s-verify(?![\w-])")
 
 
 def check(context: Context) -> Iterator[Problem]:
     for chain in chains_in_scope(context):
-        op = _earliest_op(chain)
-        if op is None or op.shader_model == (6, 0) or _is_emulated(context, chain, op):
+        op = late_op(context, chain)
+        if op is None:
             continue
         needed = op.shader_model[1]
         uses = context.tests.codegen_tests(chain) + lowering_tests(context, chain, Target.DIRECTX)
@@ -70,21 +67,9 @@ def check(context: Context) -> Iterator[Problem]:
                 )
 
 
-def _earliest_op(chain: Chain) -> DxilOp | None:
-    opcodes = chain.facts.opcodes if chain.facts and chain.facts.is_direct else ()
-    ops = (dxil_ops()[opcode] for opcode in opcodes)
-    return min(ops, key=lambda op: op.shader_model, default=None)
-
-
-def _is_emulated(context: Context, chain: Chain, op: DxilOp) -> bool:
-    expansion = context.source.place("dx-expansion")
-    own = chain.routes[Target.DIRECTX].own
-    return bool(op.translated_shader_model) or any(expansion.cases(use.name) for use in own)
-
-
 def _triples(test: LitTest) -> Iterator[re.Match[str]]:
     """Of the runs that should pass."""
     for run in test.run_lines:
-        if not _EXPECTS_ERROR.search(run.command) and (triple := _TRIPLE.search(run.command)):
+        if not _EXPECTS_ERROR.search(run.command) and (triple := TRIPLE.search(run.command)):
             start = test.text.index(triple[0], test.offset_of(run.line))
-            yield from _TRIPLE.finditer(test.text, start, start + len(triple[0]))
+            yield from TRIPLE.finditer(test.text, start, start + len(triple[0]))

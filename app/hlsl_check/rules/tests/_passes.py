@@ -1,0 +1,75 @@
+"""The DirectX passes that a RUN line runs, and those that an intrinsic needs."""
+
+import re
+from typing import NamedTuple
+
+from hlsl_check.model import Edit
+from hlsl_check.source.commands import calls_in
+from hlsl_check.source.layout import layout
+from hlsl_check.source.lit import LitTest, RunLine
+from hlsl_check.trace.chain import Lowering, Way
+
+EXPANSION, SCALARIZER, OP_LOWERING = "dxil-intrinsic-expansion", "scalarizer", "dxil-op-lower"
+# In the order in which `llc` runs them.
+PIPELINE = (EXPANSION, SCALARIZER, OP_LOWERING)
+
+_RESOURCE_ACCESS = "dxil-resource-access"
+_PASS_OPTION = re.compile(r"--?(dxil-[\w-]++|print-[\w-]++|scalarizer)")
+_PASS_LIST = re.compile(r"--?p(?:asses)?[= ]\s*+(\S++)")
+_LISTED_PASS = re.compile(r"(?<![\w<-])([\w-]++)(?!\()")
+
+
+class PassRun(NamedTuple):
+    """A RUN line that starts `opt` or `llc`."""
+
+    line: RunLine
+    passes: tuple[str, ...]
+    must_fail: bool
+
+    def has_before_op_lowering(self, name: str) -> bool:
+        end = self.passes.index(OP_LOWERING) if OP_LOWERING in self.passes else None
+        return name in self.passes[:end]
+
+
+def pass_runs(test: LitTest) -> list[PassRun]:
+    runs = []
+    for line in test.run_lines:
+        calls = [call for call in calls_in(line.command) if call.tool in ("opt", "llc")]
+        passes: list[str] = []
+        for call in calls:
+            # A substitution that we do not know may hold any pass.
+            runs_all = call.tool == "llc" or any("%{" in each for each in call.arguments)
+            passes += (_RESOURCE_ACCESS, *PIPELINE) if runs_all else _passes_in(call.arguments)
+        if calls:
+            runs.append(PassRun(line, tuple(passes), any(call.must_fail for call in calls)))
+    return runs
+
+
+def lowering_passes(lowering: Lowering) -> list[str]:
+    """Each of them lowers the intrinsic, at least for some types."""
+    if lowering.way is Way.EXPANSION:
+        return [EXPANSION]
+    paths = {site.path for site in lowering.sites}
+    passes = [OP_LOWERING]
+    if any("ResourceAccess" in path for path in paths):
+        passes.insert(0, _RESOURCE_ACCESS)
+    if not paths.isdisjoint(layout().places["dx-expansion"].paths):
+        passes.append(EXPANSION)
+    return passes
+
+
+def adding_pass(test: LitTest, run: PassRun, name: str) -> tuple[Edit, ...]:
+    """Puts it in its place among the options. A `-passes` list has no one right form."""
+    if name not in PIPELINE or name in run.passes or _PASS_LIST.search(run.line.command):
+        return ()
+    earlier = reversed(PIPELINE[: PIPELINE.index(name)])
+    for word in (*(f"-{each}" for each in earlier), "-S", "opt"):
+        if span := test.span_in_run(run.line, word):
+            return (test.edit(span[1], span[1], f" -{name}"),)
+    return ()
+
+
+def _passes_in(arguments: tuple[str, ...]) -> list[str]:
+    if listed := _PASS_LIST.search(" ".join(arguments)):
+        return _LISTED_PASS.findall(listed[1])
+    return [option[1] for each in arguments if (option := _PASS_OPTION.fullmatch(each))]
