@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import islice
 from typing import NamedTuple
@@ -14,8 +14,8 @@ from hlsl_check.source.limits import UnreadableError, end_of_brackets
 from hlsl_check.source.preprocessor import stretches
 from hlsl_check.source.statements import Kind, Statement, read_statement
 
-# Beyond these, we say nothing: declarations in one stretch of code, and characters in a scope.
-_MAX_DECLARATIONS, _MAX_SCOPE = 2000, 20_000
+# Beyond these, we say nothing: declarations in one file, and characters in a scope.
+_MAX_DECLARATIONS, _MAX_SCOPE = 1000, 20_000
 
 _DECLARATION = re.compile(
     r"""
@@ -28,7 +28,7 @@ _DECLARATION = re.compile(
 )
 _STATEMENT_WORDS = ("return", "else", "delete", "goto", "case", "new", "using", "throw")
 _LAST_CALL = re.compile(
-    r"(\w++)(?:<[^<>()]*+>)?\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\)\s*+;"
+    r"\b(\w++)(?:<[^<>()]*+>)?\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\)\s*+;"
 )
 _DEBUG_CONDITION = re.compile("DEBUG|CHECKS|ASSERT")
 _WORD = re.compile(r"\w++")
@@ -46,14 +46,18 @@ class _Idioms(NamedTuple):
     plain_result: re.Pattern[str]
 
 
-def debug_locals(file: CppFile, start: int, end: int) -> Iterator[DebugLocal]:
-    """Those that are declared between the offsets, and that a release build would warn of."""
-    statements = _idioms().debug_statement.finditer(file.code, start, end + _MAX_SCOPE)
+def debug_locals(file: CppFile, spans: Iterable[Span]) -> Iterator[DebugLocal]:
+    """Those that are declared within the spans, and that a release build would warn of."""
+    statements = _idioms().debug_statement.finditer(file.code)
     debug_words = {word for each in statements for word in _WORD.findall(each[0])}
-    for found in islice(_DECLARATION.finditer(file.code, start, end), _MAX_DECLARATIONS):
-        offset, name = found.start("start"), found["name"]
-        if found["type"] in _STATEMENT_WORDS or name not in debug_words:
-            continue
+    declarations = {
+        found.start("start"): found
+        for span in spans
+        for found in _DECLARATION.finditer(file.code, *span)
+        if found["name"] in debug_words and found["type"] not in _STATEMENT_WORDS
+    }
+    for offset, found in islice(declarations.items(), _MAX_DECLARATIONS):
+        name = found["name"]
         try:
             scope_end = _end_if_only_debug_reads(file, offset, name)
             if scope_end is None or not file.shows(offset, scope_end):

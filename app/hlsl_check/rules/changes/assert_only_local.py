@@ -45,10 +45,9 @@ def check(context: Context) -> Iterator[Problem]:
     for file in context.source.files.read([p for p in paths if p.endswith((".cpp", ".h"))]):
         if not isinstance(file, CppFile):
             continue
-        for span in _spans(context, file):
-            for local in debug_locals(file, *span):
-                if _is_brought_about(context, file, local):
-                    yield from _problem(context, file, local)
+        for local in debug_locals(file, _spans(context, file)):
+            if _is_brought_about(context, file, local):
+                yield from _problem(context, file, local)
 
 
 def _spans(context: Context, file: CppFile) -> Iterator[Span]:

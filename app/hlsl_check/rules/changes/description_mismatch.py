@@ -90,8 +90,8 @@ def _untouched(change: Change, added: list[Chain]) -> Iterator[str]:
     files = list(change.files.values())
     tests = [file for file in files if "test" in file.path.rpartition("/")[0]]
     # A function that is written in the headers reaches a target only in its tests.
-    has_builtin = any(chain.front_end.own_builtins for chain in added)
-    code = [file for file in files if not (has_builtin and _is_clang_test(file))]
+    has_body = any(each.body for chain in added for each in chain.front_end.declarations)
+    code = [file for file in files if has_body or not file.path.startswith("clang/test/")]
     diff = f"the diff for {listed(chain.name for chain in added)}"
     for target in claims.tagged_targets(change.title):
         if not _touch(code, target):
@@ -103,14 +103,10 @@ def _untouched(change: Change, added: list[Chain]) -> Iterator[str]:
             continue
         wanted = tests if claim.is_of_tests else code
         if claim.is_of_tests and claim.is_of_back_end:
-            wanted = [file for file in tests if not (has_builtin and _is_clang_test(file))]
+            wanted = [file for file in tests if file in code]
         if not _touch(wanted, claim.target):
             what = "tests" if claim.is_of_tests else "work"
             yield f"The description claims {claim.target.label} {what}, but {diff} has none."
-
-
-def _is_clang_test(file: FileChange) -> bool:
-    return file.path.startswith("clang/test/")
 
 
 def _touch(files: list[FileChange], target: Target) -> bool:

@@ -13,6 +13,9 @@ EXPANSION, SCALARIZER, OP_LOWERING = "dxil-intrinsic-expansion", "scalarizer", "
 # In the order in which `llc` runs them.
 PIPELINE = (EXPANSION, SCALARIZER, OP_LOWERING)
 
+# Each is held against all the checks of its test.
+_MAX_RUNS = 50
+
 _RESOURCE_ACCESS = "dxil-resource-access"
 _PASS_OPTION = re.compile(r"--?(dxil-[\w-]++|print-[\w-]++|scalarizer)")
 _PASS_LIST = re.compile(r"--?p(?:asses)?[= ]\s*+(\S++)")
@@ -33,7 +36,7 @@ class PassRun(NamedTuple):
 
 def pass_runs(test: LitTest) -> list[PassRun]:
     runs = []
-    for line in test.run_lines:
+    for line in test.run_lines[:_MAX_RUNS]:
         calls = [call for call in calls_in(line.command) if call.tool in ("opt", "llc")]
         passes: list[str] = []
         for call in calls:

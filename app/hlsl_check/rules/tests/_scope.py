@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 
+from hlsl_check.model import StepId
 from hlsl_check.rules.blame import first_introduced, first_losing
 from hlsl_check.rules.context import Context, LinksContext, shared
 from hlsl_check.source.file import Site
 from hlsl_check.source.lit import LitTest, RunLine, is_test_path
+from hlsl_check.source.suites import TestGroup
 from hlsl_check.source.target import Target
 from hlsl_check.trace.chain import Chain
 from hlsl_check.trace.names import test_key
@@ -38,19 +40,23 @@ def chains_in_scope(context: Context) -> list[Chain]:
     """The functions that the change is about, and those whose tests it edits."""
     edited = [path for path in context.change.files if _is_test(path)] if context.change else []
     tested = context.tests.functions_named_by(edited, context.reached_chains)
-    names = (
-        name for test in context.source.read_tests(edited) for name in _namesakes(context, test)
-    )
-    subjects = dict.fromkeys(
-        [*(chain.subject for chain in context.chains), *tested, *map(Subject, names)]
-    )
-    return [context.analysis.chain(subject) for subject in subjects]
+    subjects = [*(chain.subject for chain in context.chains), *tested]
+    for test in context.source.read_tests(edited):
+        subjects += map(Subject, _namesakes(context, test))
+    return [context.analysis.chain(subject) for subject in dict.fromkeys(subjects)]
 
 
 def lowering_tests(context: Context, chain: Chain, target: Target) -> list[TestUse]:
     """The back-end tests of all its own intrinsics."""
     own = chain.routes[target].own
     return [use for each in own for use in context.tests.back_end_tests(chain, target, each.name)]
+
+
+def tests_in_folder(context: Context, step: StepId, folder: str) -> TestGroup:
+    """Of a suite, without reading the rest of it. `folder` is a name, such as `opencl`."""
+    source = context.source
+    paths = sorted(path for path in source.suites[step].paths if f"/{folder}/" in path)
+    return TestGroup(paths, source.read_tests, source.intrinsics)
 
 
 def is_new(context: Context, test: LitTest) -> bool:

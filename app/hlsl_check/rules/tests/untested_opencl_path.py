@@ -32,7 +32,13 @@ from collections.abc import Iterator
 from hlsl_check.model import Severity, StepId
 from hlsl_check.rules.blame import first_introduced, first_losing
 from hlsl_check.rules.context import Context, Problem
-from hlsl_check.rules.tests._scope import are_all_seen, chains_in_scope, lowering_tests, whole_test
+from hlsl_check.rules.tests._scope import (
+    are_all_seen,
+    chains_in_scope,
+    lowering_tests,
+    tests_in_folder,
+    whole_test,
+)
 from hlsl_check.source.target import Target
 from hlsl_check.trace.chain import IntrinsicUse
 from hlsl_check.trace.wording import spelt
@@ -51,9 +57,8 @@ def check(context: Context) -> Iterator[Problem]:
             uses = lowering_tests(context, chain, Target.SPIRV) if instruction else []
             if not (uses and use.definition and are_all_seen(context, uses, [use.definition.site])):
                 continue
-            suite = context.source.suites[StepId.SPV_TEST]
-            groups = (suite.usual, suite.elsewhere)
-            tests = [test for group in groups for test, _ in group.calling(use.name)]
+            opencl = tests_in_folder(context, StepId.SPV_TEST, "opencl").calling(use.name)
+            tests = [*(each.test for each in uses), *(test for test, _ in opencl)]
             if any(_OPENCL_TRIPLE.search(test.commands) for test in tests):
                 continue
             lost = first_losing(context, map(whole_test, tests), _OPENCL_TRIPLE.pattern)

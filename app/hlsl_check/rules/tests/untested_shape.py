@@ -30,14 +30,20 @@ from hlsl_check.reference.signatures import signatures_of
 from hlsl_check.rules.blame import first_introduced
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.tests._ir_types import called_types, declared_types
-from hlsl_check.rules.tests._scope import are_all_seen, chains_in_scope, is_new, lowering_tests
+from hlsl_check.rules.tests._scope import (
+    are_all_seen,
+    chains_in_scope,
+    is_new,
+    lowering_tests,
+    tests_in_folder,
+)
 from hlsl_check.source.target import Target
 from hlsl_check.trace.chain import Chain, IntrinsicUse
 from hlsl_check.trace.wording import spelt
 
 SEVERITY = Severity.NIT
 
-_LONG_VECTOR_TESTS = "llvm/test/CodeGen/DirectX/LongVector/"
+_LONG_VECTOR_TESTS = "LongVector"
 _LONGEST_SHORT_VECTOR = 4
 _MATRIX = re.compile(r"[a-z_]([1-4])x([1-4])\b|\bmatrix<[^<>,]++,\s*+(\w++),\s*+(\w++)")
 
@@ -66,7 +72,7 @@ def _vectors(context: Context, chain: Chain) -> Iterator[Problem]:
     if vectors and longest == 1:
         shape, advice = "vector", "Add a call, and run `scalarizer` before the lowering."
     elif is_long and _lacks_long_vector_test(context, mapped):
-        shape, advice = "long vector", f"Add a test in `{_LONG_VECTOR_TESTS}`."
+        shape, advice = "long vector", f"Add a test in `DirectX/{_LONG_VECTOR_TESTS}/`."
     else:
         return
     yield Problem(
@@ -78,11 +84,8 @@ def _vectors(context: Context, chain: Chain) -> Iterator[Problem]:
 
 
 def _lacks_long_vector_test(context: Context, mapped: list[IntrinsicUse]) -> bool:
-    suite = context.source.suites[StepId.DX_TEST]
-    if not any(path.startswith(_LONG_VECTOR_TESTS) for path in suite.paths):
-        return False
-    tests = (test for use in mapped for test, _ in suite.elsewhere.calling(use.name))
-    return not any(test.path.startswith(_LONG_VECTOR_TESTS) for test in tests)
+    tests = tests_in_folder(context, StepId.DX_TEST, _LONG_VECTOR_TESTS)
+    return bool(tests.paths) and not any(tests.calling(use.name) for use in mapped)
 
 
 def _matrices(context: Context, chain: Chain) -> Iterator[Problem]:
