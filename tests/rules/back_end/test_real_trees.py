@@ -24,6 +24,7 @@ WAVES = {
 }
 MATHS = {name: name for name in ("frac", "rsqrt", "firstbitlow")}
 NEWER = {name: name for name in ("dot4add_i8packed", "dot4add_u8packed", "dot2add")}
+GLSL_ONLY = {name: name for name in ("reflect", "refract")}
 INSTRUCTIONS = {
     "WaveActiveAnyTrue": "OpGroupNonUniformAny",
     "WaveReadLaneAt": "OpGroupNonUniformShuffle",
@@ -52,6 +53,17 @@ MISTAKES = [
     ("triple-shader-model", NEWER, r"@\.(ll|hlsl)", r"shadermodel6\.\d", "shadermodel6.2"),
     ("untested-overload-type", MATHS, r"@.*\.hlsl", r"\b(half|u?int16_t)", "float"),
     ("ir-residue", NEWER, r"@\.ll", r"\A", "; ModuleID = '@.hlsl'\n"),
+    ("lowering-pass", MATHS, r"@\.ll", r"[-,]dxil-op-lower", ""),
+    ("emit-llvm-output", MATHS, r"@\.hlsl", r"-o - ", ""),
+    ("spirv-tools-guard", MATHS, r"@\.ll", r"%if spirv-tools", r"not \g<0>"),
+    ("spirv-val-line", MATHS, r"@\.ll", r".*spirv-val.*\n", ""),
+    ("spirv-val-target-env", {"faceforward": "faceforward"}, r"@\.ll", r"--target-env \S+", ""),
+    ("run-line-flags", MATHS, r"@\.hlsl", r"-disable-llvm-passes", ""),
+    ("dead-test-after-fatal", GLSL_ONLY, r"@-error\.ll", r"(?s)define.*\}\n", r"\g<0>\g<0>"),
+    ("untested-opencl-path", GLSL_ONLY, r"@-error\.ll", r"(?s).+", ""),
+    ("untested-shader-model", NEWER, r"@_error\.ll", r"(?s).+", ""),
+    ("untested-shape", MATHS, r"@\.ll", r"<\d x (\w+)>", r"\1"),
+    ("untested-back-end-type", MATHS, r"hlsl-intrinsics/@\.ll", r"\b(half|i16)\b", "float"),
 ]
 
 # Each was checked against the source. By rule, the subjects or the tests that it may name.
@@ -59,6 +71,7 @@ REAL_DEFECTS = {
     "wave-shader-flag": r"dx_wave_ballot",
     "final-newline": r".*/group_memory_barrier_with_group_sync\.ll",
     "spirv-run-line": r"f16tof32|length",
+    "spirv-val-line": r".*/rcp\.ll",
     "untested-sema-case": r"__builtin_hlsl_elementwise_saturate",
     "unused-check-prefix": r"NO_HALF|CHECK-LABEL-SPIRV|(CHECK|SPIRV\d*)-NO",
     "intrinsic-properties": r"int_(dx|spv)_(all|any|u?clamp|frac|isinf|length|[iu]mad|normalize"

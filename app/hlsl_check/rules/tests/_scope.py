@@ -29,9 +29,7 @@ def tests_in_scope(context: Context) -> list[LitTest]:
         files = context.change.files.values()
         paths = [file.path for file in files if _is_test(file.path) and not file.is_deleted]
         if paths and not context.chains:
-            named = _named_after_functions(context, paths)
-            tests = context.source.read_tests(paths)
-            paths = [*named, *(test.path for test in tests if _namesakes(context, test))]
+            paths = [t.path for t in context.source.read_tests(paths) if functions_of(context, t)]
     return context.source.read_tests(sorted(set(paths)))
 
 
@@ -95,9 +93,9 @@ def if_shortened(context: Context, test: LitTest, run: RunLine) -> tuple[Site, .
 
 
 def functions_of(context: Context, test: LitTest) -> tuple[str, ...]:
-    """Those that the test is named after."""
+    """Those that the test is named after, or else those for which it counts, as `fmax.ll` does."""
     named = context.tests.functions_named_by([test.path], context.reached_chains)
-    return tuple(map(str, named)) or _namesakes(context, test)
+    return tuple(map(str, named)) or _namesakes(context, test) or _served(context, test)
 
 
 def this_test(context: Context, test: LitTest) -> str:
@@ -116,6 +114,17 @@ def _namesakes(context: Context, test: LitTest) -> tuple[str, ...]:
         return ()
     names = context.tracer.namesakes.exactly(test_key(test.stem))
     return tuple(name for name in names if name in context.source.declared_functions)
+
+
+def _served(context: Context, test: LitTest) -> tuple[str, ...]:
+    """Only in the usual folders. Elsewhere, a test that counts may be another language's."""
+    if not any(test.path in suite.usual.paths for suite in context.source.suites.values()):
+        return ()
+    return tuple(
+        chain.name
+        for chain in context.reached_chains
+        if any(link.site.path == test.path for link in context.analysis.test_links(chain.subject))
+    )
 
 
 def _is_test(path: str) -> bool:
