@@ -10,7 +10,14 @@ from typing import NamedTuple
 from hlsl_check.source.file import Site, SourceFile, Span
 from hlsl_check.source.limits import UnreadableError, end_of_brackets
 from hlsl_check.source.preprocessor import DIRECTIVE
-from hlsl_check.source.statements import LABEL, Kind, Statement, read_case, read_statement
+from hlsl_check.source.statements import (
+    LABEL,
+    Kind,
+    Statement,
+    label_fallen_into,
+    read_case,
+    read_statement,
+)
 from hlsl_check.source.tree import Sight
 
 # In one file. `CGBuiltin.cpp`, before it was split, had about a tenth of that.
@@ -129,6 +136,12 @@ class Case:
     def is_with_default(self) -> bool:
         """Whether it shares the fate of the values that the switch does not know."""
         return any(statement.is_default for statement in self.statements)
+
+    @property
+    def falls_into(self) -> Statement | None:
+        """The next label, if the body runs on into it with no `break` and no `[[fallthrough]]`."""
+        label = label_fallen_into(self.file.code, self.statements)
+        return label if label and self.file.shows(self.offset, label.end) else None
 
     @property
     def siblings(self) -> list[str]:

@@ -1,6 +1,7 @@
 """Splits C++ into statements."""
 
 import re
+from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -36,6 +37,17 @@ _ELSE = re.compile(r"\s*else\b")
 _STATEMENT_END = re.compile(r"[;(){}]")
 _ENDS_CASE = re.compile(r"(?:return|break)\b")
 _FALLS_THROUGH = re.compile(r"\[\[\s*fallthrough|LLVM_FALLTHROUGH")
+_MAY_LEAVE = re.compile(
+    r"""
+    (?: llvm:: | std:: )?
+    (?: return | break | continue | goto | llvm_unreachable | report_?[fF]atal\w*+ | abort | exit
+      | [A-Z][A-Z0-9_]++ (?= \s*+ [(;] )    # a macro
+    ) \b
+    """,
+    re.VERBOSE,
+)
+_ENDLESS = re.compile(r"while\s*+\(\s*+(?:true|1)\s*+\)|for\s*+\(\s*+;\s*+;|do\b")
+_BREAK = re.compile(r"\bbreak\s*+;")
 
 
 class Kind(Enum):
@@ -103,6 +115,29 @@ def read_case(code: str, label_offset: int) -> list[Statement]:
         if _ENDS_CASE.match(code, _last_within(statement).start):
             break
     return statements
+
+
+def label_fallen_into(code: str, case: Sequence[Statement]) -> Statement | None:
+    """The label after what `read_case` gave, if control surely can run on into it."""
+    if not all(_runs_on(code, statement) for statement in case):
+        return None
+    following = read_statement(code, case[-1].end)
+    return following if following and _is_written_label(following) else None
+
+
+def _runs_on(code: str, statement: Statement) -> bool:
+    branches = (_runs_on(code, child) for child in statement.children)
+    match statement.kind:
+        case Kind.SIMPLE:
+            return not _MAY_LEAVE.match(code, statement.start)
+        case Kind.IF:
+            return len(statement.children) == 1 or any(branches)
+        case Kind.SWITCH:
+            # One with no `break` may return for every value.
+            return bool(_BREAK.search(code, statement.start, statement.end))
+        case Kind.LOOP:
+            return not _ENDLESS.match(code, statement.start)
+    return all(branches)
 
 
 def _is_written_label(statement: Statement) -> bool:
