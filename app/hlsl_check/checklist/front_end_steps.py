@@ -1,9 +1,12 @@
 """Judges the header, builtin, Sema and codegen steps."""
 
 from collections.abc import Callable, Hashable, Iterable
+from functools import partial
 
+from hlsl_check.checklist.prototypes import prototype_misfit
 from hlsl_check.checklist.verdict import Borrowed, Verdict, absent, combine, unfinished
 from hlsl_check.model import State
+from hlsl_check.source.builtins import Builtin
 from hlsl_check.source.cpp import Case
 from hlsl_check.source.execution import reachable_code
 from hlsl_check.source.file import Site
@@ -11,8 +14,10 @@ from hlsl_check.source.header import Declaration
 from hlsl_check.source.layout import layout
 from hlsl_check.source.limits import UnreadableError
 from hlsl_check.source.llvm import LlvmSource
+from hlsl_check.source.overloads import read_overloads
 from hlsl_check.source.place import cannot_read
 from hlsl_check.source.target import Target
+from hlsl_check.trace.builtin_calls import builtin_calls
 from hlsl_check.trace.chain import BuiltinLinks, BuiltinUse, Chain
 from hlsl_check.trace.names import snake_case
 from hlsl_check.trace.wording import file_name, listed, spelt
@@ -68,6 +73,9 @@ def judge_sema(source: LlvmSource, chain: Chain) -> Verdict:
             except UnreadableError as error:
                 return Verdict(State.UNKNOWN, cannot_read(case.file.path, error))
         if definition and not definition.needs_sema_case:
+            if use.via is None and (misfit := _call_that_misfits(source, chain, definition)):
+                reason = f"Its prototype does not fit `{misfit}`, so `{spelling}` may need a case."
+                return Verdict(State.UNKNOWN, reason, reached=(definition.site,))
             reason = f"`{spelling}` has a fixed prototype, so clang checks its arguments."
             return Verdict(State.NOT_NEEDED, reason, reached=(definition.site,))
         if cases:
@@ -164,6 +172,11 @@ def _first_of_each(
     for declaration in declarations:
         sites.setdefault(kind(declaration), declaration.site)
     return tuple(sites.values())
+
+
+def _call_that_misfits(source: LlvmSource, chain: Chain, builtin: Builtin) -> str | None:
+    calls = builtin_calls(chain, builtin.spelling, partial(read_overloads, source))
+    return next((call.text for call in calls if prototype_misfit(builtin, call)), None)
 
 
 def _is_cut_off(source: LlvmSource, case: Case) -> bool:

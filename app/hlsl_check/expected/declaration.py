@@ -1,7 +1,7 @@
 """What a function's DXIL ops ask of its declaration."""
 
 from hlsl_check.expected.ops import own_ops
-from hlsl_check.reference.model import Function, ShaderModel
+from hlsl_check.reference.model import DxilOp, Function, ShaderModel
 from hlsl_check.reference.signatures import signatures_of
 
 FIRST_SHADER_MODEL = (6, 0)
@@ -12,6 +12,12 @@ def owed_availability(function: Function) -> ShaderModel | None:
     is_late = function.shader_model > FIRST_SHADER_MODEL
     is_wave = any("wave" in op.flags for op in own_ops(function))
     return function.shader_model if is_late or is_wave else None
+
+
+def emulated_op(function: Function) -> DxilOp | None:
+    """Its op, if that came after the function, as DXC rewrites it for the models in between."""
+    first = min(own_ops(function), key=lambda op: op.shader_model, default=None)
+    return first if first and first.shader_model > function.shader_model else None
 
 
 def needs_computation(function: Function) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from hlsl_check.expected.declaration import emulated_op
 from hlsl_check.expected.intrinsic import is_scalarizable, is_wave
 from hlsl_check.guide.intrinsic import marks_scalarizable, scalar_operands
 from hlsl_check.guide.variants import OwedIntrinsic, has_selectors
@@ -21,6 +22,8 @@ _ELEMENTS = "bool half float double int16_t uint16_t int uint int64_t uint64_t"
 def function_notes(function: Function) -> Iterator[str]:
     if function.shader_model > (6, 0):
         yield f"It needs shader model 6.{function.shader_model[1]}, in the header and in tests."
+    if op := emulated_op(function):
+        yield f"Its op needs shader model 6.{op.shader_model[1]}. DXC emulates it before that."
     if function.stages and set(function.stages) != STAGES:
         stages = ", ".join(function.stages)
         yield f"A test's triple must name a stage that DXC allows it in: {stages}."

@@ -60,7 +60,9 @@ def _shader_model(declarations: Sequence[Any], ops: Sequence[DxilOp]) -> ShaderM
     """The first in which some overload can be used."""
     # hctdb.py packs the major and the minor number into four bits each.
     declared: ShaderModel = divmod(min(each.min_shader_model for each in declarations), 16)
-    return max(declared, min((op.shader_model for op in ops), default=_FIRST_SHADER_MODEL))
+    # Where DXC rewrites an op for earlier models, shaders can use the function there too.
+    usable = (op.translated_shader_model or op.shader_model for op in ops)
+    return max(declared, min(usable, default=_FIRST_SHADER_MODEL))
 
 
 def _stages(ops: Sequence[DxilOp], own_ops: Sequence[DxilOp]) -> list[str]:

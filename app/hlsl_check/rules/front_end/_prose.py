@@ -16,7 +16,7 @@ from hlsl_check.trace.chain import Chain
 
 _ASSERT = re.compile(r"(?:assert|llvm_unreachable)\s*+\(")
 
-_Cases = list[tuple[Chain, Case]]
+Cases = list[tuple[Chain, Case]]
 
 
 def doc_comments(context: Context) -> Iterator[tuple[Site, SourceFile, Span]]:
@@ -39,21 +39,21 @@ def doc_comments(context: Context) -> Iterator[tuple[Site, SourceFile, Span]]:
                 yield site, file, (doc.start, doc.end)
 
 
-def assert_messages(context: Context) -> Iterator[tuple[Chain, CppFile, Span]]:
-    """Those that the change touches. Code that several builtins share belongs to none of them."""
-    by_file: dict[CppFile, _Cases] = defaultdict(list)
+def assert_messages(context: Context) -> Iterator[tuple[Cases, CppFile, Span]]:
+    """Those that the change touches, each with the labels of the case that it is for."""
+    by_file: dict[CppFile, Cases] = defaultdict(list)
     for chain, links in own_builtins(context):
         for case in (*links.sema, *links.codegen):
-            if context.is_edited(case.file.path) and not (case.siblings or case.why_unreadable):
+            if context.is_edited(case.file.path) and not case.why_unreadable:
                 by_file[case.file].append((chain, case))
     for file, cases in by_file.items():
         messages = list(_changed_messages(context, file))
         # Helpers are slow to read, so they come last.
         for extents_of in (_body, _own_helpers):
             owners = _owners(context, cases, extents_of) if messages else {}
-            for (start, end), chains in owners.items():
+            for (start, end), labels in owners.items():
                 inside = [each for each in messages if start <= each[0] < end]
-                yield from ((chains[0], file, each) for each in inside if len(chains) == 1)
+                yield from ((labels, file, each) for each in inside)
                 messages = [each for each in messages if not start <= each[0] < end]
 
 
@@ -79,14 +79,14 @@ def _comments_above(file: SourceFile, line: int) -> Span:
 
 
 def _owners(
-    context: Context, cases: _Cases, extents_of: Callable[[Case], Iterator[Span]]
-) -> dict[Span, list[Chain]]:
+    context: Context, cases: Cases, extents_of: Callable[[Case], Iterator[Span]]
+) -> dict[Span, Cases]:
     owners = defaultdict(list)
     for chain, case in cases:
         if context.source.can_see(case.file.path, case.site.first_line, case.site.last_line):
             with suppress(UnreadableError):
                 for extent in extents_of(case):
-                    owners[extent].append(chain)
+                    owners[extent].append((chain, case))
     return owners
 
 

@@ -2,7 +2,7 @@
 
 With no availability, or one too early, clang accepts a shader that the back end or the validator
 then rejects. One too late refuses valid shaders. It is only a nit if a wave function lacks its
-6.0, or if DXC emulates the function in earlier models.
+6.0. Where DXC emulates the op in earlier models, as for `IsHelperLane`, either start is right.
 
 Bad:
 
@@ -26,7 +26,7 @@ def hlsl_unpack_u8u32 : HLSLBuiltin<"unpack_u8u32", "__builtin_hlsl_unpack_u8u32
 
 from collections.abc import Iterator
 
-from hlsl_check.expected.declaration import FIRST_SHADER_MODEL, owed_availability
+from hlsl_check.expected.declaration import FIRST_SHADER_MODEL, emulated_op, owed_availability
 from hlsl_check.expected.ops import own_ops
 from hlsl_check.model import Severity
 from hlsl_check.reference.model import Function, ShaderModel
@@ -59,7 +59,7 @@ def _fault(facts: Function, declared: OverloadSet, overload: Overload) -> Fault 
     version = overload.availability or (overload.availability_16 if is_16_bit else None)
     severity = None
     if ops and owed and (version is None or version < owed):
-        if owed == FIRST_SHADER_MODEL or any(op.translated_shader_model for op in ops):
+        if owed == FIRST_SHADER_MODEL:
             severity = Severity.NIT
         if owed == FIRST_SHADER_MODEL and (is_16_bit or overload.availability_16):
             # What is wrong with it is for `header-16-bit` to say.
@@ -69,7 +69,7 @@ def _fault(facts: Function, declared: OverloadSet, overload: Overload) -> Fault 
     state = (
         f"is available from shader model {dotted(version)}" if version else "has no availability"
     )
-    origin = f"its DXIL op `{ops[0].name}`" if ops else "it"
+    origin = f"its DXIL op `{ops[0].name}`" if ops and not emulated_op(facts) else "it"
     return Fault(
         declared,
         Part.AVAILABILITY,
@@ -89,6 +89,8 @@ def _latest(facts: Function, overload: Overload) -> ShaderModel:
     is_atomic = facts.category == "Atomics"
     if is_long or is_atomic or not overload.is_concrete:
         return overload.availability_16 or facts.shader_model
+    if emulated := emulated_op(facts):
+        return emulated.shader_model
     if not overload.elements & TYPES_16:
         return facts.shader_model
     later = [version for op in own_ops(facts) for version in op.later_overloads.values()]

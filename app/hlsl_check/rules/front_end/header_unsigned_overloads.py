@@ -61,7 +61,7 @@ def _unsigned_twins(facts: Function, declared: OverloadSet) -> dict[str, str]:
         for first in overload.parameters[:1]
         if first and first.element.startswith("int")
         for match in best_matches(facts, overload)
-        if not match.misfits
+        if all(misfit.position != 0 for misfit in match.misfits)
         and (twin := f"u{first.element}") in match.signature.parameters[0].element_types
     }
 

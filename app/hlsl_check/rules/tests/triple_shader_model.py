@@ -79,7 +79,8 @@ def _earliest_op(chain: Chain) -> DxilOp | None:
 def _is_emulated(context: Context, chain: Chain, op: DxilOp) -> bool:
     expansion = context.source.place("dx-expansion")
     own = chain.routes[Target.DIRECTX].own
-    return bool(op.translated_shader_model) or any(expansion.cases(use.name) for use in own)
+    is_by_dxc = chain.facts is not None and chain.facts.shader_model < op.shader_model
+    return is_by_dxc or any(expansion.cases(use.name) for use in own)
 
 
 def _triples(test: LitTest) -> Iterator[re.Match[str]]:

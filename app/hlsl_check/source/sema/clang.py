@@ -1,0 +1,124 @@
+"""Stands in for clang: the call that a case checks, and the methods of its types."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from hlsl_check.source.limits import UnreadableError
+from hlsl_check.source.overloads.types import Type
+from hlsl_check.source.sema.table import CountCheck, MathCheck, table
+
+# A number, a truth, an enumerator's name, a `Type`, an `Argument`, the `CheckedCall`, a function or
+# a list. A null pointer is False, and what we do not know is None.
+Value = object
+
+
+class RefusalError(Exception):
+    """The case reports an error."""
+
+
+class CrashError(Exception):
+    """The case does what clang does not survive. The text says what, as in "it ..."."""
+
+
+class Argument(NamedTuple):
+    type: Type | None
+
+
+class CheckedCall:
+    """One run's `CallExpr`. Wherever we cannot tell which way the code goes, it has a guess."""
+
+    def __init__(self, types: Sequence[Type | None], guesses: Sequence[bool]) -> None:
+        self.arguments = [Argument(each) for each in types]
+        self.is_typed = False
+        self.result: Type | None = None
+        self._planned = iter(guesses)
+        self.guesses: list[bool] = []
+
+    def truth_of(self, value: Value) -> bool:
+        if value is not None:
+            return bool(value)
+        self.guesses.append(next(self._planned, False))
+        return self.guesses[-1]
+
+    def set_type(self, value: Value) -> None:
+        self.is_typed = True
+        self.result = value if isinstance(value, Type) else None
+
+    def method(self, name: str, values: Sequence[Value]) -> Value:
+        match name, values:
+            case "getNumArgs", []:
+                return len(self.arguments)
+            case "getArgs" | "arguments", []:
+                return list(self.arguments)
+            case "getArg", [int(index)]:
+                return self.arguments[self._within_bounds(index)]
+            case "setArg", [int(index), value]:
+                argument = value if isinstance(value, Argument) else Argument(None)
+                self.arguments[self._within_bounds(index)] = argument
+            case "setArg", _:
+                raise UnreadableError("we cannot tell which argument it replaces")
+            case "setType", [value]:
+                self.set_type(value)
+        return None
+
+    def _within_bounds(self, index: int) -> int:
+        if not 0 <= index < len(self.arguments):
+            raise CrashError(f"reads `getArg({index})`, past the last argument")
+        return index
+
+    def check_count(self, check: CountCheck, numbers: Sequence[Value]) -> None:
+        bounds = [number for number in numbers if isinstance(number, int)]
+        if len(bounds) != len({check.least, check.most} - {None}):
+            raise UnreadableError("we cannot tell how many arguments it wants")
+        count = len(self.arguments)
+        is_too_few = check.least is not None and count < bounds[check.least]
+        if is_too_few or (check.most is not None and count > bounds[check.most]):
+            raise RefusalError
+
+    def check_math(self, check: MathCheck, options: Sequence[Value]) -> None:
+        types = {each.type for each in self.arguments}
+        if len(self.arguments) != check.arguments:
+            raise RefusalError
+        restriction = table().restrictions.get(str(options[0]) if options else check.restriction)
+        if None in options or None in types or restriction is None:
+            raise UnreadableError("we cannot tell which types it wants")
+        given = self.arguments[0].type
+        assert given
+        if given.element not in (*restriction.elements, *restriction.unsure):
+            raise RefusalError
+        # Older versions convert arguments of different types.
+        is_unsure = given.element in restriction.unsure or len(given.sizes) > 1 or len(types) > 1
+        if is_unsure and self.truth_of(None):
+            raise RefusalError
+        self.set_type(Type(given.element) if check.reduces else given)
+
+
+def method_of_type(given: Type, name: str, template: str) -> Value:
+    known = table()
+    if predicate := known.predicates.get(name):
+        return predicate.holds_for(given)
+    if name in ("getAs", "castAs"):
+        dimensions = known.classes.get(template.rpartition("::")[2])
+        return dimensions and len(given.sizes) == dimensions and given
+    if name in known.sizes and known.sizes[name] < len(given.sizes):
+        return given.sizes[known.sizes[name]]
+    return Type(given.element) if name == "getElementType" else None
+
+
+def is_type_function(name: str) -> bool:
+    names = table().names
+    return name in names["same_type"] or name in names["constructors"] or "getTypeSize" in name
+
+
+def type_function(name: str, values: Sequence[Value]) -> Value:
+    """The members of `ASTContext` that compare, make and measure types."""
+    match values:
+        case [Type() as one, Type() as other] if name in table().names["same_type"]:
+            return one == other
+        case [Type(element, ()), int(), *_] if name in table().names["constructors"]:
+            sizes = values[1 : 3 if "Matrix" in name else 2]
+            numbers = tuple(each for each in sizes if isinstance(each, int))
+            return Type(element, numbers) if len(numbers) == len(sizes) else None
+        case [Type(element, ())] if element in table().bits:
+            return table().bits[element] // (8 if name.endswith("InChars") else 1)
+    return None
