@@ -8,7 +8,7 @@ BUILTINS = "clang/include/clang/Basic/Builtins.td"
 SEMA = "clang/lib/Sema/SemaHLSL.cpp"
 CODEGEN = "clang/lib/CodeGen/CGHLSLBuiltins.cpp"
 
-RULES = ("header-*", "builtin-*", "codegen-*", "copied-name")
+RULES = ("header-*", "builtin-*", "codegen-*", "sema-*", "copied-name")
 
 ALIAS = "_HLSL_BUILTIN_ALIAS(__builtin_elementwise_other)\n"
 

@@ -131,7 +131,7 @@ def test_codegen_that_we_cannot_follow_is_unknown_and_excuses_no_op(call):
     ],
 )
 def test_a_sema_case_has_to_check_something(body):
-    files = edited(LLVM, SEMA, "return SemaRef.checkArgCount(Call, 3);", body)
+    files = edited(LLVM, SEMA, "return SemaRef.checkArgCount(Call, 3) || wantChoice(Call);", body)
     files = edited(
         files, SEMA, "bool Sema", "bool nothing(CallExpr *) { return false; }\nbool Sema"
     )

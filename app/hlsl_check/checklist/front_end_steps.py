@@ -73,7 +73,8 @@ def judge_sema(source: LlvmSource, chain: Chain) -> Verdict:
             except UnreadableError as error:
                 return Verdict(State.UNKNOWN, cannot_read(case.file.path, error))
         if definition and not definition.needs_sema_case:
-            if use.via is None and (misfit := _call_that_misfits(source, chain, definition)):
+            is_its_own = use.via is None and not layout().family_of(spelling).is_generic
+            if is_its_own and (misfit := _call_that_misfits(source, chain, definition)):
                 reason = f"Its prototype does not fit `{misfit}`, so `{spelling}` may need a case."
                 return Verdict(State.UNKNOWN, reason, reached=(definition.site,))
             reason = f"`{spelling}` has a fixed prototype, so clang checks its arguments."

@@ -1,6 +1,7 @@
 """Compares a builtin's fixed prototype with the calls that it is for."""
 
 from hlsl_check.source.builtins import Builtin
+from hlsl_check.source.overloads.types import Type
 from hlsl_check.source.prototypes import read_prototype
 from hlsl_check.trace.builtin_calls import BuiltinCall
 
@@ -13,12 +14,20 @@ def prototype_misfit(builtin: Builtin, call: BuiltinCall) -> str | None:
     count = len(call.arguments)
     if count != len(prototype.parameters):
         return f"passes it {count} argument{'s' * (count != 1)}"
-    # A body may mean clang to convert.
-    if not call.is_alias:
-        return None
+
+    def differs(wanted: Type | None, given: Type | None) -> bool:
+        if wanted is None or given is None:
+            return False
+        # A body may well mean clang to change a sign.
+        return wanted != given if call.is_alias else _signed(wanted) != _signed(given)
+
     for wanted, given in zip(prototype.parameters, call.arguments, strict=True):
-        if wanted and given != wanted:
+        if differs(wanted, given):
             return f"passes it `{given}`"
-    if prototype.result and call.result not in (None, prototype.result):
+    if differs(prototype.result, call.result):
         return f"returns `{call.result}`"
     return None
+
+
+def _signed(given: Type) -> Type:
+    return given._replace(element=given.element.removeprefix("u"))

@@ -7,11 +7,10 @@ from hlsl_check.reference.model import Function
 from hlsl_check.reference.signatures import signatures_of
 from hlsl_check.source.header import Declaration
 from hlsl_check.source.overloads.model import Overload, OverloadSet
-from hlsl_check.source.overloads.types import ELEMENTS, Type
+from hlsl_check.source.overloads.types import NUMBERS, Type
 
 # To clang, these are a `uint`.
 _PACKED = {"int8_t4_packed": "uint", "uint8_t4_packed": "uint"}
-_NUMBERS = [each for each in ELEMENTS if each not in _PACKED]
 
 
 def sample_overloads(
@@ -63,7 +62,7 @@ def _instances(function: Function | None, overload: Overload) -> Iterator[Overlo
         return Type(element if given.is_generic else given.element, numbers, given.direction)
 
     # Only DXC can say which types a bare template is meant for.
-    for element in (_NUMBERS if function else ()) if is_generic else [""]:
+    for element in (NUMBERS if function else ()) if is_generic else [""]:
         parameters = tuple(filled(each, element) for each in overload.parameters)
         yield overload._replace(result=filled(overload.result, element), parameters=parameters)
 

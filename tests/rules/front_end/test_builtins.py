@@ -75,16 +75,26 @@ class TestCustomTypeChecking:
                 "  return __builtin_hlsl_new(I, N, Eta);\n}",
                 "warning",
             ),
-            (f"{ALIAS}float frac(float);", "nit"),
         ],
     )
     def test_scalar_floats_need_it(self, declaration, severity, diff_only):
         head = with_builtin(declaration, attributes="NoThrow")
         assert summary(head, diff_only=diff_only) == [("builtin-custom-type-checking", severity)]
 
+    def test_an_alias_draws_a_nit_if_sema_refuses_what_is_promoted(self):
+        head = with_builtin(f"{ALIAS}float frac(float);", attributes="NoThrow")
+        check = "if (Call->getArg(0)->getType()->isDoubleType()) return true;\nreturn more(Call);"
+        head = edited(head, SEMA, "return handle(E);", check)
+        assert summary(head) == [("builtin-custom-type-checking", "nit")]
+
     @pytest.mark.parametrize(
         ("declaration", "prototype"),
         [
+            (f"{ALIAS}float frac(float);", "void(...)"),
+            (
+                "template <class T> T reversebits(T X) { return __builtin_hlsl_new(X); }",
+                "void(...)",
+            ),
             (f"{ALIAS}float3 frac(float3);", "void(...)"),
             (f"{ALIAS}uint reversebits(uint);", "void(...)"),
             (f"{ALIAS}double saturate(double);", "void(...)"),
@@ -175,6 +185,16 @@ class TestCopiedName:
     )
     def test_other_words_draw_nothing(self, code):
         assert summary(edited(small_llvm(), CODEGEN, RETURN, f"{code}\n{RETURN}")) == []
+
+    @pytest.mark.parametrize(
+        ("name", "count"), [("countbits", 1), ("firstbithigh", 0), ("firstbitlow", 0)]
+    )
+    def test_a_case_with_two_labels_may_name_either_and_no_other(self, name, count):
+        check = "    if (SemaRef.checkArgCount(Call, 1) || wantIntegers"
+        head = edited(small_llvm(), SEMA, check, f'assert(Call && "{name} takes one");\n{check}')
+        found = review_of(head)
+        assert [(each.rule, each.suggestion) for each in found] == [("copied-name", None)] * count
+        assert all("`firstbithigh` and `firstbitlow`" in each.message for each in found)
 
     @pytest.mark.parametrize(("helper", "count"), [("emitClip", 1), ("emitOne", 0)])
     def test_a_helper_counts_unless_it_is_shared(self, helper, count):

@@ -44,7 +44,8 @@ PLANTED = [
         r"\1",
     ),
     ("builtin-sema-case", "frac firstbitlow lerp", SEMA, r"(case Builtin::BI\w+_NAME):", r"\1x:"),
-    ("builtin-custom-type-checking", "frac lerp saturate", BUILTINS, *NO_CUSTOM),
+    ("builtin-prototype", "dot4add_u8packed", BUILTINS, r'(_NAME"\];\n.*\n.*")unsigned ', r"\1"),
+    ("builtin-custom-type-checking", "frac lerp rsqrt", BUILTINS, *NO_CUSTOM),
     (
         "builtin-custom-type-checking",
         "ddx ddy fwidth",

@@ -15,9 +15,11 @@ from hlsl_check.rules.front_end._split_labels import split_labels
 from hlsl_check.rules.overloads import overloads_of
 from hlsl_check.source.cpp import Fragment
 from hlsl_check.source.file import Site
+from hlsl_check.source.header import Declaration
 from hlsl_check.source.layout import layout
 from hlsl_check.source.llvm import LlvmSource
 from hlsl_check.source.overloads import read_overloads
+from hlsl_check.source.overloads.model import OverloadSet
 from hlsl_check.source.overloads.types import Type
 from hlsl_check.source.sema import Answer, Outcome, ask_sema
 from hlsl_check.trace.builtin_calls import BuiltinCall, ReadOverloads, builtin_calls
@@ -63,6 +65,15 @@ class Checked:
     def ask(self, arguments: Sequence[Type | None]) -> Answer:
         return ask_sema(self.links.sema, arguments)
 
+    def ask_with(self, call: BuiltinCall, element: str) -> Outcome:
+        """With that element type wherever the call has its first argument's."""
+        first = call.arguments[0]
+        arguments = [
+            Type(element, each.sizes) if each and first and each.element == first.element else each
+            for each in call.arguments
+        ]
+        return self.ask(arguments).outcome
+
 
 FAILURES = (Outcome.REFUSES, Outcome.CRASHES)
 
@@ -77,6 +88,7 @@ class Fault(NamedTuple):
     helpers: Sequence[str] = ()
     edits: tuple[Edit, ...] = ()
     severity: Severity | None = None
+    related: tuple[Site, ...] = ()
 
 
 Finder = Callable[[Checked], Iterable[Fault]]
@@ -84,7 +96,11 @@ Finder = Callable[[Checked], Iterable[Fault]]
 
 @shared
 def checked_builtins(context: Context) -> list[Checked]:
-    read = partial(overloads_of, context)
+    def read(declaration: Declaration) -> OverloadSet | None:
+        site = declaration.site
+        is_in_sight = context.source.can_see(site.path, site.first_line, site.last_line)
+        return overloads_of(context, declaration) if is_in_sight else None
+
     return [
         Checked(context.source, chain, links, read)
         for chain in context.reached_chains
@@ -153,6 +169,7 @@ def _problem(context: Context, checked: Checked, fault: Fault) -> Problem:
         f"{checked.chain.name} {spelling}",
         fault.edits if context.is_changed(places[0]) else (),
         fault.severity,
+        fault.related,
         causes=(*places, *cases, *(each.site for each in checked.chain.front_end.helpers)),
         link=LinkName(StepId.SEMA, spelling),
     )

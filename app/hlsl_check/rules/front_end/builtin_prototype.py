@@ -1,9 +1,10 @@
-"""A builtin's fixed prototype has the types of the overloads that alias it.
+"""A builtin's fixed prototype has the types of the overloads that lead to it.
 
 A fixed prototype takes the place of a Sema case: clang converts the arguments of a direct call to
 its types, and gives the call its result. That is right only if the function has that one
 signature. Otherwise the builtin is `void(...)`, and a Sema case checks it. With
-`CustomTypeChecking`, clang ignores the parameters, so a misfit is only a warning.
+`CustomTypeChecking` clang ignores the parameters, and a body with one signature may mean it to
+convert, so those draw only a warning.
 
 Bad:
 
@@ -48,10 +49,11 @@ def check(context: Context) -> Iterator[Problem]:
 
 def _faults(checked: Checked) -> Iterator[Fault]:
     builtin = checked.links.definition
-    if builtin is None or builtin.is_variadic:
+    if builtin is None or builtin.is_variadic or checked.family.is_generic:
         return
     is_ignored = "CustomTypeChecking" in builtin.attributes and bool(checked.links.sema)
-    if len({call.arguments for call in checked.calls}) > 1:
+    is_overloaded = len({call.arguments for call in checked.calls}) > 1
+    if is_overloaded:
         advice = "No fixed prototype fits all overloads: make it `void(...)`, and check in Sema."
     else:
         advice = "Give it the function's types, or clang converts those of a direct call."
@@ -61,5 +63,6 @@ def _faults(checked: Checked) -> Iterator[Fault]:
                 f"The prototype of `{builtin.spelling}` is `{builtin.prototype}`, but "
                 f"`{call.text}` {misfit}. {advice}"
             )
-            severity = Severity.WARNING if is_ignored else None
+            is_certain = (call.is_alias or is_overloaded) and not is_ignored
+            severity = None if is_certain else Severity.WARNING
             yield Fault(message, f"{call.text} {builtin.prototype}", call, severity=severity)

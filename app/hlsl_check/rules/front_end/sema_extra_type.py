@@ -26,6 +26,7 @@ from hlsl_check.model import Severity
 from hlsl_check.reference.signatures import signatures_of
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.front_end._sema import Checked, Fault, sema_problems
+from hlsl_check.source.file import Site
 from hlsl_check.source.overloads.types import ELEMENTS
 from hlsl_check.source.sema import Outcome
 from hlsl_check.trace.wording import file_name, listed
@@ -45,25 +46,22 @@ def check(context: Context) -> Iterator[Problem]:
 
 
 def _faults(checked: Checked) -> Iterator[Fault]:
-    name = checked.chain.name
-    if checked.family.sema[0] != "sema" or not (checked.calls and checked.is_sound):
+    name, builtin = checked.chain.name, checked.links.definition
+    is_for_hlsl = checked.family.sema[0] == "sema"
+    if not (is_for_hlsl and builtin and builtin.needs_sema_case and checked.is_sound):
         return
     # A body may use a builtin for one of its steps only.
-    call = next((each for each in checked.calls if each.is_alias or each.result), None)
-    first = call.arguments[0] if call and call.arguments else None
-    signatures = [
-        each for each in signatures_of(name) if call and len(each.parameters) == len(call.arguments)
-    ]
-    builtin = checked.links.definition
-    if not (call and first and signatures and builtin and builtin.needs_sema_case):
+    call = next((each for each in checked.calls if each.result and any(each.arguments[:1])), None)
+    if call is None:
         return
-    taken = {element for each in signatures for element in each.parameters[0].element_types}
-    for element, excuses in _TRIED.items():
-        arguments = [
-            each._replace(element=element) if each and each.element == first.element else each
-            for each in call.arguments
-        ]
-        if taken.isdisjoint(excuses) and checked.ask(arguments).outcome is Outcome.ACCEPTS:
+    taken = {
+        element
+        for signature in signatures_of(name)
+        if len(signature.parameters) == len(call.arguments)
+        for element in signature.parameters[0].element_types
+    }
+    for element, excuses in _TRIED.items() if taken else ():
+        if taken.isdisjoint(excuses) and checked.ask_with(call, element) is Outcome.ACCEPTS:
             home = file_name(checked.source.place("sema").home)
             yield Fault(
                 f"Sema lets `{element}` through `{checked.spelling}`, but DXC has `{name}` only "
@@ -71,4 +69,16 @@ def _faults(checked: Checked) -> Iterator[Fault]:
                 f"a case in `{home}`, or they reach the back end.",
                 element,
                 call,
+                related=_shared_case(checked),
             )
+
+
+def _shared_case(checked: Checked) -> tuple[Site, ...]:
+    """For a generic builtin: the case of HLSL's that most of its kind have."""
+    files = checked.source.place("sema").files if checked.family.is_generic else ()
+    groups = [
+        [case for case in group.cases if case.symbol.startswith(checked.family.prefix)]
+        for file in files
+        for group in file.label_groups
+    ]
+    return tuple(case.site for case in max(groups, key=len, default=[])[:1])

@@ -7,15 +7,15 @@ the case, and the helpers in its file, on each overload's types.
 Bad:
 
 ```diff clang/lib/Sema/SemaHLSL.cpp
--    return SemaRef.checkArgCount(Call, 3);
-+    return SemaRef.checkArgCount(Call, 2);
+-    return SemaRef.checkArgCount(Call, 3) || wantChoice(Call);
++    return SemaRef.checkArgCount(Call, 2) || wantChoice(Call);
 ```
 
 Good:
 
 ```diff clang/lib/Sema/SemaHLSL.cpp
--    return SemaRef.checkArgCount(Call, 3);
-+    return SemaRef.checkArgCountRange(Call, 3, 3);
+-    return SemaRef.checkArgCount(Call, 3) || wantChoice(Call);
++    return SemaRef.checkArgCountRange(Call, 3, 3) || wantChoice(Call);
 ```
 """
 
@@ -25,8 +25,10 @@ from collections.abc import Iterator
 from hlsl_check.model import Edit, Severity
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.front_end._sema import FAILURES, Checked, Fault, sema_problems
+from hlsl_check.source.overloads.types import NUMBERS
 from hlsl_check.source.sema import Answer, Outcome
 from hlsl_check.trace.builtin_calls import BuiltinCall
+from hlsl_check.trace.wording import listed
 
 SEVERITY = Severity.ERROR
 
@@ -47,12 +49,12 @@ def _faults(checked: Checked) -> Iterator[Fault]:
             message = f"For `{call.text}`, {lead} {answer.crash}, so clang crashes."
         elif wanted := _other_count(checked, count):
             message = (
-                f"{lead} wants {wanted}, but `{call.text}` passes it {count}. "
-                "The argument count refuses every such call."
+                f"{lead} wants {wanted}, but `{call.text}` passes it {count}, so clang "
+                "refuses every such call."
             )
             edits = _with_count(checked, answer, count)
         else:
-            message = _type_message(checked, call, answer)
+            message = _type_message(checked, call)
         yield Fault(message, call.text, call, answer.statement, answer.helpers, edits)
 
 
@@ -77,18 +79,11 @@ def _with_count(checked: Checked, answer: Answer, count: int) -> tuple[Edit, ...
     return (file.edit(*written.span(1), str(count)),)
 
 
-def _type_message(checked: Checked, call: BuiltinCall, answer: Answer) -> str:
-    by = (
-        f", in `{answer.helpers[-1]}`"
-        if answer.helpers and answer.statement and answer.helpers[-1] in answer.statement.code
-        else ""
-    )
-    takers = (
-        "The header declares it and DXC takes it"
-        if checked.chain.facts
-        else "The header declares it"
-    )
+def _type_message(checked: Checked, call: BuiltinCall) -> str:
+    taken = [each for each in NUMBERS if checked.ask_with(call, each) is Outcome.ACCEPTS]
+    instead = f" It accepts {listed(taken)} there." if taken else ""
+    origin = "declares and DXC takes" if checked.chain.facts else "declares"
     return (
-        f"Sema's case for `{checked.spelling}` refuses the types of `{call.text}`{by}. "
-        f"{takers}, so check for the types that the function has."
+        f"Sema's case for `{checked.spelling}` refuses `{call.text}`, which the header {origin}."
+        f"{instead} Check for the types that the function has."
     )

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 INTEGERS_16 = frozenset({"int16_t", "uint16_t"})
 TYPES_16 = INTEGERS_16 | {"half"}
-ELEMENTS = (
+NUMBERS = (
     *("bool", "int16_t", "uint16_t", "int", "uint", "int64_t", "uint64_t"),
-    *("half", "float", "double", "int8_t4_packed", "uint8_t4_packed"),
+    *("half", "float", "double"),
 )
+ELEMENTS = (*NUMBERS, "int8_t4_packed", "uint8_t4_packed")
 
 # A name stands for a size that a template leaves free.
 Sizes = tuple[int | str, ...]

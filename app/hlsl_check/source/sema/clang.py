@@ -84,11 +84,9 @@ class CheckedCall:
             raise UnreadableError("we cannot tell which types it wants")
         given = self.arguments[0].type
         assert given
-        if given.element not in (*restriction.elements, *restriction.unsure):
-            raise RefusalError
         # Older versions convert arguments of different types.
         is_unsure = given.element in restriction.unsure or len(given.sizes) > 1 or len(types) > 1
-        if is_unsure and self.truth_of(None):
+        if self.truth_of(None if is_unsure else given.element not in restriction.elements):
             raise RefusalError
         self.set_type(Type(given.element) if check.reduces else given)
 

@@ -13,6 +13,7 @@ _DECLARED_TYPE = re.compile(
     \s*+ (?: (?: const | constexpr | static ) \s++ )*+
     (?: (?: (?: unsigned | long | short | int ) \b \s*+ )++
       | (?: \w++ (?: {_TEMPLATE_ARGUMENTS} )? (?: :: )? )++ (?= [\s*&] ) )
+    (?! \s*+ && | \s++ [*&] \s )    # not an operator
     (?: [\s*&] | const\b )*+
     (?= \w++ \s*+ (?: [=;,(\[{{] | \Z ) )
     """,
