@@ -81,6 +81,13 @@ def test_model_and_stages_follow_from_the_ops():
 
 
 @pytest.mark.parametrize(
+    ("name", "first"), [("IsHelperLane", (6, 0)), ("QuadAll", (6, 0)), ("Barrier", (6, 8))]
+)
+def test_a_function_starts_where_dxc_emulates_its_op_and_lets_shaders_call_it(name, first):
+    assert functions()[name].shader_model == first
+
+
+@pytest.mark.parametrize(
     ("name", "has_dxil", "has_spirv"),
     [
         ("transpose", True, True),

@@ -60,7 +60,7 @@ def ask(body, arguments):
             "half2",
         ),
         (
-            "for (const Expr *A : TheCall->arguments()) if (A->getType()->isVectorType()) return 1;",
+            "for (Expr *A : TheCall->arguments()) if (A->getType()->isVectorType()) return 1;",
             "int int",
             "int int2",
         ),
@@ -109,11 +109,12 @@ def test_it_tells_what_a_case_accepts(body, accepted, refused):
 )
 def test_it_cannot_tell_what_it_cannot_follow(body):
     answer = ask(body, "int")
-    assert (answer.outcome, answer.keeps_type, answer.result) == (Outcome.CANNOT_TELL, False, None)
+    assert (answer.outcome, answer.result) == (Outcome.CANNOT_TELL, None)
 
 
 def test_a_refusal_is_certain_whatever_an_unknown_check_before_it_says():
-    answer = ask(f"if (elsewhere(TheCall)) return 1; {FIRST} if (notFloat(S, T)) return 1;", "int")
+    body = f"if (elsewhere(TheCall)) return true; {FIRST} if (notFloat(S, T)) return true;"
+    answer = ask(body, "int")
     assert answer.outcome is Outcome.REFUSES
     assert answer.statement.code == "if (notFloat(S, T))"
 

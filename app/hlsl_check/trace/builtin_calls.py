@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -56,7 +57,8 @@ def builtin_calls(chain: Chain, spelling: str, read: ReadOverloads) -> list[Buil
         call = BuiltinCall(text, declaration, overload.parameters, overload.result)
         if call.is_alias:
             calls.append(call)
-        else:
+            continue
+        with suppress(UnreadableError):
             calls += _followed(call, declaration, spelling, helpers, read)
     return calls
 
@@ -132,11 +134,7 @@ def _names_in(head: str) -> list[str]:
 @lru_cache(maxsize=256)
 def _calls_in(body: str) -> list[_WrittenCall]:
     calls = []
-    try:
-        invocations = list(invocations_in(Fragment(CppFile("", body), 0, len(body))))
-    except UnreadableError:
-        return []
-    for call in invocations:
+    for call in invocations_in(Fragment(CppFile("", body), 0, len(body))):
         before = body[: call.whole.start].removesuffix("__detail::").rstrip()
         is_returned = before.endswith("return") and body.startswith(";", call.whole.end)
         arguments = tuple(each.code for each in call.arguments)

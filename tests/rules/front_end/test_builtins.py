@@ -83,7 +83,7 @@ class TestCustomTypeChecking:
 
     def test_an_alias_draws_a_nit_if_sema_refuses_what_is_promoted(self):
         head = with_builtin(f"{ALIAS}float frac(float);", attributes="NoThrow")
-        check = "if (Call->getArg(0)->getType()->isDoubleType()) return true;\nreturn more(Call);"
+        check = "return more(Call) || Call->getArg(0)->getType()->isDoubleType();"
         head = edited(head, SEMA, "return handle(E);", check)
         assert summary(head) == [("builtin-custom-type-checking", "nit")]
 

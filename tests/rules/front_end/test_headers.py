@@ -119,6 +119,9 @@ LOOK_ALIKES = [
     guarded(f"{HALF}float16_t cos(float16_t);"),
     f"_HLSL_WAVE_FUNCTION\n{ALIAS}bool WaveIsFirstLane();",
     f"{WAVE.replace('6.0', '6.6')}bool IsHelperLane();",
+    f"{WAVE}bool IsHelperLane();",
+    f"{WAVE}{CONVERGENT}bool QuadAny(bool);",
+    f"{WAVE.replace('6.0', '6.7')}{CONVERGENT}bool QuadAny(bool);",
     f"{ALIAS}float ddy_fine(float);",
     f"{ALIAS}int abs(int);\nconstexpr uint abs(uint V) {{ return V; }}",
     "/// \\fn K distance(T X, T Y)\n/// \\brief Is length(X - Y).\nfloat distance(float, float);",
@@ -132,6 +135,11 @@ LOOK_ALIKES = [
     fixed_record("dot4add_i8packed", *DOT4, "Availability = SM6_4"),
     fixed_record("Barrier", "Args = [UIntTy, UIntTy]", "IsConvergent = 1", "Availability = SM6_8"),
 ]
+
+
+def test_a_second_wrong_parameter_does_not_hide_absent_unsigned_overloads():
+    found = review_of(f"{WAVE}{ALIAS}{CONVERGENT}int WaveReadLaneAt(int, int);")
+    assert {each.rule for each in found} == {"header-parameter-types", "header-unsigned-overloads"}
 
 
 def cases(table):

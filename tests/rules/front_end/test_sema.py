@@ -48,7 +48,7 @@ def tree():
 
 
 def state_of(files, name, step):
-    (progress,) = status(Analysis(MemoryTree(files)), [name]).progress
+    (progress,) = status(Analysis(MemoryTree(files)), [name]).intrinsics
     return next(each.state for each in progress.steps if each.id is step)
 
 

@@ -23,7 +23,7 @@ from collections.abc import Iterator
 from hlsl_check.model import Severity
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.front_end._builtins import field_site, name_site
-from hlsl_check.rules.front_end._sema import Checked, checked_builtins
+from hlsl_check.rules.front_end._checked import Checked, checked_builtins
 from hlsl_check.source.overloads.types import Type
 from hlsl_check.source.sema import Outcome
 from hlsl_check.trace.builtin_calls import BuiltinCall

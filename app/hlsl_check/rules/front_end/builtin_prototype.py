@@ -27,7 +27,8 @@ from hlsl_check.checklist.prototypes import prototype_misfit
 from hlsl_check.model import Severity, StepId
 from hlsl_check.rules.context import Context, LinkName, Problem
 from hlsl_check.rules.front_end._builtins import field_site
-from hlsl_check.rules.front_end._sema import Checked, Fault, checked_builtins, first_new_fault
+from hlsl_check.rules.front_end._checked import Checked, checked_builtins
+from hlsl_check.rules.front_end._sema import Fault, first_new_fault
 
 SEVERITY = Severity.ERROR
 

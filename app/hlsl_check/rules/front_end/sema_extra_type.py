@@ -25,7 +25,8 @@ from collections.abc import Iterator
 from hlsl_check.model import Severity
 from hlsl_check.reference.signatures import signatures_of
 from hlsl_check.rules.context import Context, Problem
-from hlsl_check.rules.front_end._sema import Checked, Fault, sema_problems
+from hlsl_check.rules.front_end._checked import Checked
+from hlsl_check.rules.front_end._sema import Fault, sema_problems
 from hlsl_check.source.file import Site
 from hlsl_check.source.overloads.types import ELEMENTS
 from hlsl_check.source.sema import Outcome

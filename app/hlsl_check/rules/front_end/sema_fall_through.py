@@ -28,14 +28,8 @@ from collections.abc import Iterator
 
 from hlsl_check.model import Severity
 from hlsl_check.rules.context import Context, Problem
-from hlsl_check.rules.front_end._sema import (
-    FAILURES,
-    Checked,
-    Fault,
-    at_base,
-    checked_builtins,
-    sema_problems,
-)
+from hlsl_check.rules.front_end._checked import FAILURES, Checked, at_base, checked_builtins
+from hlsl_check.rules.front_end._sema import Fault, sema_problems
 from hlsl_check.rules.front_end._split_labels import Split, split_labels
 from hlsl_check.source.cpp import Fragment
 from hlsl_check.source.statements import Kind, read_case

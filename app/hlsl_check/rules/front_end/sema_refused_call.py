@@ -24,7 +24,8 @@ from collections.abc import Iterator
 
 from hlsl_check.model import Edit, Severity
 from hlsl_check.rules.context import Context, Problem
-from hlsl_check.rules.front_end._sema import FAILURES, Checked, Fault, sema_problems
+from hlsl_check.rules.front_end._checked import FAILURES, Checked
+from hlsl_check.rules.front_end._sema import Fault, sema_problems
 from hlsl_check.source.overloads.types import NUMBERS
 from hlsl_check.source.sema import Answer, Outcome
 from hlsl_check.trace.builtin_calls import BuiltinCall
@@ -63,9 +64,9 @@ def _other_count(checked: Checked, count: int) -> str | None:
     if checked.ask([None] * count).outcome is not Outcome.REFUSES:
         return None
     for other in range(_MOST_ARGUMENTS):
-        if checked.ask([None] * other).outcome is not Outcome.REFUSES:
+        if checked.ask([None] * other).outcome not in FAILURES:
             return f"{other} argument{'s' * (other != 1)}"
-    return "another number of arguments"
+    return None
 
 
 def _with_count(checked: Checked, answer: Answer, count: int) -> tuple[Edit, ...]:
@@ -80,7 +81,8 @@ def _with_count(checked: Checked, answer: Answer, count: int) -> tuple[Edit, ...
 
 
 def _type_message(checked: Checked, call: BuiltinCall) -> str:
-    taken = [each for each in NUMBERS if checked.ask_with(call, each) is Outcome.ACCEPTS]
+    tried = NUMBERS if call.arguments else ()
+    taken = [each for each in tried if checked.ask_with(call, each) is Outcome.ACCEPTS]
     instead = f" It accepts {listed(taken)} there." if taken else ""
     origin = "declares and DXC takes" if checked.chain.facts else "declares"
     return (

@@ -28,7 +28,8 @@ from collections.abc import Iterator
 
 from hlsl_check.model import Severity
 from hlsl_check.rules.context import Context, Problem
-from hlsl_check.rules.front_end._sema import Checked, Fault, sema_problems
+from hlsl_check.rules.front_end._checked import Checked
+from hlsl_check.rules.front_end._sema import Fault, sema_problems
 from hlsl_check.source.overloads.types import Type
 from hlsl_check.source.prototypes import read_prototype
 from hlsl_check.source.sema import Answer

@@ -1,0 +1,93 @@
+"""The builtins whose checks a change may affect, and what Sema makes of their calls."""
+
+from collections.abc import Sequence
+from functools import cached_property, partial
+
+from hlsl_check.checklist.prototypes import prototype_misfit
+from hlsl_check.rules.context import Context, shared
+from hlsl_check.rules.overloads import overloads_of
+from hlsl_check.source.header import Declaration
+from hlsl_check.source.layout import layout
+from hlsl_check.source.llvm import LlvmSource
+from hlsl_check.source.overloads import read_overloads
+from hlsl_check.source.overloads.model import OverloadSet
+from hlsl_check.source.overloads.types import Type
+from hlsl_check.source.sema import Answer, Outcome, ask_sema
+from hlsl_check.trace.builtin_calls import BuiltinCall, ReadOverloads, builtin_calls
+from hlsl_check.trace.chain import BuiltinLinks, Chain
+
+FAILURES = (Outcome.REFUSES, Outcome.CRASHES)
+
+
+class Checked:
+    """A function's own builtin, with the calls that its overloads make of it."""
+
+    def __init__(
+        self, source: LlvmSource, chain: Chain, links: BuiltinLinks, read: ReadOverloads
+    ) -> None:
+        self.source, self.chain, self.links, self._read = source, chain, links, read
+        self.spelling = links.spelling
+        self.family = layout().family_of(links.spelling)
+
+    @cached_property
+    def calls(self) -> list[BuiltinCall]:
+        return builtin_calls(self.chain, self.spelling, self._read)
+
+    @cached_property
+    def answers(self) -> list[tuple[BuiltinCall, Answer]]:
+        return [(call, self.ask(call.arguments)) for call in self.calls] if self.links.sema else []
+
+    @property
+    def is_sound(self) -> bool:
+        """Whether we see all its checks, and nothing is wrong with them but what they leave out."""
+        builtin = self.links.definition
+        if builtin is None or any(prototype_misfit(builtin, call) for call in self.calls):
+            return False
+        failures = (answer.outcome in FAILURES for _, answer in self.answers)
+        return self._sees_every_case and not any(failures)
+
+    @property
+    def _sees_every_case(self) -> bool:
+        label = f"BI{self.spelling}"
+        own, generic = self.source.place("sema"), self.source.place("sema-generic")
+        if not self.family.is_generic:
+            # The chain does not list one that is in the code for all languages.
+            return not generic.cases(label)
+        return bool(generic.cases(label) and (own.cases(label) or not own.doubt_about_case(label)))
+
+    def ask(self, arguments: Sequence[Type | None]) -> Answer:
+        return ask_sema(self.links.sema, arguments)
+
+    def ask_with(self, call: BuiltinCall, element: str) -> Outcome:
+        """With that element type wherever the call has its first argument's."""
+        first = call.arguments[0]
+        arguments = [
+            Type(element, each.sizes) if each and first and each.element == first.element else each
+            for each in call.arguments
+        ]
+        return self.ask(arguments).outcome
+
+
+@shared
+def checked_builtins(context: Context) -> list[Checked]:
+    def read(declaration: Declaration) -> OverloadSet | None:
+        site = declaration.site
+        is_in_sight = context.source.can_see(site.path, site.first_line, site.last_line)
+        return overloads_of(context, declaration) if is_in_sight else None
+
+    return [
+        Checked(context.source, chain, links, read)
+        for chain in context.reached_chains
+        for links in chain.front_end.own_builtins
+    ]
+
+
+def at_base(context: Context, checked: Checked) -> Checked | None:
+    if context.sides is None:
+        return None
+    base = context.sides.base
+    chain = base.chain(checked.chain.subject)
+    for links in chain.front_end.own_builtins:
+        if links.spelling == checked.spelling:
+            return Checked(base.source, chain, links, partial(read_overloads, base.source))
+    return None
