@@ -130,7 +130,7 @@ def test_a_refusal_is_certain_whatever_an_unknown_check_before_it_says():
 def test_it_finds_a_crash(body, crash):
     answer = ask(body, "int")
     assert answer.outcome is Outcome.CRASHES
-    assert answer.crash.startswith(crash)
+    assert answer.reason.startswith(crash)
 
 
 def test_it_gives_the_result_type():

@@ -55,7 +55,7 @@ def state_of(files, name, step):
 SLIPS = [
     ("sema-refused-call", "error", "/*Count=*/1", "2", "wants 2 arguments, but `isnan(half)`"),
     ("sema-refused-call", "error", "SemaRef, Call->getArg(0)", "SemaRef, Call->getArg(1)", "past"),
-    ("sema-refused-call", "error", "if (refuseAll", "if (!refuseAll", "refuses `isnan(half)`"),
+    ("sema-refused-call", "error", "if (refuseAll", "if (!refuseAll", "in `refuseAllButFloats`"),
     ("sema-result-type", "error", "Context.BoolTy", "Context.IntTy", "to `int`, but it is `bool`"),
     ("sema-result-type", "warning", RESULT, "", "sets no result type"),
     ("sema-argument-count", "warning", COUNT, "", "with none crashes clang"),
@@ -114,7 +114,7 @@ def test_a_change_to_a_helper_is_blamed_for_what_it_refuses():
     head = edited(tree(), SEMA, "!T->isHalfType() && ", "")
     (found,) = findings(tree(), head, *RULES)
     assert found.line < HELPERS.count("\n")
-    assert "refuses `isnan(half)`" in found.message
+    assert "have `isnan(half)`, but" in found.message
 
 
 def test_a_body_that_uses_the_result_needs_its_type():

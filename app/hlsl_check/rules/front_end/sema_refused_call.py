@@ -34,7 +34,6 @@ from hlsl_check.trace.wording import listed
 SEVERITY = Severity.ERROR
 
 _COUNT = re.compile(r"checkArgCount\s*+\([^()]*,\s*+(\d++)\s*+\)")
-_MOST_ARGUMENTS = 12
 
 
 def check(context: Context) -> Iterator[Problem]:
@@ -42,31 +41,29 @@ def check(context: Context) -> Iterator[Problem]:
 
 
 def _faults(checked: Checked) -> Iterator[Fault]:
-    failures = [(call, answer) for call, answer in checked.answers if answer.outcome in FAILURES]
-    for call, answer in failures:
-        lead, edits = f"Sema's case for `{checked.spelling}`", tuple[Edit, ...]()
-        count = len(call.arguments)
-        if answer.outcome is Outcome.CRASHES:
-            message = f"For `{call.text}`, {lead} {answer.crash}, so clang crashes."
-        elif wanted := _other_count(checked, count):
-            message = (
-                f"{lead} wants {wanted}, but `{call.text}` passes it {count}, so clang "
-                "refuses every such call."
-            )
-            edits = _with_count(checked, answer, count)
-        else:
-            message = _type_message(checked, call)
-        yield Fault(message, call.text, call, answer.statement, answer.helpers, edits)
+    for call, answer in checked.answers:
+        if answer.outcome in FAILURES:
+            edits = _with_count(checked, answer, len(call.arguments)) if answer.reason else ()
+            message = _message(checked, call, answer)
+            yield Fault(message, call.text, call, answer.statement, answer.helpers, edits)
 
 
-def _other_count(checked: Checked, count: int) -> str | None:
-    """How many arguments the case wants, if it refuses that many whatever their types."""
-    if checked.ask([None] * count).outcome is not Outcome.REFUSES:
-        return None
-    for other in range(_MOST_ARGUMENTS):
-        if checked.ask([None] * other).outcome not in FAILURES:
-            return f"{other} argument{'s' * (other != 1)}"
-    return None
+def _message(checked: Checked, call: BuiltinCall, answer: Answer) -> str:
+    case, count = f"Sema's case for `{checked.spelling}`", len(call.arguments)
+    statement = answer.statement.code if answer.statement else ""
+    if answer.outcome is Outcome.CRASHES:
+        return f"For `{call.text}`, {case} {answer.reason}, so clang crashes."
+    if answer.reason or not count or "getNumArgs" in statement:
+        demand = answer.reason or "wants another number of arguments"
+        return f"{case} {demand}, but `{call.text}` passes it {count}, so clang refuses the call."
+    origin = "The header and DXC have" if checked.chain.facts else "The header has"
+    checks = [f", in `{name}`" for name in answer.helpers if name in statement]
+    taken = [each for each in NUMBERS if checked.ask_with(call, each) is Outcome.ACCEPTS]
+    instead = f" It accepts {listed(taken)} there." if taken else ""
+    return (
+        f"{origin} `{call.text}`, but {case} refuses it{''.join(checks[-1:])}."
+        f"{instead} Check for the types that the function has."
+    )
 
 
 def _with_count(checked: Checked, answer: Answer, count: int) -> tuple[Edit, ...]:
@@ -78,14 +75,3 @@ def _with_count(checked: Checked, answer: Answer, count: int) -> tuple[Edit, ...
     if written is None or written[1] == str(count):
         return ()
     return (file.edit(*written.span(1), str(count)),)
-
-
-def _type_message(checked: Checked, call: BuiltinCall) -> str:
-    tried = NUMBERS if call.arguments else ()
-    taken = [each for each in tried if checked.ask_with(call, each) is Outcome.ACCEPTS]
-    instead = f" It accepts {listed(taken)} there." if taken else ""
-    origin = "declares and DXC takes" if checked.chain.facts else "declares"
-    return (
-        f"Sema's case for `{checked.spelling}` refuses `{call.text}`, which the header {origin}."
-        f"{instead} Check for the types that the function has."
-    )

@@ -30,8 +30,8 @@ class Answer(NamedTuple):
     outcome: Outcome
     # The statement of a case that refuses, crashes, or sets the result's type.
     statement: Fragment | None = None
-    # What a crash is, as in "it ...".
-    crash: str = ""
+    # What a crash is, or which count of arguments a refusal wants, as in "it ...".
+    reason: str = ""
     # Whether the call surely keeps its type, which for a direct call is the prototype's.
     keeps_type: bool = False
     # The type that it surely gets otherwise, if it is accepted.

@@ -1,5 +1,6 @@
 """Stands in for clang: the call that a case checks, and the methods of its types."""
 
+import operator
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ Value = object
 
 
 class RefusalError(Exception):
-    """The case reports an error."""
+    """The case reports an error. If that is about the count, the text says so, as in "it ..."."""
 
 
 class CrashError(Exception):
@@ -70,15 +71,21 @@ class CheckedCall:
         bounds = [number for number in numbers if isinstance(number, int)]
         if len(bounds) != len({check.least, check.most} - {None}):
             raise UnreadableError("we cannot tell how many arguments it wants")
-        count = len(self.arguments)
-        is_too_few = check.least is not None and count < bounds[check.least]
-        if is_too_few or (check.most is not None and count > bounds[check.most]):
-            raise RefusalError
+        least, most = (None if each is None else bounds[each] for each in check)
+        self._demand_count(least, most)
+
+    def _demand_count(self, least: int | None, most: int | None) -> None:
+        for bound, words, breaks in (
+            (least, "at least ", operator.lt),
+            (most, "at most ", operator.gt),
+        ):
+            if bound is not None and breaks(len(self.arguments), bound):
+                count = f"{'' if least == most else words}{bound}"
+                raise RefusalError(f"wants {count} argument{'s' * (bound != 1)}")
 
     def check_math(self, check: MathCheck, options: Sequence[Value]) -> None:
         types = {each.type for each in self.arguments}
-        if len(self.arguments) != check.arguments:
-            raise RefusalError
+        self._demand_count(check.arguments, check.arguments)
         restriction = table().restrictions.get(str(options[0]) if options else check.restriction)
         if None in options or None in types or restriction is None:
             raise UnreadableError("we cannot tell which types it wants")
