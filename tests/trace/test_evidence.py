@@ -124,7 +124,7 @@ def test_codegen_that_we_cannot_follow_is_unknown_and_excuses_no_op(call):
         "break;",
         'llvm_unreachable("later");',
         "return false;",
-        "{}",
+        "{ break; }",
         "return nothing(Call);",
         "Call->setType(Type); break;",
         "QualType Type(Other); break;",
