@@ -2,7 +2,8 @@
 
 import re
 
-from hlsl_check.reference.dxil import dxil_ops
+from hlsl_check.expected.declaration import FIRST_SHADER_MODEL
+from hlsl_check.expected.ops import all_ops
 from hlsl_check.reference.model import DxilOp
 from hlsl_check.rules.context import Context
 from hlsl_check.source.target import Target
@@ -13,9 +14,11 @@ TRIPLE = re.compile(r"(?:dxilv1\.(?P<dxil>\d{1,2})-\w*-)?shadermodel6\.(?P<minor
 
 def late_op(context: Context, chain: Chain) -> DxilOp | None:
     """The function's earliest op, if that came after 6.0 and nothing stands in for it before."""
-    opcodes = chain.facts.opcodes if chain.facts and chain.facts.is_direct else ()
-    op = min((dxil_ops()[each] for each in opcodes), key=lambda op: op.shader_model, default=None)
-    if op is None or op.shader_model == (6, 0) or op.translated_shader_model:
+    facts = chain.facts
+    if facts is None or not facts.is_direct:
+        return None
+    op = min(all_ops(facts), key=lambda op: op.shader_model)
+    if op.shader_model == FIRST_SHADER_MODEL or facts.shader_model < op.shader_model:
         return None
     expansion = context.source.place("dx-expansion")
     is_emulated = any(expansion.cases(use.name) for use in chain.routes[Target.DIRECTX].own)
