@@ -75,8 +75,12 @@ SpirvEmitter::processIntrinsicCallExpr(const CallExpr *call) {
 
 SMALL_SPIRV_HEADERS = {
     "include/spirv/unified1/spirv.core.grammar.json": """{
-  "instructions": [{"opname": "OpSway", "opcode": 7, "version": "None", "aliases": ["OpSwayNV"]}],
-  "operand_kinds": [{"kind": "BuiltIn", "enumerants": []}, {"kind": "Capability", "enumerants": []}]
+  "instructions": [{"opname": "OpSway", "opcode": 7, "version": "None", "aliases": ["OpSwayNV"],
+                    "operands": [{"kind": "IdResult"}, {"kind": "IdScope", "name": "Execution"},
+                                 {"kind": "IdRef", "name": "Way 1, Way 2", "quantifier": "*"}]}],
+  "operand_kinds": [
+    {"kind": "BuiltIn", "enumerants": []}, {"kind": "Capability", "enumerants": []},
+    {"kind": "Scope", "enumerants": [{"enumerant": "Near", "value": "0x10", "aliases": ["By"]}]}]
 }""",
     "include/spirv/unified1/extinst.glsl.std.450.grammar.json": '{"instructions": []}',
 }
@@ -106,6 +110,7 @@ def data(tmp_path, monkeypatch):
     folder = tmp_path / "checklists"
     folder.mkdir()
     (folder / "lowering.toml").write_text("")
+    (folder / "spirv_lowering.toml").write_text("")
     (folder / "functions.json").write_text('{"functions": []}')
     monkeypatch.setattr("hlsl_check.cli.refresh.DATA_FOLDER", folder)
     return folder
@@ -177,7 +182,7 @@ def test_a_second_refresh_changes_nothing(small_dxc, data, capsys):
     refreshed_functions(small_dxc, data)
     refreshed_functions(small_dxc, data)
     outcomes = [line.split()[0] for line in capsys.readouterr().out.splitlines()]
-    assert outcomes == ["updated"] * 3 + ["unchanged"] * 3
+    assert outcomes == ["updated"] * 4 + ["unchanged"] * 4
 
 
 def test_spirv_facts(tmp_path, data):
@@ -185,7 +190,11 @@ def test_spirv_facts(tmp_path, data):
     assert main(["refresh", "--spirv-headers", str(headers)]) == 0
     facts = json.loads((data / "spirv.json").read_text())
     assert facts["commit"] == git(headers, "rev-parse", "HEAD")
-    assert facts["instructions"] == [{"name": "OpSway", "number": 7, "aliases": ["OpSwayNV"]}]
+    operands = ["Result", "Execution", "Way 1*"]
+    assert facts["instructions"] == [
+        {"name": "OpSway", "number": 7, "aliases": ["OpSwayNV"], "operands": operands}
+    ]
+    assert facts["enums"] == {"Scope": {"Near": 16, "By": 16}}
 
 
 def test_a_wrong_folder_is_refused(small_dxc, tmp_path, refusal):

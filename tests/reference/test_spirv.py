@@ -1,3 +1,4 @@
+from hlsl_check.expected.spirv import functions_with, spirv_names, spirv_variants
 from hlsl_check.reference.spirv import spirv_grammar
 
 
@@ -19,3 +20,27 @@ def test_built_ins_and_glsl_instructions():
 
 def test_a_capability_implies_others_through_a_chain():
     assert spirv_grammar().implied_by("Geometry") == {"Geometry", "Shader", "Matrix"}
+
+
+def test_a_function_has_a_variant_for_each_instruction():
+    integer, floating = spirv_variants("WavePrefixSum")
+    assert (integer.name, integer.types) == ("OpGroupNonUniformIAdd", ("signed", "unsigned"))
+    assert (floating.name, floating.types) == ("OpGroupNonUniformFAdd", ("float",))
+    assert integer.constants == {"Execution": ("Subgroup", 3), "Operation": ("ExclusiveScan", 2)}
+
+
+def test_a_built_in_a_glsl_instruction_and_a_formula():
+    [built_in], [glsl] = spirv_variants("InstanceIndex"), spirv_variants("frac")
+    assert (built_in.name, built_in.is_built_in, built_in.is_glsl) == ("InstanceId", True, False)
+    assert (glsl.name, glsl.types, glsl.is_glsl) == ("Fract", (), True)
+    assert spirv_variants("lit") == ()
+
+
+def test_flags_add_up():
+    [barrier] = spirv_variants("GroupMemoryBarrier")
+    assert barrier.constants["Semantics"].value == 0x108
+
+
+def test_names_include_aliases_and_alternatives():
+    assert "OpDemoteToHelperInvocationEXT" in spirv_names("clip")
+    assert functions_with("FindUMsb") == ["firstbithigh"]

@@ -1,6 +1,6 @@
 """Regenerate the facts under checklists/ from a git checkout of DXC or of SPIRV-Headers.
 
-Categories, issue numbers and lowering.toml are kept. The DXC checkout's utils/hct/hctdb.py
+Categories, issue numbers and the TOML files are kept. The DXC checkout's utils/hct/hctdb.py
 is run, so use one that you trust.
 
 examples:

@@ -17,7 +17,7 @@ _FUNCTION_KEYS = {
     "stages": list,
     "dxil": bool,
 }
-_TOML_TYPE_NAMES = {list: "an array", dict: "a table", bool: "true or false"}
+_TOML_TYPE_NAMES = {list: "an array", dict: "a table", bool: "true or false", str: "a name"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,29 +30,35 @@ class Corrections:
 
 def parse_corrections(text: str, ops: Collection[str], functions: Collection[str]) -> Corrections:
     """Refuses a name that DXC does not have, as its correction would be lost without a word."""
-    try:
-        tables = tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{CORRECTIONS_FILE} is not valid TOML: {error}") from None
+    tables = parse_toml(text)
     require_known("table", tables, ("later_overloads", "functions"))
     corrections = Corrections(tables.get("later_overloads", {}), tables.get("functions", {}))
     require_known("op", corrections.later_overloads, ops)
     require_known("function", corrections.functions, functions)
     for name, correction in corrections.functions.items():
-        _require_type(name, correction, dict)
+        require_type(name, correction, dict)
         require_known("key", correction, _FUNCTION_KEYS)
         for key, value in correction.items():
-            _require_type(f"{name}.{key}", value, _FUNCTION_KEYS[key])
+            require_type(f"{name}.{key}", value, _FUNCTION_KEYS[key])
         require_known("op", correction.get("own_ops", []) + correction.get("other_ops", []), ops)
     return corrections
 
 
-def require_known(kind: str, names: Iterable[str], known: Collection[str]) -> None:
+def parse_toml(text: str, file: str = CORRECTIONS_FILE) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{file} is not valid TOML: {error}") from None
+
+
+def require_known(
+    kind: str, names: Iterable[str], known: Collection[str], file: str = CORRECTIONS_FILE
+) -> None:
     for name in names:
         if name not in known:
-            raise InputError(f"{CORRECTIONS_FILE} names an unknown {kind}: {name}")
+            raise InputError(f"{file} names an unknown {kind}: {name}")
 
 
-def _require_type(key: str, value: object, expected: type) -> None:
+def require_type(key: str, value: object, expected: type, file: str = CORRECTIONS_FILE) -> None:
     if not isinstance(value, expected):
-        raise InputError(f"in {CORRECTIONS_FILE}, {key} must be {_TOML_TYPE_NAMES[expected]}")
+        raise InputError(f"in {file}, {key} must be {_TOML_TYPE_NAMES[expected]}")

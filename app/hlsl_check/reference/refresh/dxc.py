@@ -12,8 +12,10 @@ from hlsl_check.reference.refresh.functions import FunctionFacts
 from hlsl_check.reference.refresh.hctdb import read_tables
 from hlsl_check.reference.refresh.ops import op_rows
 from hlsl_check.reference.refresh.signatures import signature_row, type_sets
+from hlsl_check.reference.refresh.spirv_functions import spirv_function_facts
 from hlsl_check.reference.refresh.upstream import Upstream
 from hlsl_check.reference.signatures import SIGNATURES_FILE
+from hlsl_check.reference.spirv_functions import SPIRV_FUNCTIONS_FILE
 
 # The fields of functions.json that a maintainer edits, and their values for a new function.
 _EDITED_FIELDS = {"category": "Other", "issue": None}
@@ -50,10 +52,13 @@ def dxc_fact_files(root: Path, data_folder: Path) -> dict[str, str]:
     declarations = [each for group in tables.declarations.values() for each in group]
     sets = type_sets(dxc, declarations)
     signatures = [signature_row(declaration, sets) for declaration in declarations]
+    spirv_names = [row["name"] for row in functions if row["spirv"]]
+    spirv = spirv_function_facts(dxc, spirv_names, data_folder)
     return {
         OPS_FILE: fact_file(commit=commit, reserved=reserved, ops=rows),
         FUNCTIONS_FILE: fact_file(commit=commit, functions=functions),
         SIGNATURES_FILE: fact_file(commit=commit, type_sets=sets, signatures=signatures),
+        SPIRV_FUNCTIONS_FILE: fact_file(commit=commit, **spirv),
     }
 
 

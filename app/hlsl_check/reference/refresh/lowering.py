@@ -35,7 +35,7 @@ class LoweringTable:
         code = dxc.read_code(LOWERING)
         self._dxc = dxc
         self._rows = {name: (translator, op) for name, translator, op in _TABLE_ROW.findall(code)}
-        self._bodies = _function_bodies(code)
+        self._bodies = function_bodies(code)
 
     def lowering_of(self, intrinsics: Collection[str]) -> LoweredOps:
         """Of a function, given the `IOP_` names of its signed and unsigned variants.
@@ -63,7 +63,7 @@ class LoweringTable:
 
 def spirv_intrinsics(dxc: Upstream) -> frozenset[str]:
     """The `IOP_` names that the SPIR-V emitter has a case for, other than to report an error."""
-    switch = _function_bodies(dxc.read_code(SPIRV_EMITTER)).get("processIntrinsicCallExpr")
+    switch = function_bodies(dxc.read_code(SPIRV_EMITTER)).get("processIntrinsicCallExpr")
     if not switch:
         raise dxc.not_understood(SPIRV_EMITTER, "it has no processIntrinsicCallExpr")
     labels = "".join(cases for cases, error in _CASES.findall(switch) if not error)
@@ -87,7 +87,7 @@ def enum_values(dxc: Upstream) -> dict[str, int]:
     return values
 
 
-def _function_bodies(code: str) -> dict[str, str]:
+def function_bodies(code: str) -> dict[str, str]:
     bodies: dict[str, str] = {}
     for name, body in _DEFINITION.findall(re.sub(r"\n\s*\n", "\n", code)):
         # Overloads share a name, and a call does not show which one it reaches.

@@ -1,0 +1,71 @@
+"""The SPIR-V instructions or built-in that a function owes, and the constants that they take."""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import NamedTuple
+
+from hlsl_check.reference.spirv import Entry, spirv_grammar
+from hlsl_check.reference.spirv_functions import ANY_TYPE, spirv_functions
+
+
+class Constant(NamedTuple):
+    # As the grammar names it: `Subgroup`, `AcquireRelease|WorkgroupMemory`. Else the number.
+    name: str
+    value: int
+
+
+class SpirvVariant(NamedTuple):
+    """One way in which DXC lowers a function, such as that for unsigned operands."""
+
+    # An instruction, one of GLSL.std.450, or a built-in that is loaded.
+    entry: Entry
+    # Of `float`, `signed` and `unsigned`. Empty if it serves every type.
+    types: tuple[str, ...]
+    # By the operand's name in the grammar: `Execution`, `Memory`, `Semantics`, `Operation`...
+    constants: Mapping[str, Constant]
+
+    @property
+    def name(self) -> str:
+        return self.entry.name
+
+    @property
+    def is_built_in(self) -> bool:
+        return self.name in spirv_grammar().built_ins
+
+    @property
+    def is_glsl(self) -> bool:
+        return self.name in spirv_grammar().glsl_instructions
+
+
+@cache
+def spirv_variants(function: str) -> tuple[SpirvVariant, ...]:
+    """None if DXC emits a formula for it, or nothing. A type that no variant has is a formula."""
+    facts = spirv_functions().get(function)
+    if facts is None:
+        return ()
+    grammar = spirv_grammar()
+    constants = {
+        operand: Constant(str(constant), grammar.value_of(operand, constant))
+        for operand, constant in facts.constants.items()
+    }
+    types: dict[str, list[str]] = {facts.built_in: []} if facts.built_in else {}
+    for type_, instruction in facts.instructions.items():
+        types.setdefault(instruction, []).extend([] if type_ == ANY_TYPE else [type_])
+    return tuple(
+        SpirvVariant(entry, tuple(types[name]), constants)
+        for name in types
+        if (entry := grammar.entry(name))
+    )
+
+
+def spirv_names(function: str) -> tuple[str, ...]:
+    """Every name of its variants, and of what DXC emits instead under other options."""
+    facts = spirv_functions().get(function)
+    alternatives = map(spirv_grammar().entry, facts.alternatives if facts else ())
+    entries = [*(variant.entry for variant in spirv_variants(function)), *alternatives]
+    return tuple(name for entry in entries if entry for name in (entry.name, *entry.aliases))
+
+
+def functions_with(name: str) -> list[str]:
+    """The functions for which DXC emits this instruction or built-in."""
+    return [function for function in spirv_functions() if name in spirv_names(function)]
