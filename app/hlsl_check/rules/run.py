@@ -159,4 +159,11 @@ class _Owners:
         if tests := [site.path for site in sites if site.path.endswith(TEST_SUFFIXES)]:
             context = self._context
             names += map(str, context.tests.functions_named_by(tests, context.reached_chains))
+            names = names or list(self._tested_by(problem))
         return tuple(dict.fromkeys(names))
+
+    def _tested_by(self, problem: Problem) -> Iterator[str]:
+        """For a test that is named after no function, such as `fmax.ll`."""
+        for chain in self._context.reached_chains:
+            if any(map(problem.lies_on, self._context.analysis.test_links(chain.subject))):
+                yield chain.name

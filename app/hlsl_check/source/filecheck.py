@@ -23,7 +23,7 @@ _PREFIX_OPTION = re.compile(r"-check-prefix(?:es)?[= ]\s*+[\"']?([\w,-]++)")
 _NO_CHECK = re.compile(
     r"(?<!T)RUN|REQUIRES|UNSUPPORTED|XFAIL|DEFINE|^COM$|NOTE|TODO|FIXME|XXX|DISABLE|SKIP|^X-?CHECK"
 )
-_LOOKS_LIKE_OUTPUT = re.compile(r"\[\[|\{\{|[%@][\w.]|^\s*+(?:Op[A-Z]|(?:ret|call|define) )")
+LOOKS_LIKE_OUTPUT = re.compile(r"\[\[|\{\{|[%@][\w.]|^\s*+(?:Op[A-Z]|(?:ret|call|define) )")
 
 
 class CheckLine(NamedTuple):
@@ -38,6 +38,14 @@ class CheckLine(NamedTuple):
     @property
     def site(self) -> Site:
         return self.test.site(self.prefix, self.span[0])
+
+    @property
+    def word(self) -> str:
+        return f"{self.prefix}-{self.suffix}" if self.suffix else self.prefix
+
+    @property
+    def pattern_start(self) -> int:
+        return self.span[1] - len(self.pattern)
 
 
 def check_lines(test: LitTest) -> Iterator[CheckLine]:
@@ -64,7 +72,7 @@ def checks_output(test: LitTest) -> bool:
 def _is_meant_as_check(word: str, pattern: str) -> bool:
     if not word.isupper() or _NO_CHECK.search(word):
         return False
-    return bool(SUFFIX.search(word) or "CHECK" in word or _LOOKS_LIKE_OUTPUT.search(pattern))
+    return bool(SUFFIX.search(word) or "CHECK" in word or LOOKS_LIKE_OUTPUT.search(pattern))
 
 
 def prefixes_in_use(test: LitTest) -> set[str]:

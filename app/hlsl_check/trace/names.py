@@ -6,7 +6,7 @@ a function whose chain does not reach them yet.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cache, lru_cache
 
 from hlsl_check.source.layout import layout
@@ -40,6 +40,18 @@ def snake_case(name: str) -> str:
 def intrinsic_stem(function: str) -> str:
     """What follows `int_dx_`. Reviewers ask for `wave_reduce_sum`, not `wave_active_sum`."""
     return _REDUCTION.sub("wave_reduce_", snake_case(function))
+
+
+def signedness(intrinsic: str, family: Collection[str]) -> str | None:
+    """Whether it is the `signed` or the `unsigned` one of a pair: `smax` and `umax`."""
+    if not _signed_forms(intrinsic).isdisjoint(family):
+        return "unsigned"
+    return "signed" if any(intrinsic in _signed_forms(each) for each in family) else None
+
+
+def _signed_forms(name: str) -> set[str]:
+    places = [at for at, letter in enumerate(name[:_LONGEST_NAME]) if letter == "u"]
+    return {name[:at] + letter + name[at + 1 :] for at in places for letter in ("", "s", "i")}
 
 
 class Namesakes:

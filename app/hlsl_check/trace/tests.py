@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from hlsl_check.model import StepId
@@ -29,9 +30,14 @@ class TestUse(NamedTuple):
     site: Site
 
 
+# Whether a test counts, given whether it is in the usual folder.
+_Accepts = Callable[[TestUse, bool], bool]
+
+
 class TestFinder:
     def __init__(self, tracer: Tracer) -> None:
         self._tracer = tracer
+        self._found: dict[tuple[Subject, StepId, tuple[str, ...]], list[TestUse]] = {}
 
     def codegen_tests(self, chain: Chain) -> list[TestUse]:
         """Those written in C can call only its target builtins."""
@@ -49,7 +55,7 @@ class TestFinder:
                 or (is_usual and any(f".{name}" in test.text for name in dotted))
             )
 
-        return self._find(StepId.CODEGEN_TEST, _front_end_names(chain), accepts)
+        return self._find(chain, StepId.CODEGEN_TEST, _front_end_names(chain), accepts)
 
     def sema_tests(self, chain: Chain) -> list[TestUse]:
         def accepts(use: TestUse, _: bool) -> bool:
@@ -62,7 +68,7 @@ class TestFinder:
                 return True
             return not test.error_lines.isdisjoint(test.call_lines(use.callee))
 
-        return self._find(StepId.SEMA_TEST, _front_end_names(chain), accepts)
+        return self._find(chain, StepId.SEMA_TEST, _front_end_names(chain), accepts)
 
     def back_end_tests(self, chain: Chain, target: Target, intrinsic: str) -> list[TestUse]:
         """Those that lower the intrinsic, and those that expect its lowering to fail."""
@@ -98,7 +104,7 @@ class TestFinder:
         is_generic_lowering = target is Target.SPIRV and any(
             use.name == intrinsic and not use.lowering.cases for use in chain.routes[target].own
         )
-        return self._find(step, [intrinsic], accepts)
+        return self._find(chain, step, [intrinsic], accepts)
 
     def named_back_end_tests(self, chain: Chain, target: Target) -> list[TestUse]:
         """For a function with no intrinsic of its own, which only a test's name can point to."""
@@ -111,6 +117,20 @@ class TestFinder:
             if test.is_enabled and checks_output(test) and _runs_back_end(test, target, True)
         ]
 
+    def named_tests(self, chain: Chain) -> list[LitTest]:
+        """Those in the usual folders that bear its name, whatever they call."""
+        keys = own_keys(chain) if chain.front_end.declarations else ()
+        paths = {path for key in keys for path in self._usual_paths_by_key.get(key, ())}
+        return self._tracer.source.read_tests(sorted(paths))
+
+    @cached_property
+    def _usual_paths_by_key(self) -> dict[str, list[str]]:
+        by_key = defaultdict(list)
+        for suite in self._tracer.source.suites.values():
+            for path in suite.usual.paths:
+                by_key[_key_of(path)].append(path)
+        return by_key
+
     def functions_named_by(
         self, paths: Iterable[str], chains: Iterable[Chain]
     ) -> dict[Subject, list[str]]:
@@ -121,7 +141,7 @@ class TestFinder:
                 path.rpartition("/")[0] in suite.layout.usual
                 for suite in self._tracer.source.suites.values()
             ):
-                by_key[test_key(path.rpartition("/")[2].rpartition(".")[0])].append(path)
+                by_key[_key_of(path)].append(path)
         named = {
             chain.subject: [path for key in sorted(own_keys(chain)) for path in by_key.get(key, ())]
             for chain in chains
@@ -130,8 +150,15 @@ class TestFinder:
         return {subject: paths for subject, paths in named.items() if paths}
 
     def _find(
-        self, step: StepId, callees: Iterable[str], accepts: Callable[[TestUse, bool], bool]
+        self, chain: Chain, step: StepId, callees: Sequence[str], accepts: _Accepts
     ) -> list[TestUse]:
+        """The steps and several rules all ask for the same tests."""
+        key = (chain.subject, step, tuple(callees))
+        if key not in self._found:
+            self._found[key] = self._search(step, callees, accepts)
+        return list(self._found[key])
+
+    def _search(self, step: StepId, callees: Sequence[str], accepts: _Accepts) -> list[TestUse]:
         suite = self._tracer.source.suites[step]
         found = [use for use in _uses(suite.usual, callees) if accepts(use, True)]
         if not any(_is_enough(use, step) for use in found):
@@ -157,6 +184,10 @@ def own_keys(chain: Chain) -> set[str]:
     """What the function's tests may be named after."""
     intrinsics = [use.name for route in chain.routes.values() for use in route.own]
     return set(map(name_key, [*_front_end_names(chain), *intrinsics]))
+
+
+def _key_of(path: str) -> str:
+    return test_key(path.rpartition("/")[2].rpartition(".")[0])
 
 
 def _front_end_names(chain: Chain) -> list[str]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from hlsl_check.expected.ops import own_ops
 from hlsl_check.reference.dxil import dxil_ops
-from hlsl_check.reference.model import DxilOp
+from hlsl_check.reference.model import DxilOp, Function
 from hlsl_check.rules.context import Context
 from hlsl_check.source.lit import LitTest
 from hlsl_check.source.suites import names_of
@@ -43,7 +43,22 @@ class TestedOps:
         numbered = dxil_ops().get(call.opcode)
         if numbered is None or OpCall.of(numbered) != call:
             return False
-        return numbered in self._reached.ops or not self._reached.is_all
+        if numbered in self._reached.ops or not self._reached.is_all:
+            return True
+        # Then it is the lowering that differs from DXC's.
+        return bool(self.functions_with(numbered))
+
+    def functions_with(self, op: DxilOp) -> list[str]:
+        """Of those whose intrinsics the test calls, the ones that DXC lowers to the op."""
+        return [function.name for function in self._functions if op.opcode in function.opcodes]
+
+    @cached_property
+    def _functions(self) -> list[Function]:
+        declared, identifier = self._analysis.source.intrinsics, self._analysis.op_identifier
+        callees = sorted(self._test.callees) if self._test.is_ir else ()
+        names = dict.fromkeys(name for each in callees for name in names_of(each, declared))
+        owners = (identifier.functions_of(name) for name in filter(self._has_lowering, names))
+        return list({each.name: each for functions in owners for each in functions}.values())
 
     def meant_by(self, call: OpCall) -> DxilOp | None:
         """For a call that is not right. None unless one op is evidently meant."""
@@ -85,8 +100,10 @@ class TestedOps:
                 lowering = analysis.tracer.lowering(name, Target.DIRECTX)
                 ops = [op for op in map(identifier.op_of, lowering.all_ops) if op]
                 is_mapped = lowering.way is Way.OP_RECORD and not self._is_rewritten(name)
+                # Arithmetic is lowered in one place, but a resource access in several passes.
+                is_known = is_mapped or (lowering.is_finished and _is_arithmetic(ops))
                 is_in_sight = analysis.source.place("dx-expansion").is_in_sight
-                return _Reached(ops, is_all=bool(ops) and is_mapped and is_in_sight)
+                return _Reached(ops, is_all=bool(ops) and is_known and is_in_sight)
         # No record maps it yet, or a diff does not show one.
         for name in filter(Target.DIRECTX.owns, names):
             if functions := identifier.namesakes_of(name):
@@ -99,3 +116,7 @@ class TestedOps:
     def _is_rewritten(self, intrinsic: str) -> bool:
         place = self._analysis.source.place
         return any(place(name).cases(intrinsic) for name in ("dx-expansion", "dx-lowering"))
+
+
+def _is_arithmetic(ops: list[DxilOp]) -> bool:
+    return all(op.attribute == "ReadNone" and "res" not in (op.result, *op.arguments) for op in ops)

@@ -1,8 +1,9 @@
-"""The `dx.op` call that a test expects has the op's class and opcode.
+"""The `dx.op` call that a test expects has the op's class, opcode and constants.
 
 A test is often written from the compiler's output, so it repeats the mistakes of the record and
-passes. The intrinsic that the test calls says which op is meant. A line that no RUN line checks is
-left alone, and so is a class or a number that is a FileCheck pattern or variable.
+passes. The intrinsic that the test calls says which op is meant, and which constants, such as the
+kind and the sign of a wave op. A line that no RUN line checks is left alone, and so is a class or a
+number that is a FileCheck pattern or variable.
 
 Bad:
 
@@ -36,6 +37,7 @@ from hlsl_check.reference.dxil import dxil_ops, is_newer_than_tables
 from hlsl_check.reference.dxil_names import is_struct
 from hlsl_check.reference.model import DxilOp
 from hlsl_check.rules.context import Context, Problem
+from hlsl_check.rules.dxil._test_constants import wrong_constants
 from hlsl_check.rules.dxil._tested import OpCall, TestedOps
 from hlsl_check.source.filecheck import check_lines
 from hlsl_check.source.lit import LitTest
@@ -60,10 +62,12 @@ def check(context: Context) -> Iterator[Problem]:
         tested = TestedOps(context, test, expected)
         for call, places in expected.items():
             changed = [each for each in places if context.is_changed(test.site("", each.start()))]
-            if not changed or tested.is_right(call) or _may_be_newer(call):
+            if not changed or _may_be_newer(call):
                 continue
-            if meant := tested.meant_by(call):
-                yield _problem(test, changed, meant)
+            if tested.is_right(call):
+                yield from wrong_constants(context.analysis, test, dxil_ops()[call.opcode], changed)
+            elif meant := tested.meant_by(call):
+                yield _problem(test, changed, meant, tested.functions_with(meant))
             elif not is_newer_than_tables(call.opcode):
                 site = test.site(call.op_class, changed[0].start())
                 yield Problem(site, _mismatch(call), f"{call.op_class} {call.opcode}")
@@ -94,12 +98,16 @@ def _mismatch(call: OpCall) -> str:
     return f"{expects} with {call.opcode}, `{numbered.name}`, but calls no intrinsic of that op."
 
 
-def _problem(test: LitTest, calls: list[re.Match[str]], meant: DxilOp) -> Problem:
+def _problem(
+    test: LitTest, calls: list[re.Match[str]], meant: DxilOp, functions: list[str]
+) -> Problem:
     first = calls[0]
     # As an `i32` prints.
     number = meant.opcode - 2**32 * (meant.opcode >= 2**31)
+    whose = f", the op of `{functions[0]}`," if len(functions) == 1 else ""
+    whose = "" if functions == [meant.name] else whose
     message = (
-        f"In DXC, `{meant.name}` is `dx.op.{meant.op_class}` with opcode {number}. "
+        f"In DXC, `{meant.name}`{whose} is `dx.op.{meant.op_class}` with opcode {number}. "
         f"The test expects `dx.op.{first['op_class']}` with {first['opcode']}."
     )
     edits = tuple(

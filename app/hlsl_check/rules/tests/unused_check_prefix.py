@@ -39,8 +39,10 @@ from itertools import islice
 
 from hlsl_check.model import Severity
 from hlsl_check.rules.blame import first_losing
+from hlsl_check.rules.checks._unchecked import explained_lines
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.tests._scope import tests_in_scope, whole_test
+from hlsl_check.source.directives import misspellings
 from hlsl_check.source.file import Site
 from hlsl_check.source.filecheck import (
     SUFFIX,
@@ -73,7 +75,9 @@ def _problems(context: Context, test: LitTest) -> Iterator[Problem]:
     dropped = {*prefixes_named(removed), *(["CHECK"] if "FileCheck" in removed else [])}
     for prefix, sites in unused.items():
         changed = next(filter(context.is_changed, sites), None)
-        if changed or prefix in dropped:
+        if not (changed or prefix in dropped):
+            continue
+        if explained_lines(context).isdisjoint((site.path, site.line) for site in sites):
             lines = "this line is" if len(sites) == 1 else f"its {len(sites)} lines are"
             reason, advice = _explanation(prefix, sorted(prefixes_in_use(test)))
             yield Problem(
@@ -109,8 +113,11 @@ def _advice(prefix: str, in_use: list[str]) -> str:
 def _unused(test: LitTest) -> dict[str, list[Site]]:
     # A RUN line that is turned off for now still explains its checks.
     explained = set(prefixes_named(test.text))
+    lines = [each for each in check_lines(test) if not each.is_in_use]
+    # `mistyped-check` and `filecheck-error` say more about these.
+    misspelt = {test.line_at(each.span[0]) for each in misspellings(test)} if lines else set()
     sites = defaultdict(list)
-    for line in check_lines(test):
-        if not line.is_in_use and line.prefix not in explained:
+    for line in lines:
+        if line.prefix not in explained and line.site.line not in misspelt:
             sites[line.prefix].append(line.site)
     return sites

@@ -1,0 +1,46 @@
+"""Which functions have their tests judged, and which faults a change is to blame for."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from hlsl_check.analysis import Analysis
+from hlsl_check.rules.context import Context, Problem, shared
+from hlsl_check.rules.tests._scope import whole_test
+from hlsl_check.source.lit import is_test_path
+from hlsl_check.trace.chain import Chain
+
+# Finds the faults in the tests of one function. Each lies in a test.
+Judge = Callable[[Analysis, Chain], Iterable[Problem]]
+
+
+def new_problems(context: Context, judge: Judge) -> Iterator[Problem]:
+    """In a review, those that the base did not have: any line of a test may bring one about."""
+    for chain in _tested_chains(context):
+        found = judge(context.analysis, chain)
+        problems = [
+            each for each in found if context.is_edited(each.site.path) or not context.sides
+        ]
+        known = _at_base(context, judge, chain) if problems else set()
+        for problem in problems:
+            if (problem.site.path, problem.topic) not in known:
+                tests = context.source.read_tests([problem.site.path])
+                yield problem._replace(causes=(*map(whole_test, tests), *problem.causes))
+
+
+@shared
+def _tested_chains(context: Context) -> list[Chain]:
+    if context.change is None:
+        return context.chains
+    if not any(map(is_test_path, context.change.files)):
+        return []
+    return list(context.reached_chains)
+
+
+def _at_base(context: Context, judge: Judge, chain: Chain) -> set[tuple[str, str]]:
+    if context.sides is None:
+        return set()
+    base, known = context.sides.base, set()
+    for problem in judge(base, base.chain(chain.subject)):
+        # The change may rename the test.
+        file = context.sides.file_from(problem.site.path)
+        known.add((file.path if file else problem.site.path, problem.topic))
+    return known

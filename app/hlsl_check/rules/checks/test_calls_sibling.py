@@ -1,0 +1,87 @@
+"""A test that is named after a function calls that function, and not a sibling in its place.
+
+A test that is copied from a sibling's still passes with the sibling's calls in it, and proves
+nothing of the new function. It is an error if the test never calls its own function, and a warning
+if only some of its cases do not. A case that is named after what it calls is left alone.
+
+Bad:
+
+```hlsl clang/test/SemaHLSL/BuiltIns/isnan-errors.hlsl
+// RUN: %clang_cc1 -finclude-default-header -triple dxil-pc-shadermodel6.6-library -verify %s
+bool too_few() { return __builtin_hlsl_any(); }
+// expected-error@-1 {{too few arguments to function call}}
+```
+
+Good:
+
+```hlsl clang/test/SemaHLSL/BuiltIns/isnan-errors.hlsl
+// RUN: %clang_cc1 -finclude-default-header -triple dxil-pc-shadermodel6.6-library -verify %s
+bool too_few() { return __builtin_hlsl_elementwise_isnan(); }
+// expected-error@-1 {{too few arguments to function call}}
+```
+"""
+
+from collections.abc import Iterator
+
+from hlsl_check.analysis import Analysis
+from hlsl_check.model import Severity
+from hlsl_check.rules.checks._callees import Callees
+from hlsl_check.rules.checks._judged import new_problems
+from hlsl_check.rules.context import Context, Problem
+from hlsl_check.source.lit import LitTest
+from hlsl_check.source.lit_functions import functions_in
+from hlsl_check.trace.chain import Chain
+from hlsl_check.trace.names import name_key
+
+SEVERITY = Severity.ERROR
+
+
+def check(context: Context) -> Iterator[Problem]:
+    yield from new_problems(context, _problems)
+
+
+def _problems(analysis: Analysis, chain: Chain) -> Iterator[Problem]:
+    for test in analysis.tests.named_tests(chain):
+        callees = Callees(analysis, chain, test)
+        if not (test.is_enabled and analysis.source.can_see(test.path) and callees.siblings):
+            continue
+        if callees.own:
+            yield from _stray_cases(chain, test, callees)
+            continue
+        callee, sibling = next(iter(callees.siblings.items()))
+        yield Problem(
+            test.site(callee, test.offset_of(test.line_naming(callee) or 1)),
+            f"This test is named after `{chain.name}`, but never calls it. "
+            f"It calls {_described(callee, sibling)}, so it tests that instead.",
+            topic=f"{chain.name} {sibling}",
+        )
+
+
+def _stray_cases(chain: Chain, test: LitTest, callees: Callees) -> Iterator[Problem]:
+    own_lines = {line for callee in callees.own for line in test.call_lines(callee)}
+    # Those that never call the function.
+    cases = [each for each in functions_in(test) if own_lines.isdisjoint(each.lines)]
+    for callee, sibling in callees.siblings.items():
+        lines = set(test.call_lines(callee))
+        for case in cases:
+            line = min(lines.intersection(case.lines), default=None)
+            if line is None or _is_named_after(case.name, sibling, chain.name):
+                continue
+            yield Problem(
+                test.site(callee, test.offset_of(line)),
+                f"`{case.name}` is in a test of `{chain.name}`, but calls "
+                f"{_described(callee, sibling)}. If that is left from a copy, "
+                f"call `{chain.name}` there.",
+                topic=f"{chain.name} {sibling}",
+                severity=Severity.WARNING,
+            )
+
+
+def _is_named_after(case: str, sibling: str, function: str) -> bool:
+    """`test_log10` is named after `log10`, and not after `log`."""
+    key, own, other = name_key(case), name_key(function), name_key(sibling)
+    return other in key and not (other in own and own in key)
+
+
+def _described(callee: str, sibling: str) -> str:
+    return f"`{callee}`" if callee == sibling else f"`{callee}`, which is for `{sibling}`"
