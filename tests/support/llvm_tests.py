@@ -28,6 +28,20 @@ FRONT_END = {
     },
 }
 
+# Function: what its codegen test expects, where that is not an intrinsic of its name.
+CHECKS = {
+    "clip": "@llvm.{{dx|spv}}.discard",
+    "countbits": "@llvm.ctpop",
+    "ddx": "@llvm.{{dx|spv}}.ddx",
+    "firstbithigh": "@llvm.{{dx|spv}}.firstbit{{s|u}}high",
+    "sin": "@llvm.sin",
+    "WaveActiveSum": "@llvm.{{dx|spv}}.wave.reduce.{{u?}}sum",
+    "WaveGetLaneIndex": "@{{llvm.dx.wave.getlaneindex|__hlsl_wave_get_lane_index}}",
+    "degrees": "fmul",
+    "rcp": "fdiv",
+    "select": "select",
+}
+
 # Test: its intrinsics, each with the call that it becomes.
 DIRECTX = {
     "any": {"dx.any.f32": None},
@@ -68,7 +82,7 @@ SPIRV = {
     "isnan": {"llvm.spv.isnan.f32": "OpIsNan"},
     "sin": {"llvm.sin.f32": "Sin"},
     "WaveActiveSum": {"llvm.spv.wave.reduce.sum.i32": "OpGroupNonUniformIAdd"},
-    "WaveGetLaneIndex": {"__hlsl_wave_get_lane_index": "OpLoad"},
+    "WaveGetLaneIndex": {"__hlsl_wave_get_lane_index": "BuiltIn SubgroupLocalInvocationId"},
     **{
         name: {f"llvm.spv.{name.replace('_', '.')}": f"Op{name[7].upper()}Convert"}
         for name in UNPACKS
@@ -95,8 +109,9 @@ def codegen_test(name, types):
         f"// RUN: {CLANG} -triple \\\n// RUN:   {triple} -emit-llvm -o - %s | FileCheck %s\n"
         for triple in ("dxil-pc-shadermodel6.6-library", "spirv-unknown-vulkan-library")
     )
+    check = CHECKS.get(name, "@llvm.{{dx|spv}}." + name.replace("_", "."))
     calls = (
-        f"\n// CHECK-LABEL: with_{type_}\n// CHECK: call\n"
+        f"\n// CHECK-LABEL: with_{type_}\n// CHECK: {check}\n"
         f"void with_{type_}({type_} p) {{ {name}(p); }}\n"
         for type_ in types
     )
@@ -116,7 +131,7 @@ def directx_test(calls):
         "; RUN: opt -S -dxil-intrinsic-expansion -scalarizer -dxil-op-lower "
         "-mtriple=dxil-pc-shadermodel6.6-library %s | FileCheck %s\n"
     )
-    checks = {f"llvm.{name}": f"@dx.op.{call}" if call else "fcmp" for name, call in calls.items()}
+    checks = {f"llvm.{name}": f"@dx.op.{call}" if call else "or i1" for name, call in calls.items()}
     return run + _ir_function(checks)
 
 

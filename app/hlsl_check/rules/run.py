@@ -125,8 +125,17 @@ def _without_echoes(found: list[Found]) -> list[Found]:
     """One cause gets one comment: a regression says it all, unless there is a second error."""
     breaks = [each.problem.site for each in found if each.problem.subjects]
 
+    wrong_files = {
+        problem.site.path
+        for _, severity, problem in found
+        if severity is Severity.ERROR and not problem.subjects
+    }
+
     def is_echo(each: Found) -> bool:
         site = each.problem.site
+        if each.problem.subjects and site.path.endswith(TEST_SUFFIXES):
+            # An error in the test says better why that no longer counts.
+            return site.path in wrong_files
         if each.problem.subjects or each.severity is Severity.ERROR:
             return False
         return any(site.path == other.path and site.line in other.lines for other in breaks)

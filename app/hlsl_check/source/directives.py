@@ -14,15 +14,23 @@ _REFUSED = re.compile(
     r"""
       -NOT-(?:NEXT|SAME|DAG|EMPTY): | -(?:NEXT|SAME|DAG|EMPTY)-NOT:
     | -COUNT- (?! [1-9]\d*+ [:{] ) [\w-]*+ :?
-    | _(?:NEXT|SAME|DAG|NOT|LABEL|EMPTY):
+    | _(?:NEXT|SAME|DAG|NOT|LABEL|EMPTY|COUNT-\d++):
     """,
     re.VERBOSE,
 )
-_COMMENT = re.compile(r"(?://|;)[ \t]*+(?P<word>[A-Za-z][\w-]*+).*")
+# All but the commonest lines: `CHECK: ` and `CHECK-NEXT: `.
+_COMMENT = re.compile(
+    rf"""
+    (?: // | ; ) [ \t]*+
+    (?! [A-Z]++ (?:-{_SUFFIX})? :[ ] )
+    (?P<word> [A-Za-z][\w-]*+ ) .*
+    """,
+    re.VERBOSE,
+)
 _NEAR_MISS = re.compile(
     rf"""
     (?: [-_]++ (?P<joined> {_SUFFIX} ) | [-: ]{{1,2}} (?P<apart> {_SUFFIX} ) (?=:) )?
-    (?: [ \t]*+ (?P<colon> [:;] ) | (?=[ \t]) )
+    (?: [ \t]*+ [:;] | (?= [ \t%@] | \[\[ | \{{\{{ | (?-i: call[ ] | ret[ ] | Op[A-Z] ) ) )
     """,
     re.VERBOSE | re.IGNORECASE,
 )

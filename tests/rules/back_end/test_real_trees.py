@@ -7,7 +7,6 @@ from functools import cache
 import pytest
 
 from hlsl_check.analysis import Analysis
-from hlsl_check.checklist.model import Checklist
 from hlsl_check.model import Severity
 from hlsl_check.review import audit
 from hlsl_check.rules import all_rules
@@ -29,7 +28,6 @@ INSTRUCTIONS = {
     "WaveReadLaneAt": "OpGroupNonUniformShuffle",
     "ddx_fine": "OpDPdxFine",
 }
-NAMED_BY_ISSUE = {"firstbitlow": "FindILsb", "frac": "Fract", "isnan": "OpIsNan"}
 
 # Rule, functions with the word that stands for `@`, then the files, pattern and replacement.
 MISTAKES = [
@@ -42,7 +40,6 @@ MISTAKES = [
     ("spirv-number", INSTRUCTIONS, r"SPIRVInstrInfo\.td", r"(def @ ?:[^;]*, )\d+", r"\g<1>999"),
     ("spirv-capability", INSTRUCTIONS, r".*ModuleAnalysis\.cpp", r".*SPIRV::@:\n", ""),
     ("spirv-capability", INSTRUCTIONS, r".*ModuleAnalysis\.cpp", r"(::@:[^;]*::)\w+", r"\1Int8"),
-    ("untested-spirv-instruction", NAMED_BY_ISSUE, r"\w+\.ll", r"\b@\b", "{{.*}}"),
     ("final-newline", MATHS, r"@\.hlsl", r"\n+\Z", ""),
     ("run-line", MATHS, r"@\.ll", r".*RUN:.*\n", ""),
     ("unused-check-prefix", MATHS, r"@\.ll", r"CHECK:", "DXCHECK:"),
@@ -90,9 +87,8 @@ def test_a_planted_mistake_is_caught(llvm_22, rule, function, word, edit):
         path: re.sub(pattern, replacement, text) if re.fullmatch(f".*/{names}", path) else text
         for path, text in files.items()
     }
-    issues = [Checklist(function, spirv_name=NAMED_BY_ISSUE.get(function))]
-    before = {each.identity for each in findings(base, files, rule, checklists=issues)}
-    found = [f for f in findings(base, head, rule, checklists=issues) if f.identity not in before]
+    before = {each.identity for each in findings(base, files, rule)}
+    found = [f for f in findings(base, head, rule) if f.identity not in before]
     assert found
     if found[0].suggestion:
         result, path = assert_suggestions_work(base, head, rule), found[0].path

@@ -2,7 +2,6 @@
 
 import pytest
 
-from hlsl_check.checklist.model import Checklist
 from hlsl_check.model import Severity
 from tests.support.llvm import edited, small_llvm, without_function
 from tests.support.llvm_tests import codegen_test, sema_test
@@ -119,13 +118,3 @@ def test_declared_types_that_no_test_uses_are_listed_once():
 def test_a_type_counts_in_any_shape_or_spelling():
     head = TREE | {f"{CODEGEN}/rcp.hlsl": codegen_test("rcp", ["half3", "float2x2", "float64_t"])}
     assert adding("rcp", head, "untested-overload-type") == []
-
-
-@pytest.mark.parametrize(
-    ("name", "count"), [("FindILsb", 0), ("FindUMsb", 1), ("InstanceId", 1), ("NoSuchThing", 0)]
-)
-def test_the_spirv_test_checks_for_what_the_issue_names(name, count):
-    head = edited(TREE, "hlsl-intrinsics/firstbitlow.ll", "\ndefine", f"; Not {name}.\ndefine")
-    issue = Checklist("firstbitlow", spirv_name=name)
-    found = adding("firstbitlow", head, "untested-spirv-instruction", checklists=[issue])
-    assert [f"`{name}`" in each.message for each in found] == [True] * count

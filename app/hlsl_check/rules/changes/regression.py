@@ -30,7 +30,9 @@ from hlsl_check.comparison.causes import Act, Cause
 from hlsl_check.comparison.damage import Loss
 from hlsl_check.comparison.sides import Sides
 from hlsl_check.model import RemovedLines, Severity, State, StepId
+from hlsl_check.rules.checks._ignored import why_ignored
 from hlsl_check.rules.context import Context, Problem
+from hlsl_check.source.directives import misspellings
 from hlsl_check.source.file import Site
 from hlsl_check.source.filecheck import checks_output
 from hlsl_check.source.lit import LitTest
@@ -116,7 +118,8 @@ def _why_test_stops_counting(context: Context, cause: Cause) -> str:
     if cause.link.step is StepId.SEMA_TEST:
         return f"It no longer expects an error from a call of `{callee}`."
     if not checks_output(test):
-        return "FileCheck no longer checks any line of it."
+        typo = next(misspellings(test), None)
+        return why_ignored(typo) if typo else "FileCheck no longer checks any line of it."
     if callee != "RUN" and test.line_naming(callee) is None:
         return f"It no longer calls `{callee}`."
     return "No RUN line of it does that step's work now."

@@ -2,16 +2,15 @@
 
 from collections.abc import Iterable
 
+from hlsl_check.rules.checks._judged import judged_tests
 from hlsl_check.rules.context import Context
-from hlsl_check.rules.tests._scope import tests_in_scope
 from hlsl_check.source.filecheck import CheckLine
 from hlsl_check.source.lit import LitTest
 
 
 def edited_tests(context: Context) -> list[LitTest]:
     """None in an audit."""
-    tests = tests_in_scope(context) if context.change else []
-    return [test for test in tests if context.source.can_see(test.path)]
+    return judged_tests(context) if context.change else []
 
 
 def added(context: Context, lines: Iterable[CheckLine]) -> list[CheckLine]:

@@ -5,6 +5,7 @@ from hlsl_check.rules.checks._wiring import functions_on_the_way, owners_of
 from hlsl_check.source.lit import LitTest
 from hlsl_check.source.suites import names_of
 from hlsl_check.trace.chain import Chain
+from hlsl_check.trace.symbols import Symbols
 
 
 class Callees:
@@ -35,8 +36,18 @@ class Callees:
         if self._test.is_ir:
             return next(filter(None, (self._emitters(name) for name in names)), [])
         if names[0].startswith("__builtin_"):
-            return analysis.tracer.namesakes.of(names[0])
+            return analysis.tracer.namesakes.of(names[0]) or self._users(names[0])
         return [name for name in names if name in analysis.source.declared_functions]
+
+    def _users(self, builtin: str) -> list[str]:
+        symbols = Symbols()
+        symbols.builtins.add(builtin)
+        chains = map(self._analysis.chain, self._analysis.tracer.reach.subjects(symbols))
+        return [
+            chain.name
+            for chain in chains
+            if any(links.spelling == builtin for links in chain.front_end.own_builtins)
+        ]
 
     def _emitters(self, intrinsic: str) -> list[str]:
         if owners := owners_of(self._analysis, intrinsic):

@@ -16,10 +16,8 @@ def changed_misspellings(
     context: Context, test: LitTest, *, is_refused: bool
 ) -> dict[str, list[Misspelling]]:
     """By how they are written."""
-    # A RUN line that is out of sight may use a prefix that looks like a misspelling.
-    found = misspellings(test) if context.source.can_see(test.path) else ()
     by_spelling = defaultdict(list)
-    for each in found:
+    for each in misspellings(test):
         if each.is_refused == is_refused and context.is_changed(test.site("", each.span[0])):
             by_spelling[each.written].append(each)
     return dict(list(by_spelling.items())[:_MOST_IN_A_FILE])

@@ -1,6 +1,7 @@
 """The SPIR-V instructions that a lowering selects, and those that the checks of a test name."""
 
 import re
+from functools import cache
 
 from hlsl_check.analysis import Analysis
 from hlsl_check.expected.spirv import functions_with
@@ -43,6 +44,7 @@ def selected_by(lowering: Lowering) -> list[str]:
     return [name for name in dict.fromkeys(names) if entry(name) and not _PLUMBING.match(name)]
 
 
+@cache
 def is_distinctive(name: str) -> bool:
     """Whether only an intrinsic can become this instruction."""
     grammar = spirv_grammar()

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
+from functools import lru_cache
 from typing import NamedTuple
 
 from hlsl_check.source.check_runs import HOLE, CheckRun
@@ -73,6 +74,7 @@ def _spells_out(mention: Mention, name: str) -> bool:
     return name.rpartition(".")[2] in mention.text and ("." in mention.text or HOLE in mention.text)
 
 
+@lru_cache(maxsize=4096)
 def _mention(word: str) -> Mention:
     parts = word[:_LONGEST_WORD].removesuffix("(").split(".")
     types: list[str] = []

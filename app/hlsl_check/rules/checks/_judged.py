@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from hlsl_check.analysis import Analysis
-from hlsl_check.rules.context import Context, Problem, shared
-from hlsl_check.rules.tests._scope import whole_test
-from hlsl_check.source.lit import is_test_path
+from hlsl_check.rules.context import Context, LinksContext, Problem, shared
+from hlsl_check.rules.tests._scope import tests_in_scope, whole_test
+from hlsl_check.source.lit import LitTest, is_test_path
 from hlsl_check.trace.chain import Chain
 
 # Finds the faults in the tests of one function. Each lies in a test.
@@ -24,6 +24,18 @@ def new_problems(context: Context, judge: Judge) -> Iterator[Problem]:
             if (problem.site.path, problem.topic) not in known:
                 tests = context.source.read_tests([problem.site.path])
                 yield problem._replace(causes=(*map(whole_test, tests), *problem.causes))
+
+
+@shared
+def judged_tests(context: Context) -> list[LitTest]:
+    """Also those of a function that are named after something else, such as `fmax.ll`."""
+    links = (
+        link for c in _tested_chains(context) for link in context.analysis.test_links(c.subject)
+    )
+    tests = context.source.read_tests(sorted({link.site.path for link in links}))
+    if not isinstance(context, LinksContext):
+        tests = list(dict.fromkeys([*tests_in_scope(context), *tests]))
+    return [t for t in tests if context.is_edited(t.path) and context.source.can_see(t.path)]
 
 
 @shared

@@ -6,17 +6,20 @@ from typing import NamedTuple
 
 from hlsl_check.analysis import Analysis
 from hlsl_check.model import Severity
+from hlsl_check.rules.checks._emitted import emitted
 from hlsl_check.rules.checks._ignored import mending, why_ignored
 from hlsl_check.rules.checks._judged import new_problems
-from hlsl_check.rules.checks._operations import Operation, operations
+from hlsl_check.rules.checks._lowered import lowered
+from hlsl_check.rules.checks._operation import Operation
 from hlsl_check.rules.checks._refused import refusals
 from hlsl_check.rules.context import Context, LinkName, Problem, shared
 from hlsl_check.source.check_runs import check_runs
 from hlsl_check.source.directives import misspellings
 from hlsl_check.source.filecheck import check_lines
 from hlsl_check.source.lit import LitTest
+from hlsl_check.source.target import Target
 from hlsl_check.trace.chain import Chain
-from hlsl_check.trace.names import name_key, test_key
+from hlsl_check.trace.names import name_key
 from hlsl_check.trace.tests import TestUse, own_keys
 from hlsl_check.trace.wording import joined, listed
 
@@ -41,7 +44,8 @@ def explained_lines(context: Context) -> set[tuple[str, int]]:
 
 def _problems(analysis: Analysis, chain: Chain) -> Iterator[Problem]:
     by_test = defaultdict(list)
-    for operation in operations(analysis, chain):
+    front_end = (each for target in Target for each in emitted(analysis, chain, target))
+    for operation in (*front_end, *lowered(analysis, chain)):
         if gap := _gap(analysis, chain, operation):
             by_test[gap.use.test].append(gap)
     for test, gaps in by_test.items():
@@ -55,14 +59,13 @@ def _gap(analysis: Analysis, chain: Chain, operation: Operation) -> _Gap | None:
     if not tests or _is_named_in(operation, tests[0]):
         return None
     first = tests[0]
-    others = [use.test for use in tests[1:] if _is_named_in(operation, use)]
-    others += [use.test for use in operation.tests if _is_beyond_us(analysis, use.test)]
-    if not others:
+    is_named_elsewhere = any(_is_named_in(operation, use) for use in tests[1:])
+    if not (
+        is_named_elsewhere or any(_is_beyond_us(analysis, use.test) for use in operation.tests)
+    ):
         is_touched = any(map(operation.is_touched_by, operation.runs_of(first.test)))
         return _Gap(operation, first, is_certain=not is_touched)
-    # `asuint.hlsl` leaves one of its overloads to `splitdouble.hlsl`.
-    key, keys = name_key(first.test.stem), own_keys(chain)
-    is_main = key in keys and keys.isdisjoint({test_key(each.stem) for each in others} - {key})
+    is_main = name_key(first.test.stem) in own_keys(chain)
     return _Gap(operation, first, is_certain=False) if is_main else None
 
 

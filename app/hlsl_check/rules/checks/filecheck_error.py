@@ -37,17 +37,18 @@ from collections.abc import Iterator
 
 from hlsl_check.model import Severity
 from hlsl_check.rules.checks._ignored import changed_misspellings, mending
+from hlsl_check.rules.checks._judged import judged_tests
 from hlsl_check.rules.checks._refused import refusals
 from hlsl_check.rules.context import Context, Problem
-from hlsl_check.rules.tests._scope import tests_in_scope, whole_test
+from hlsl_check.rules.tests._scope import whole_test
 from hlsl_check.source.lit import LitTest
 
 SEVERITY = Severity.ERROR
 
 
 def check(context: Context) -> Iterator[Problem]:
-    for test in tests_in_scope(context):
-        if not context.source.can_see(test.path) or not test.is_enabled:
+    for test in judged_tests(context):
+        if not test.is_enabled:
             continue
         for written, alike in changed_misspellings(context, test, is_refused=True).items():
             message = f"FileCheck refuses `{written}`, so the test fails. {_advice(written)}."

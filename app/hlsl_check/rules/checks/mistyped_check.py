@@ -32,15 +32,15 @@ from collections.abc import Iterator
 
 from hlsl_check.model import Severity
 from hlsl_check.rules.checks._ignored import changed_misspellings, mending, why_ignored
+from hlsl_check.rules.checks._judged import judged_tests
 from hlsl_check.rules.checks._unchecked import explained_lines
 from hlsl_check.rules.context import Context, Problem
-from hlsl_check.rules.tests._scope import tests_in_scope
 
 SEVERITY = Severity.WARNING
 
 
 def check(context: Context) -> Iterator[Problem]:
-    for test in tests_in_scope(context):
+    for test in judged_tests(context):
         for written, alike in changed_misspellings(context, test, is_refused=False).items():
             sites = [test.site(written, each.span[0]) for each in alike]
             if any((site.path, site.line) in explained_lines(context) for site in sites):

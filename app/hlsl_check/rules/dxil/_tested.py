@@ -101,9 +101,9 @@ class TestedOps:
                 ops = [op for op in map(identifier.op_of, lowering.all_ops) if op]
                 is_mapped = lowering.way is Way.OP_RECORD and not self._is_rewritten(name)
                 # Arithmetic is lowered in one place, but a resource access in several passes.
-                is_known = is_mapped or (lowering.is_finished and _is_arithmetic(ops))
+                is_known = bool(ops) if is_mapped else lowering.is_finished and _is_arithmetic(ops)
                 is_in_sight = analysis.source.place("dx-expansion").is_in_sight
-                return _Reached(ops, is_all=bool(ops) and is_known and is_in_sight)
+                return _Reached(ops, is_all=is_known and is_in_sight)
         # No record maps it yet, or a diff does not show one.
         for name in filter(Target.DIRECTX.owns, names):
             if functions := identifier.namesakes_of(name):

@@ -22,6 +22,7 @@ bool too_few() { return __builtin_hlsl_elementwise_isnan(); }
 """
 
 from collections.abc import Iterator
+from itertools import combinations
 
 from hlsl_check.analysis import Analysis
 from hlsl_check.model import Severity
@@ -31,9 +32,11 @@ from hlsl_check.rules.context import Context, Problem
 from hlsl_check.source.lit import LitTest
 from hlsl_check.source.lit_functions import functions_in
 from hlsl_check.trace.chain import Chain
-from hlsl_check.trace.names import name_key
+from hlsl_check.trace.names import name_key, snake_case
 
 SEVERITY = Severity.ERROR
+
+_MOST_WORDS = 20
 
 
 def check(context: Context) -> Iterator[Problem]:
@@ -78,9 +81,11 @@ def _stray_cases(chain: Chain, test: LitTest, callees: Callees) -> Iterator[Prob
 
 
 def _is_named_after(case: str, sibling: str, function: str) -> bool:
-    """`test_log10` is named after `log10`, and not after `log`."""
-    key, own, other = name_key(case), name_key(function), name_key(sibling)
-    return other in key and not (other in own and own in key)
+    """By whole words. `test_ddx_fine` is named after `ddx_fine`, and not after `ddx`."""
+    words = snake_case(case).split("_")[:_MOST_WORDS]
+    runs = {name_key("".join(words[a:b])) for a, b in combinations(range(len(words) + 1), 2)}
+    own, other = name_key(function), name_key(sibling)
+    return other in runs and not (other in own and own in runs)
 
 
 def _described(callee: str, sibling: str) -> str:

@@ -1,0 +1,136 @@
+"""A codegen test against what codegen emits."""
+
+import pytest
+
+from hlsl_check.analysis import Analysis
+from hlsl_check.model import Severity, State, StepId
+from hlsl_check.review import status
+from hlsl_check.source.tree import MemoryTree
+from tests.support.checks import CODEGEN, TREE, drawn, with_codegen_test
+from tests.support.llvm import edited
+from tests.support.rules import findings, fixed
+
+RULES = ("codegen-test-call", "unchecked-operation", "unused-check-prefix", "mistyped-check")
+TEST = f"{CODEGEN}/isnan.hlsl"
+RIGHT = "CHECK: call i1 @llvm.[[T]].isnan.f32("
+BY_PREFIX = ("--check-prefixes=CHECK,DX", "--check-prefixes=CHECK,SPV")
+
+with_and_without_a_tree = pytest.mark.parametrize("diff_only", [False, True])
+
+
+@with_and_without_a_tree
+@pytest.mark.parametrize(
+    "check",
+    [
+        RIGHT,
+        "CHECK: @llvm.{{dx|spv}}.isnan",
+        "CHECK: @llvm.{{.*}}.is{{nan|inf}}.{{.*}}(",
+        "CHECK: @llvm.[[X:.*]].isnan.v[[#N:]]f32(",
+        "CHECK: call {{.*}}.isnan",
+        r"CHECK: {{@llvm\.[a-z]+\.isnan}}",
+        "CHECK-COUNT-2: [[T]].isnan.f32",
+    ],
+)
+def test_any_spelling_of_the_intrinsic_will_do(check, diff_only):
+    assert drawn(with_codegen_test(check), *RULES, diff_only=diff_only) == []
+
+
+def test_a_captured_target_counts_for_its_own_run():
+    lines = ["DX: @llvm.[[T:dx]].isnan.f16", "SPV: @llvm.[[T:spv]].isnan.f16", RIGHT]
+    assert drawn(with_codegen_test(*lines, options=BY_PREFIX), *RULES) == []
+
+
+@with_and_without_a_tree
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["CHECK: %hlsl.isnan = call i1 @{{.*}}("],
+        ["CHECK: call i1 @llvm.[[T]].{{.*}}.f32("],
+        ["CHECK-LABEL: isnan", "CHECK: ret"],
+        ["CHECK: ret", "CHECK-NOT: @llvm.[[T]].isnan.f32("],
+    ],
+)
+def test_checks_that_never_name_it_are_one_error(lines, diff_only):
+    (found,) = drawn(with_codegen_test(*lines), *RULES, diff_only=diff_only)
+    assert (found.rule, found.severity) == ("unchecked-operation", Severity.ERROR)
+    assert found.functions == ("isnan",)
+    assert "`llvm.dx.isnan` or `llvm.spv.isnan`" in found.message
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("SPV: call", "for SPIR-V names that"),
+        ("SPV @llvm.spv.isnan.f32(", "`SPV` has no colon"),
+        ("SPIRV: @llvm.spv.isnan.f32(", "no RUN line for SPIR-V uses the prefix `SPIRV`"),
+    ],
+)
+def test_each_target_is_judged_and_a_skipped_line_is_no_second_finding(line, words):
+    head = with_codegen_test("DX: @llvm.dx.isnan.f32(", line, "CHECK: ret", options=BY_PREFIX)
+    (found,) = drawn(head, *RULES, "filecheck-error")
+    assert words in found.message
+
+
+@pytest.mark.parametrize("check", ["CHECK: call", RIGHT.replace("isnan", "any")])
+def test_the_step_is_wrong(check):
+    (progress,) = status(Analysis(MemoryTree(with_codegen_test(check))), ["isnan"]).intrinsics
+    assert [step.id for step in progress.steps if step.state is State.WRONG] == [
+        StepId.CODEGEN_TEST
+    ]
+
+
+def test_only_the_change_that_loses_the_check_is_told():
+    good, bad = with_codegen_test(RIGHT, "CHECK: ret"), with_codegen_test("CHECK: ret")
+    assert [each.rule for each in findings(good, bad, *RULES)] == ["unchecked-operation"]
+    assert findings(bad, with_codegen_test("CHECK: ret void"), *RULES) == []
+
+
+def test_it_is_a_warning_if_another_test_names_it():
+    head = with_codegen_test("CHECK: call") | {f"{CODEGEN}/isnan-overloads.hlsl": TREE[TEST]}
+    (found,) = drawn(head, *RULES)
+    assert (found.path, found.severity) == (TEST, Severity.WARNING)
+
+
+def test_plain_ir_is_named_by_its_instruction():
+    (found,) = drawn(with_codegen_test("CHECK: fmul", function="rcp"), *RULES, function="rcp")
+    assert found.severity is Severity.WARNING
+    assert "`fdiv`" in found.message
+
+
+def test_a_siblings_intrinsic_is_one_finding_that_mends_every_line():
+    head = with_codegen_test(*[RIGHT.replace("isnan", "any")] * 2)
+    (found,) = drawn(head, *RULES)
+    assert "which is for `any`" in found.message
+    assert fixed(head, [found]) == with_codegen_test(RIGHT, RIGHT)
+
+
+@pytest.mark.parametrize(
+    ("head", "words"),
+    [
+        (with_codegen_test(RIGHT, options=("-DT=dx", "-DT=dx")), "which is for DirectX"),
+        (with_codegen_test(RIGHT, "CHECK: @llvm.[[T]].is.a.nan.f32"), "which is not defined"),
+        (with_codegen_test(RIGHT, "CHECK: @llvm.sin.f32"), "which is for `sin`"),
+    ],
+)
+def test_a_call_that_cannot_be_there_is_named(head, words):
+    (found,) = drawn(head, *RULES)
+    assert found.rule == "codegen-test-call"
+    assert words in found.message
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        with_codegen_test(RIGHT, "CHECK: @llvm.experimental.convergence.entry()"),
+        with_codegen_test(RIGHT, "CHECK: @llvm.sin.f32", flags="-O1"),
+        with_codegen_test(RIGHT, "CHECK-NOT: @llvm.[[T]].any.f32"),
+        edited(with_codegen_test(RIGHT, "CHECK: @llvm.sin.f32"), "isnan.hlsl", "(x)", "(sin(x))"),
+    ],
+)
+def test_what_something_else_may_emit_is_left_alone(head):
+    assert drawn(head, *RULES) == []
+
+
+def test_a_right_test_is_not_blamed_for_wrong_wiring():
+    head = edited(with_codegen_test(RIGHT), "CGHLSLRuntime.h", ", isnan)", ", any)")
+    assert drawn(head, *RULES) == []
