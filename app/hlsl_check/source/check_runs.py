@@ -75,7 +75,7 @@ class CheckRun:
 
     def lines_expecting(self, text: str) -> Iterator[CheckLine]:
         """`text` is a part of `expected`."""
-        pairs = zip(self.positive_lines, self.expected.split("\n"), strict=True)
+        pairs = zip(self.positive_lines, self.expected.split("\n"), strict=False)
         return (line for line, expected in pairs if text in expected)
 
 

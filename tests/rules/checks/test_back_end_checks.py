@@ -109,6 +109,12 @@ def test_the_call_beside_a_check_tells_signed_from_unsigned():
             "  ret",
             "  ; CHECK: OpAny\n  call i1 @llvm.spv.any.f32(float 1.0)\n  ret",
         ),
+        edited(
+            group_op(),
+            "hlsl-intrinsics/WaveActiveSum.ll",
+            "define",
+            "; RUN: llc %s | FileCheck %s --check-prefix=NONE\n; NONE-NOT: OpFAdd\ndefine",
+        ),
         # The selector is what is wrong.
         edited(group_op(), "SPIRVInstructionSelector.cpp", "NonUniformIAdd", "NonUniformIMul"),
     ],

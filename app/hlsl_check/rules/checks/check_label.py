@@ -1,8 +1,8 @@
 """A new test with several functions ties its checks to each of them.
 
 Without a label, FileCheck may match a check in a later function, and reports a failure far from its
-cause. A check of the `define` line does as well. It is asked only of a test that repeats a check,
-as only then can one match in the wrong function.
+cause. A check of the `define` line does as well. It is asked only of a test that has the same check
+for two functions, as only then can one match in the wrong function.
 
 Bad:
 
@@ -30,7 +30,8 @@ bool of_float(float x) { return isnan(x); }
 """
 
 import re
-from collections import Counter
+from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator
 
 from hlsl_check.model import Severity
@@ -58,8 +59,8 @@ def check(context: Context) -> Iterator[Problem]:
         if line := next(filter(None, map(_repeated_check, runs)), None):
             yield Problem(
                 line.site,
-                f"This check is repeated, and nothing ties the `{line.prefix}` lines to their "
-                f"functions, so one can match in the wrong function. Start each function's checks "
+                f"Another function has this check too, and nothing ties the `{line.prefix}` lines "
+                "to their functions, so it can match in the wrong one. Start the checks of each "
                 f"with its name, as in `{line.prefix}-LABEL: {names[0]}`.",
                 topic="label",
             )
@@ -74,5 +75,8 @@ def _is_anchored(run: CheckRun, functions: list[str]) -> bool:
 def _repeated_check(run: CheckRun) -> CheckLine | None:
     # What must follow another line is tied to that.
     free = [line for line in run.positive_lines if not line.suffix]
-    counts = Counter(line.pattern.strip() for line in free)
-    return next((line for line in free if counts[line.pattern.strip()] > 1), None)
+    ends = [function.lines.stop for function in functions_in(run.test)]
+    owners = defaultdict(set)
+    for line in free:
+        owners[line.pattern.strip()].add(bisect_right(ends, line.site.line))
+    return next((line for line in free if len(owners[line.pattern.strip()]) > 1), None)

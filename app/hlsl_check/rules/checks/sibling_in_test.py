@@ -44,6 +44,9 @@ def check(context: Context) -> Iterator[Problem]:
 
 
 def _problems(analysis: Analysis, chain: Chain) -> Iterator[Problem]:
+    # A diff alone does not show all that a formula borrows.
+    if analysis.source.header_doubt and any(each.body for each in chain.front_end.declarations):
+        return
     for test in analysis.tests.named_tests(chain):
         callees = Callees(analysis, chain, test)
         if not (test.is_enabled and analysis.source.can_see(test.path) and callees.siblings):
