@@ -131,6 +131,13 @@ def test_what_something_else_may_emit_is_left_alone(head):
     assert drawn(head, *RULES) == []
 
 
-def test_a_right_test_is_not_blamed_for_wrong_wiring():
-    head = edited(with_codegen_test(RIGHT), "CGHLSLRuntime.h", ", isnan)", ", any)")
+@pytest.mark.parametrize(
+    "slip",
+    [
+        ("CGHLSLRuntime.h", ", isnan)", ", any)"),
+        ("HLSLIntrinsics.td", "__builtin_hlsl_elementwise_isnan", "__builtin_hlsl_any"),
+    ],
+)
+def test_a_right_test_is_not_blamed_for_wrong_wiring(slip):
+    head = edited(with_codegen_test(RIGHT), *slip)
     assert drawn(head, *RULES) == []

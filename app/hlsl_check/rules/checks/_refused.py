@@ -7,7 +7,7 @@ from itertools import islice
 from hlsl_check.rules.context import Problem
 from hlsl_check.source.check_runs import CheckRun, check_runs
 from hlsl_check.source.directives import misspellings
-from hlsl_check.source.filecheck import check_lines
+from hlsl_check.source.filecheck import check_lines, checks_output
 from hlsl_check.source.lit import LitTest
 
 _USE = re.compile(r"\[\[#?([A-Za-z_]\w*+)\]\]")
@@ -49,6 +49,9 @@ def _empty_checks(run: CheckRun) -> Iterator[Problem]:
 
 def _empty_prefixes(run: CheckRun) -> Iterator[Problem]:
     if "allow-unused-prefixes" in run.options or "implicit-check-not" in run.options:
+        return
+    # With no check at all the test does not count, and its step says so.
+    if not checks_output(run.test):
         return
     present = {line.prefix for line in run.lines}
     for prefix in run.prefixes:

@@ -14,6 +14,9 @@ def is_followed(analysis: Analysis, chain: Chain, target: Target) -> bool:
     builtins = [use.links for use in front_end.builtins if target in use.targets]
     if not (route.is_known and front_end.is_linked) or front_end.stubs:
         return False
+    aliased = {each.builtin for each in front_end.declarations if each.builtin}
+    if any(analysis.tracer.namesakes.other_owner(each, chain.name) for each in aliased):
+        return False
     for links in builtins:
         emission = links.emissions[target]
         if emission.doubt or emission.undefined_getters:

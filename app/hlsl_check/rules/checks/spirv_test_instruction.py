@@ -8,7 +8,8 @@ Bad:
 
 ```llvm llvm/test/CodeGen/SPIRV/hlsl-intrinsics/firstbitlow.ll
 ; RUN: llc -O0 -mtriple=spirv-unknown-vulkan %s -o - | FileCheck %s
-; CHECK: OpExtInst %[[#]] %[[#]] FindUMsb
+; CHECK: %[[#int:]] = OpTypeInt 32
+; CHECK: OpExtInst %[[#int]] %[[#]] FindUMsb
 define i32 @lowest(i32 %x) {
   %bit = call i32 @llvm.spv.firstbitlow.i32(i32 %x)
   ret i32 %bit
@@ -19,7 +20,8 @@ Good:
 
 ```llvm llvm/test/CodeGen/SPIRV/hlsl-intrinsics/firstbitlow.ll
 ; RUN: llc -O0 -mtriple=spirv-unknown-vulkan %s -o - | FileCheck %s
-; CHECK: OpExtInst %[[#]] %[[#]] FindILsb
+; CHECK: %[[#int:]] = OpTypeInt 32
+; CHECK: OpExtInst %[[#int]] %[[#]] FindILsb
 define i32 @lowest(i32 %x) {
   %bit = call i32 @llvm.spv.firstbitlow.i32(i32 %x)
   ret i32 %bit

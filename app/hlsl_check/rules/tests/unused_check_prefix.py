@@ -10,9 +10,9 @@ Bad:
 ; RUN: opt -S -dxil-op-lower -mtriple=dxil-pc-shadermodel6.3-library %s | FileCheck %s
 ; CHECK-LABEL: @sine
 define float @sine(float %x) {
-  ; DXIL: call float @dx.op.unary.f32(i32 13, float %x)
+  ; CHECK: call float @dx.op.unary.f32(i32 13, float %x)
   %y = call float @llvm.sin.f32(float %x)
-  ; CHECK: ret float
+  ; DXIL: ret float
   ret float %y
 }
 ```
@@ -24,9 +24,9 @@ Good:
 ; RUN:   | FileCheck %s --check-prefixes=CHECK,DXIL
 ; CHECK-LABEL: @sine
 define float @sine(float %x) {
-  ; DXIL: call float @dx.op.unary.f32(i32 13, float %x)
+  ; CHECK: call float @dx.op.unary.f32(i32 13, float %x)
   %y = call float @llvm.sin.f32(float %x)
-  ; CHECK: ret float
+  ; DXIL: ret float
   ret float %y
 }
 ```
