@@ -75,7 +75,9 @@ def _why_impossible(
     is_undefined = not source.intrinsics_place(target).doubt and not any(
         each.startswith(name) or name.startswith(f"{each}_") for each in source.intrinsics
     )
-    if target.owns(name) and is_undefined:
+    # With no intrinsic at all, it may be codegen that is unfinished.
+    has_intrinsic = any(each.routes[target].intrinsics for each in called)
+    if target.owns(name) and is_undefined and has_intrinsic:
         return "which is not defined"
     owners = owners_of(analysis, name)
     owners = owners or [str(each.subject) for each in analysis.tracer.emitters_of(name)]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from hlsl_check.analysis import Analysis
 from hlsl_check.model import StepId
 from hlsl_check.rules.checks._codegen import impossible_calls, ir_runs, is_optimized
-from hlsl_check.rules.checks._ir_names import expects_call, ir_name
+from hlsl_check.rules.checks._ir_names import Mention, callees_expected, expects_call, ir_name
 from hlsl_check.rules.checks._operation import Operation, expects_instruction, instructions_built
 from hlsl_check.rules.checks._wiring import is_followed
 from hlsl_check.source.check_runs import CheckRun
@@ -34,12 +34,18 @@ def emitted(analysis: Analysis, chain: Chain, target: Target) -> Iterator[Operat
         # The optimizer may turn plain instructions into any others.
         return [run for run in runs if intrinsics or not is_optimized(run)]
 
+    def is_namesake(callee: Mention) -> bool:
+        return name_key(chain.name) in name_key(callee.intrinsic)
+
     def is_named_by(run: CheckRun) -> bool:
         if any(expects_call(run, name) for name in intrinsics) or expects_instruction(run, built):
             return True
         # Then it is codegen that is wrong.
         meant = analysis.tracer.adoption.intrinsics_for(chain.subject)
         if any(expects_call(run, name) for name in meant if not target.other.owns(name)):
+            return True
+        # A plain instruction stands in for the intrinsic, which may not be defined yet.
+        if built and any(map(is_namesake, callees_expected(run))):
             return True
         return any(each.site.path == run.test.path for each in impossible_calls(analysis, chain))
 
