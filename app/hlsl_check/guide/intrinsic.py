@@ -11,23 +11,20 @@ from hlsl_check.expected.intrinsic import (
 )
 from hlsl_check.guide.model import Addition
 from hlsl_check.guide.variants import OwedIntrinsic
-from hlsl_check.reference.dxil_names import OVERLOAD, SCALARS, ir_name, overload_letters, type_name
+from hlsl_check.reference.dxil_names import (
+    OVERLOAD,
+    SCALARS,
+    ir_name,
+    overload_letters,
+    result_fields,
+    type_name,
+)
 from hlsl_check.reference.model import Function
 from hlsl_check.source.dxil_text import list_text, wrapped_list
 from hlsl_check.source.llvm import LlvmSource
 from hlsl_check.source.target import Target
 
 _ANY = "llvm_any_ty"
-# An intrinsic returns a struct as several results.
-_FIELDS = {
-    "v": [],
-    "fouri32": ["i32"] * 4,
-    "twoi32": ["i32"] * 2,
-    "splitdouble": ["i32"] * 2,
-    "i32c": ["i32", "i1"],
-    "SamplePos": ["f"] * 2,
-    "$vec4": ["$o"] * 4,
-}
 
 
 def intrinsic_additions(
@@ -65,7 +62,7 @@ def marks_scalarizable(source: LlvmSource) -> bool:
 
 def _record(function: Function, owed: OwedIntrinsic, is_marked: bool) -> str:
     op, is_split = owed.variant.op, is_scalarizable(function)
-    results = _FIELDS.get(op.result, [op.result])
+    results = result_fields(op.result)
     operands = [each for at, each in enumerate(op.arguments) if at not in owed.variant.constants]
     types = _llvm_types(owed, [*results, *operands], is_split)
     if is_split and len(results) == 1:

@@ -41,6 +41,16 @@ _STRUCTS = {
     "fouri32": "Fouri32s",
     "twoi32": "TwoI32Ty",
 }
+# An intrinsic returns a struct as several results.
+_FIELDS = {
+    "v": [],
+    "fouri32": ["i32"] * 4,
+    "twoi32": ["i32"] * 2,
+    "splitdouble": ["i32"] * 2,
+    "i32c": ["i32", "i1"],
+    "SamplePos": ["f"] * 2,
+    "$vec4": ["$o"] * 4,
+}
 # Structs of the overload type. The list of overloads names the structs.
 _WRAPPERS = {"$r": "ResRet", "$cb": "CBufRet"}
 _WRAPPED = re.compile(f"^(?:{'|'.join(_WRAPPERS.values())})")
@@ -62,12 +72,19 @@ def ir_name(scalar: str) -> str:
     return scalar.removesuffix("Ty").replace("Int", "i").lower()
 
 
+def result_fields(dxc_type: str) -> list[str]:
+    """The results of the intrinsic for an op that returns this type."""
+    return _FIELDS.get(dxc_type, [dxc_type])
+
+
 def is_struct(dxc_type: str) -> bool:
-    return dxc_type in _WRAPPERS or not (dxc_type in _PLAIN or dxc_type.startswith("$"))
+    return dxc_type in (*_WRAPPERS, "$vec4") or not (dxc_type in _PLAIN or dxc_type.startswith("$"))
 
 
 def type_prose(dxc_type: str) -> str:
     name = type_name(dxc_type)
+    if dxc_type == "$vec4":
+        return "a struct of four values of its overload type"
     if name == OVERLOAD:
         return "its overload type" if dxc_type == "$o" else "a type that its overload decides"
     if dxc_type in _PLAIN:
@@ -114,16 +131,11 @@ def overload_names(op: DxilOp, letters: Iterable[str]) -> list[str]:
 
 def overload_history(op: DxilOp) -> dict[ShaderModel, list[str]]:
     """The overloads to list from each shader model on. HLSL has no 8-bit type."""
-    first = {letter: first_model(op, letter) for letter in overload_letters(op).replace("8", "")}
+    first = {letter: op.shader_model_of(letter) for letter in overload_letters(op).replace("8", "")}
     return {
         model: overload_names(op, [letter for letter in first if first[letter] <= model])
         for model in sorted(set(first.values()))
     }
-
-
-def first_model(op: DxilOp, letter: str) -> ShaderModel:
-    """From when a record may list the overload. LLVM widens a half that is too early."""
-    return op.shader_model if letter == "h" else op.shader_model_of(letter)
 
 
 def stage_names(op: DxilOp) -> list[str]:

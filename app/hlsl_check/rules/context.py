@@ -125,6 +125,8 @@ class Problem(NamedTuple):
     causes: tuple[Site, ...] = ()
     # The link that it lies on, if that is not simply whatever surrounds its line.
     link: LinkName | None = None
+    # The functions that it concerns, where a mistake may keep its line out of their chains.
+    functions: tuple[str, ...] = ()
     # Of a problem that comparing base and head has found: whom it concerns, and what is gone.
     subjects: tuple[Subject, ...] = ()
     removed_lines: RemovedLines | None = None

@@ -151,7 +151,7 @@ class _Owners:
         path = problem.site.path
         paths = list(self._links) if problem.link else [path]
         links = [each for place in paths for each in self._links.get(place, ())]
-        names = [name for link, name in links if problem.lies_on(link)]
+        names = [*problem.functions, *(name for link, name in links if problem.lies_on(link))]
         for cause in problem.causes if problem.link is None else ():
             near = self._links.get(cause.path, ())
             names += [name for link, name in near if cause.line in link.site.lines]

@@ -55,12 +55,14 @@ def reachable_code(
     case: Case,
     known: Known | None = None,
     other_homes: Callable[[str], Sequence[CppFile]] = lambda _: (),
+    assume: Callable[[str], Truth] = lambda _: Truth.EITHER,
 ) -> Iterator[Fragment]:
     """What can run for this case, and then for its helpers, leaving out assertions.
 
     `other_homes` names the other files in which a called function may be defined.
+    `assume` is asked about each part of a condition that `known` does not decide.
     """
-    walk = _Walk({**(known or {}), case.enum: case.value})
+    walk = _Walk({**(known or {}), case.enum: case.value}, assume)
     pending: list[tuple[CppFile, Sequence[Statement]]] = [(case.file, case.statements)]
     followed: set[Call] = set()
     for file, statements in pending:
@@ -87,7 +89,8 @@ class _Exit(IntEnum):
 
 
 class _Walk:
-    def __init__(self, known: Known) -> None:
+    def __init__(self, known: Known, assume: Callable[[str], Truth]) -> None:
+        self._assume = assume
         self._known = known
         self._room = MAX_LIVE_STATEMENTS
         self._code = ""
@@ -173,7 +176,7 @@ class _Walk:
                 return self._are_equal(left, right).negated()
         if "Triple" in self._known and (test := _ARCHITECTURE_TEST.search(part)):
             return Truth.of(test[1].lower() == self._known["Triple"])
-        return CONSTANTS.get(part, Truth.EITHER)
+        return CONSTANTS.get(part) or self._assume(part)
 
     def _are_equal(self, left: str, right: str) -> Truth:
         """Takes an enumerator of a known enum to be compared with the value that is known."""

@@ -42,7 +42,8 @@ class Flow:
         return [*self._passed(name, function), *self._assigned(name, function)]
 
     def _assigned(self, name: Fragment, function: Definition) -> Iterator[Fragment]:
-        assignment = re.compile(rf"(?<![\w.>]){name.code}\s*+=(?!=)")
+        # Also `Args[] = {...}` and `Args{...}`.
+        assignment = re.compile(rf"(?<![\w.>]){name.code}(?:(?:\[\d*+\])?\s*+=(?!=)|(?=\{{))")
         file = name.file
         for fragment in self.code:
             if fragment.file is not file or not function.start < fragment.start < name.start:

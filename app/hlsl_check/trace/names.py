@@ -15,6 +15,13 @@ _PREFIX = re.compile(r"^(?:BI)?__builtin_(?:hlsl_|spirv_|dx_)?|^__hlsl_|^(?:int_
 _TEST_SUFFIX = re.compile(r"(?:[-_](?:errors?|builtin|overloads|vec|mat|16bit))+$")
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[0-9A-Z])(?=[A-Z][a-z])")
 _REDUCTION = re.compile(r"^wave_active_(?:bit_|(?=(?:sum|product|min|max)$))")
+_NAMESPACED = re.compile(
+    r"""
+    (?P<namespace> wave_reduce | wave_multi_prefix | wave_prefix | wave | quad ) _
+    (?: active_ )? (?P<operation> \w+? ) (?: _true )?
+    """,
+    re.VERBOSE,
+)
 # `udot`, `nclamp`, `wave_reduce_usum`
 _VARIANT_LETTERS = "fisun"
 _LONGEST_NAME = 100
@@ -38,8 +45,13 @@ def snake_case(name: str) -> str:
 
 
 def intrinsic_stem(function: str) -> str:
-    """What follows `int_dx_`. Reviewers ask for `wave_reduce_sum`, not `wave_active_sum`."""
-    return _REDUCTION.sub("wave_reduce_", snake_case(function))
+    """What follows `int_dx_`: `wave_reduce_sum`, `wave_readlaneat`, `instance_index`.
+
+    Each `_` becomes a dot in IR, so reviewers want the operation after a namespace in one word.
+    """
+    stem = _REDUCTION.sub("wave_reduce_", snake_case(function))
+    parts = _NAMESPACED.fullmatch(stem)
+    return f"{parts['namespace']}_{parts['operation'].replace('_', '')}" if parts else stem
 
 
 class Namesakes:

@@ -22,7 +22,7 @@ from hlsl_check.model import Severity
 from hlsl_check.rules.blame import first_introduced
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.source.target import Target
-from hlsl_check.trace.names import snake_case
+from hlsl_check.trace.names import intrinsic_stem
 
 SEVERITY = Severity.WARNING
 
@@ -33,10 +33,12 @@ def check(context: Context) -> Iterator[Problem]:
         if name.islower() or not (context.chains or Target.DIRECTX.owns(name)):
             continue
         if site := first_introduced(context, [intrinsic.site]):
+            target, _, operation = name.partition("_")
             # No suggestion: it would leave every use of the name broken.
             yield Problem(
                 site,
                 f"`int_{name}` has capitals. Reviewers ask for lower case, such as "
-                f"`int_{snake_case(name)}`, even where the issue spells it otherwise.",
+                f"`int_{target}_{intrinsic_stem(operation)}`, even where the issue "
+                "spells it otherwise.",
                 topic=name,
             )

@@ -1,8 +1,8 @@
 """An intrinsic's memory and convergence properties match what its function does.
 
 Without `IntrConvergent`, a wave, quad or barrier call may be moved to where other lanes are active.
-Without `IntrNoMem`, a pure call is never merged or deleted. With it, a call that has effects is.
-DXC's table of ops says which kind a function is.
+With `IntrNoMem`, a call that has effects is merged or deleted. A pure call without it only misses
+those optimizations, which is a nit. DXC's table of ops says which kind a function is.
 
 Bad:
 
@@ -20,6 +20,7 @@ def int_dx_wave_match
 
 from collections.abc import Iterator
 
+from hlsl_check.expected.intrinsic import CONVERGENT
 from hlsl_check.model import Severity
 from hlsl_check.rules.back_end._intrinsics import changed_definitions
 from hlsl_check.rules.back_end._properties import (
@@ -47,4 +48,5 @@ def check(context: Context) -> Iterator[Problem]:
                 f"`{name}` needs {listed(wrong)}: {', and '.join(wrong.values())}.",
                 topic=f"{name} lacks properties",
                 edits=adding(intrinsic, *wrong),
+                severity=None if CONVERGENT in wrong else Severity.NIT,
             )

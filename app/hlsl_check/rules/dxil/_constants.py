@@ -54,7 +54,7 @@ def constant_problem(
         values, text = expected.get(position), written.get(position)
         if value is None and text:
             # A diff alone does not show the `defvar`.
-            value = _dxc_constants().get(str(text.value))
+            value = dxc_constants().get(str(text.value))
         if not values or kind == "index" or value is None or value in values.values():
             continue
         right.append(
@@ -105,7 +105,7 @@ def _without_a_u(key: str) -> set[str]:
 
 
 @cache
-def _dxc_constants() -> dict[str, int]:
+def dxc_constants() -> dict[str, int]:
     return {
         constant_name(name): value
         for function in functions().values()

@@ -2,7 +2,8 @@
 
 Several functions share one op, and a constant tells them apart. With a neighbour's constant,
 `WaveActiveMax` compiles, validates, and computes a sum. An intrinsic in the record of another op
-than its function's is a warning, as only its name tells whose it is.
+than its function's is a warning, as only its name tells whose it is. The `IntrinArgIndex` list
+passes each operand of the intrinsic once, and an unsigned intrinsic goes to the unsigned op.
 
 Bad:
 
@@ -31,10 +32,11 @@ from hlsl_check.expected.ops import all_ops
 from hlsl_check.model import Severity
 from hlsl_check.reference.dxil_names import argument_kind, type_prose
 from hlsl_check.reference.functions import functions
-from hlsl_check.reference.model import DxilOp
+from hlsl_check.reference.model import DxilOp, Function
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.dxil._changed import judged_ops, mappings
 from hlsl_check.rules.dxil._constants import constant_problem, expected_constants, selector_problem
+from hlsl_check.rules.dxil._operands import operand_count, wrong_index, wrong_sign
 from hlsl_check.source.dxil import OpRecord, Selector
 from hlsl_check.source.target import Target
 from hlsl_check.trace.names import name_key
@@ -51,12 +53,15 @@ def check(context: Context) -> Iterator[Problem]:
             if (selector.intrinsic, selector.arguments) in old:
                 continue
             owners = identifier.functions_of(selector.intrinsic)
-            sharers = [
-                each for each in owners if each.constant_arguments and facts.opcode in each.opcodes
-            ]
+            owners = [each for each in owners if facts.opcode in each.opcodes]
+            sharers = [each for each in owners if each.constant_arguments]
             if message := _misplaced(context, selector, facts):
                 yield selector_problem(selector, message)._replace(severity=Severity.WARNING)
-            elif message := _misfit(context, op, selector, facts, needs_constants=bool(sharers)):
+            elif message := (
+                wrong_sign(context, selector, facts)
+                or _misfit(context, op, selector, facts, owners)
+                or wrong_index(context, selector, owners)
+            ):
                 yield selector_problem(selector, message)
             elif selector.arguments and len(sharers) == 1:
                 expected = expected_constants(op, selector, sharers[0], facts)
@@ -81,16 +86,19 @@ def _misplaced(context: Context, selector: Selector, facts: DxilOp) -> str | Non
 
 
 def _misfit(
-    context: Context, op: OpRecord, selector: Selector, facts: DxilOp, needs_constants: bool
+    context: Context, op: OpRecord, selector: Selector, facts: DxilOp, owners: list[Function]
 ) -> str | None:
     """How the number or the widths of the arguments differ from the op's."""
     subject, count = f"`{spelt(selector.intrinsic)}`", len(selector.arguments)
     if not count:
-        intrinsic = context.source.intrinsics.get(selector.intrinsic)
-        signature = intrinsic.signature if intrinsic and needs_constants else None
-        if signature is None or len(signature[1]) >= len(facts.arguments):
+        own = operand_count(context, selector, owners)
+        # C++ may spread a vector over several arguments.
+        lowering = context.source.place("dx-lowering")
+        may_spread = lowering.doubt or lowering.cases(selector.intrinsic)
+        needs_constants = any(each.constant_arguments for each in owners)
+        if own is None or (may_spread and not needs_constants):
             return None
-        count = len(signature[1])
+        count = own
     # If it agrees with the record's own arguments, those are what is wrong.
     if count != len(facts.arguments) and (count != len(op.arguments) or not count):
         takes = listed(facts.argument_names) or "no argument"

@@ -2,6 +2,7 @@
 
 `DXIL1_3` goes with shader model 6.3. A record copied from a neighbour keeps `DXIL1_0`, and the back
 end then emits the op for drivers that do not know it. A later version than DXC's is only a nit.
+An overload may be newer than its op: half `IsInf` is from 6.9, and needs an expansion before that.
 
 Bad:
 
@@ -27,7 +28,7 @@ def InstanceIndex : DXILOp<142, instanceIndex> {
 from collections.abc import Iterator
 
 from hlsl_check.model import Severity
-from hlsl_check.reference.dxil_names import first_model, overload_letter, version_name
+from hlsl_check.reference.dxil_names import overload_letter, version_name
 from hlsl_check.reference.model import VECTOR_SHADER_MODEL, DxilOp
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.dxil._changed import ChangedOp, judged_ops
@@ -49,7 +50,7 @@ def check(context: Context) -> Iterator[Problem]:
         fields = [each for each in _FIELDS if _entries(changed.op, each) and changed.is_new(each)]
         problem = (
             _too_early(context, changed, facts, fields)
-            or _early_overload(changed, facts, fields)
+            or _early_overload(context, changed, facts, fields)
             or _too_late(changed, facts, fields)
         )
         if problem:
@@ -77,17 +78,26 @@ def _too_early(
     return if_defined(context, problem, [right])
 
 
-def _early_overload(changed: ChangedOp, facts: DxilOp, fields: list[str]) -> Problem | None:
+def _early_overload(
+    context: Context, changed: ChangedOp, facts: DxilOp, fields: list[str]
+) -> Problem | None:
     for entry in changed.op.overloads if "overloads" in fields else ():
         for name in entry.names:
-            model = first_model(facts, overload_letter(name) or "")
-            if entry.version[1] < model[1]:
+            model = facts.shader_model_of(overload_letter(name) or "")
+            is_early = entry.version[1] < model[1]
+            if is_early and not (name == "HalfTy" and _is_expanded(context, changed.op)):
                 message = (
                     f"DXC allows {titled(facts)} on `{name}` only from shader model 6.{model[1]}. "
                     f"List it in an entry for `{version_name(model)}`."
                 )
                 return field_problem(changed, "overloads", message, severity=Severity.WARNING)
     return None
+
+
+def _is_expanded(context: Context, op: OpRecord) -> bool:
+    """Below 6.9, LLVM turns a half `isinf` into a test of its bits, which never gets to the op."""
+    place = context.source.place("dx-expansion")
+    return bool(place.doubt) or all(place.cases(each.intrinsic) for each in op.selectors)
 
 
 def _too_late(changed: ChangedOp, facts: DxilOp, fields: list[str]) -> Problem | None:

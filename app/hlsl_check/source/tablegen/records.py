@@ -123,6 +123,11 @@ class Record:
         binding = self.fields.get(name)
         return binding.value if binding else None
 
+    @property
+    def variables_around(self) -> list[str]:
+        """Those of the loops and multiclasses that it lies in."""
+        return list(self._scope.local)
+
     def is_a(self, class_name: str) -> bool:
         return class_name in self.bases
 

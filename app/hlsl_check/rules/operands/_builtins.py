@@ -1,0 +1,140 @@
+"""Each function's own builtins, with what the header passes them and what codegen passes on."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+
+from hlsl_check.expected.operands import signature_with
+from hlsl_check.model import StepId
+from hlsl_check.reference.signatures import Signature, signatures_of
+from hlsl_check.rules.context import Context, LinkName, Problem, shared
+from hlsl_check.rules.overloads import overloads_of
+from hlsl_check.source.cpp import Fragment
+from hlsl_check.source.file import Site
+from hlsl_check.source.layout import layout
+from hlsl_check.source.limits import UnreadableError
+from hlsl_check.source.target import Target
+from hlsl_check.source.values import ArgumentValues
+from hlsl_check.trace.chain import BuiltinUse, Chain
+from hlsl_check.trace.forwarding import Forwarding, forwardings
+from hlsl_check.trace.intrinsic_calls import CallReader, IntrinsicCall
+from hlsl_check.trace.signedness import Twins, all_twins
+
+
+class OwnBuiltin:
+    """Making one raises UnreadableError if its code is half written."""
+
+    def __init__(self, context: Context, chain: Chain, use: BuiltinUse) -> None:
+        self._context = context
+        self.chain = chain
+        self.links = use.links
+        self.spelling = use.links.spelling
+        self.is_generic = layout().family_of(self.spelling).is_generic
+        self.aliases = [d for d in chain.front_end.declarations if d.builtin == self.spelling]
+        self.forwardings = list(forwardings(chain.front_end, self.spelling))
+        # By target. Most cases run the same code on both, which is then read once.
+        self.values: dict[Target, ArgumentValues] = {}
+        self.calls: dict[Target, list[IntrinsicCall]] = {}
+        by_code: dict[tuple[Fragment, ...], ArgumentValues] = {}
+        for target in sorted(use.targets):
+            emission = use.links.emissions[target]
+            if not (emission.is_handled and emission.code and _is_in_sight(emission.code)):
+                continue
+            values = by_code.setdefault(emission.code, ArgumentValues(emission.code))
+            self.values[target] = values
+            reader = CallReader(values, context.source.getters, target)
+            self.calls[target] = [] if self.is_generic else list(reader.calls(emission.intrinsics))
+
+    @cached_property
+    def argument_counts(self) -> set[int]:
+        """Of the calls that the header makes of it."""
+        counts = {len(each.parameters) for each in self.forwardings}
+        if not self.aliases:
+            return counts
+        in_dxc = {len(each.parameters) for each in signatures_of(self.chain.name)}
+        if len(in_dxc) == 1:
+            return counts | in_dxc
+        sets = [overloads_of(self._context, alias) for alias in self.aliases]
+        declared = {len(each.parameters) for found in sets if found for each in found.overloads}
+        return counts | (declared or in_dxc)
+
+    @cached_property
+    def signature(self) -> Signature | None:
+        """DXC's, for the fewest arguments that the builtin gets."""
+        facts, counts = self.chain.facts, self.argument_counts
+        return signature_with(facts, min(counts)) if facts and counts else None
+
+    @cached_property
+    def ways(self) -> list[Forwarding]:
+        """The forwardings, and one more that stands for all the aliases."""
+        in_order = tuple(range(min(self.argument_counts, default=0)))
+        return [*(Forwarding(alias, in_order) for alias in self.aliases[:1]), *self.forwardings]
+
+    def site(self, fragment: Fragment) -> Site:
+        file, start, end = fragment
+        return file.site(self.spelling, start, (start, end))
+
+    @property
+    def read_sites(self) -> tuple[Site, ...]:
+        """Where its codegen fetches an argument."""
+        reads = {read.where: None for values in self.values.values() for read in values.reads}
+        return tuple(map(self.site, reads))
+
+    def problem(self, site: Site, message: str, causes: Sequence[Site] = ()) -> Problem:
+        """One that lies on its codegen, though the line may be in a helper."""
+        link = LinkName(StepId.CODEGEN, self.spelling)
+        return Problem(site, message, self.spelling, causes=tuple(causes), link=link)
+
+
+@shared
+def own_builtins(context: Context) -> list[OwnBuiltin]:
+    found = []
+    for chain in context.reached_chains:
+        for use in chain.front_end.builtins:
+            if use.via is None and use.links.codegen and _is_worth_reading(context, chain, use):
+                with suppress(UnreadableError):
+                    found.append(OwnBuiltin(context, chain, use))
+    return found
+
+
+@shared
+def twins(context: Context) -> dict[str, Twins]:
+    return all_twins(context.tracer)
+
+
+def is_own_intrinsic(context: Context, function: str, intrinsic: str) -> bool:
+    """False for another function's. What a case passes to that says nothing of this one."""
+    if namesakes := context.tracer.namesakes.of(intrinsic):
+        return function in namesakes
+    emitters = context.tracer.emitters_of(intrinsic)
+    return all(each.via or each.subject.name == function for each in emitters)
+
+
+def _is_worth_reading(context: Context, chain: Chain, use: BuiltinUse) -> bool:
+    spelling = use.links.spelling
+    if chain.name in context.tracer.namesakes.exactly(spelling):
+        # A generic builtin can only be called wrongly, or choose the wrong one of two intrinsics.
+        is_generic = layout().family_of(spelling).is_generic
+        has_choice = any(len(each.intrinsics) > 1 for each in use.links.emissions.values())
+        return not is_generic or has_choice or bool(chain.front_end.helpers)
+    # If two functions alias it, one of them does so by mistake.
+    aliasing = {name for builtin, name in _aliases(context) if builtin == spelling}
+    return not layout().family_of(spelling).is_generic and aliasing <= {chain.name}
+
+
+@shared
+def _aliases(context: Context) -> set[tuple[str | None, str]]:
+    declarations = context.source.declarations.values()
+    return {(each.builtin, each.name) for overloads in declarations for each in overloads}
+
+
+def helpers_of(code: Sequence[Fragment]) -> Iterator[Fragment]:
+    """The functions that the code of a case lies in, apart from the one that holds the case."""
+    functions = {(each.file, each.file.definition_above(each.start)): None for each in code}
+    for file, function in list(functions)[1:]:
+        if function:
+            yield Fragment(file, function.start, file.end_of(function))
+
+
+def _is_in_sight(code: Sequence[Fragment]) -> bool:
+    return all(file.shows(start, end - 1) for file, start, end in helpers_of(code))

@@ -1,0 +1,104 @@
+"""Which of a builtin's arguments the values in its codegen case are made from."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from hlsl_check.source.cpp import Fragment
+from hlsl_check.source.execution import calls_in
+from hlsl_check.source.flow import Flow
+
+_READ = re.compile(r"getArg\s*+\(\s*+(?P<index>[^()]*+)")
+# A variable, or a read. What only gives its type, or its arguments, is not used as a value.
+_VALUE = re.compile(
+    rf"""
+    (?: {_READ.pattern} \)? | (?<![\w.>]) (?<!::) (?P<name> [A-Za-z_]\w*+ ) (?! \s*+ (?:\(|::) ) )
+    (?P<query> (?= \s*+ -> \s*+ get (?:Type|Arg)\b ) )?
+    """,
+    re.VERBOSE,
+)
+_DEFINITION = re.compile(r"(?!return\b)[\w\s:<>*&\[\]]++=(?!=)")
+_ONLY_FETCHES = re.compile(r"Emit(?:Scalar|Any)Expr|EmitLValue|(?:dyn_)?cast|get\w*")
+_ALL_ARGUMENTS = re.compile(r"->\s*+(?:arguments|getArgs|arg_begin)\b")
+
+
+class Read(NamedTuple):
+    """An `E->getArg(1)`."""
+
+    # None unless it is written as a number.
+    argument: int | None
+    where: Fragment
+
+
+def reads_in(fragment: Fragment) -> Iterator[Read]:
+    for found in _READ.finditer(fragment.file.code, fragment.start, fragment.end):
+        yield Read(_index(found), Fragment(fragment.file, found.start(), found.end()))
+
+
+class ArgumentValues:
+    """Of the code that runs for a case. Its methods raise UnreadableError."""
+
+    def __init__(self, code: Sequence[Fragment]) -> None:
+        self.code = code
+        self.flow = Flow(code)
+        self._sources: dict[Fragment, frozenset[int | None]] = {}
+
+    @cached_property
+    def reads(self) -> list[Read]:
+        return [read for fragment in self.code for read in reads_in(fragment)]
+
+    def sources(self, expression: Fragment) -> frozenset[int | None]:
+        """The arguments whose values may go into it. None is one whose index we cannot tell."""
+        if expression not in self._sources:
+            # A helper that calls itself leads back to here.
+            self._sources[expression] = frozenset()
+            self._sources[expression] = frozenset(self._find_sources(expression))
+        return self._sources[expression]
+
+    def used(self) -> set[int | None]:
+        """Those that do more than lie in a variable. With None among them, any may be used."""
+        uses = (each for each in self.code if not _only_holds_a_value(each))
+        used = {source for each in uses for source in self.sources(each)}
+        return used | {None} if self._hands_on_all() else used
+
+    def _find_sources(self, expression: Fragment) -> Iterator[int | None]:
+        file = expression.file
+        for found in _VALUE.finditer(file.code, expression.start, expression.end):
+            if found["query"] is not None:
+                continue
+            if found["name"] is None:
+                yield _index(found)
+            else:
+                for value in self.flow.values(Fragment(file, *found.span("name"))):
+                    yield from self.sources(value)
+
+    def _hands_on_all(self) -> bool:
+        """Whether the call goes, as a whole, to code that we do not follow."""
+        if any(_ALL_ARGUMENTS.search(each.code) for each in self.code):
+            return True
+        return any(
+            call.is_member or not call.whole.file.defines(call.name)
+            for call in self.flow.invocations
+            if any(each.code.lstrip("*&") in self._call_names for each in call.arguments)
+        )
+
+    @cached_property
+    def _call_names(self) -> set[str]:
+        """What the code calls the `CallExpr`."""
+        text = "".join(each.code for each in self.code)
+        return {"E", *re.findall(r"\b(\w++)(?:->|\.)get(?:Arg|NumArgs)\b", text)}
+
+
+def _index(read: re.Match[str]) -> int | None:
+    digits = read["index"].strip().removesuffix("u")
+    return int(digits) if digits.isdecimal() and len(digits) < 4 else None
+
+
+def _only_holds_a_value(statement: Fragment) -> bool:
+    code = statement.code
+    definition = _DEFINITION.match(code)
+    # We do not follow a value out of an element of an array, or through a pointer.
+    if not definition or not re.search(r"\w[\s*&]++\w++\s*+=\Z", definition[0]):
+        return False
+    return all(_ONLY_FETCHES.fullmatch(call.name) for call in calls_in(code))
