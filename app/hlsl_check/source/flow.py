@@ -38,15 +38,16 @@ class Flow:
         """What a name has been assigned above in its function, or is passed as a parameter."""
         function = name.file.definition_above(name.start)
         if function is None:
-            return []
-        return [*self._passed(name, function), *self._assigned(name, function)]
+            # A diff may show a case without the head of its function.
+            return list(self._assigned(name, 0))
+        return [*self._passed(name, function), *self._assigned(name, function.start)]
 
-    def _assigned(self, name: Fragment, function: Definition) -> Iterator[Fragment]:
+    def _assigned(self, name: Fragment, function_start: int) -> Iterator[Fragment]:
         # Also `Args[] = {...}` and `Args{...}`.
         assignment = re.compile(rf"(?<![\w.>]){name.code}(?:(?:\[\d*+\])?\s*+=(?!=)|(?=\{{))")
         file = name.file
         for fragment in self.code:
-            if fragment.file is not file or not function.start < fragment.start < name.start:
+            if fragment.file is not file or not function_start < fragment.start < name.start:
                 continue
             if found := assignment.search(file.code, fragment.start, fragment.end):
                 value = self._rest_of_statement(fragment, found.end())

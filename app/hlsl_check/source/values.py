@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from hlsl_check.source.cpp import Fragment
+from hlsl_check.source.cpp import CppFile, Fragment
 from hlsl_check.source.execution import calls_in
 from hlsl_check.source.flow import Flow
 
@@ -78,7 +78,7 @@ class ArgumentValues:
         if any(_ALL_ARGUMENTS.search(each.code) for each in self.code):
             return True
         return any(
-            call.is_member or not call.whole.file.defines(call.name)
+            call.is_member or not _is_followed(call.whole.file, call.name)
             for call in self.flow.invocations
             if any(each.code.lstrip("*&") in self._call_names for each in call.arguments)
         )
@@ -88,6 +88,11 @@ class ArgumentValues:
         """What the code calls the `CallExpr`."""
         text = "".join(each.code for each in self.code)
         return {"E", *re.findall(r"\b(\w++)(?:->|\.)get(?:Arg|NumArgs)\b", text)}
+
+
+def _is_followed(file: CppFile, function: str) -> bool:
+    """A diff may show only a part of it."""
+    return file.defines(function) and file.shows(0, len(file.text))
 
 
 def _index(read: re.Match[str]) -> int | None:

@@ -31,6 +31,33 @@ def test_capitals_draw_the_name_in_lower_case(diff_only):
     assert "`int_dx_instance_index`" in found.message
 
 
+@pytest.mark.parametrize(
+    ("name", "right"),
+    [
+        ("WaveReadLaneAt", "wave_readlaneat"),
+        ("waveReadLaneAt", "wave_readlaneat"),
+        ("WaveActiveBitOr", "wave_reduce_or"),
+        ("WaveActiveAnyTrue", "wave_any"),
+        ("WavePrefixSum", "wave_prefix_sum"),
+        ("QuadReadAcrossX", "quad_readacrossx"),
+    ],
+)
+def test_an_operation_in_a_namespace_is_one_word(name, right):
+    (found,) = findings(TREE, declaring(**{f"dx_{name}": "[], []"}), "intrinsic-name")
+    assert f"`int_dx_{right}`" in found.message
+
+
+def test_a_missed_optimization_is_a_nit_and_a_missed_convergence_is_not():
+    head = declaring(
+        dx_frac="[llvm_anyfloat_ty], [LLVMMatchType<0>], []", dx_all_memory_barrier="[], [], []"
+    )
+    found = findings(TREE, head, "intrinsic-properties")
+    assert {f.functions: f.severity for f in found} == {
+        ("frac",): "nit",
+        ("AllMemoryBarrier",): "warning",
+    }
+
+
 def test_capitals_in_a_comment_an_old_name_or_opencl_work_are_left_alone():
     old = declaring(dx_InstanceIndex="[llvm_i32_ty], [], [IntrNoMem]")
     retyped = edited(old, "IntrinsicsDirectX.td", "<[llvm_i32_ty], [], [IntrNoMem]", "<[], []")

@@ -30,12 +30,26 @@ def instance_index(**fields):
     return record("InstanceIndex", 142, "instanceIndex", **right | fields)
 
 
+def test_the_letter_case_of_a_name_does_not_count():
+    assert findings(*added_with(SMALL, "FirstbitLo", "FirstbitLo", "FirstBitLo"), "dxil-*") == []
+
+
+def test_an_early_half_needs_an_expansion():
+    base, head = added_with(SMALL, "IsNaN")
+    assert findings(base, head, "dxil-op-version") == []
+    path = "llvm/lib/Target/DirectX/DXILIntrinsicExpansion.cpp"
+    unexpanded = {path: SMALL[path].replace("dx_isnan", "dx_other")}
+    (found,) = findings(base | unexpanded, head | unexpanded, "dxil-op-version")
+    assert "on `HalfTy` only from shader model 6.9" in found.message
+
+
 @pytest.mark.parametrize("diff_only", [False, True])
 @pytest.mark.parametrize(
     ("name", "old", "new", "rule", "severity"),
     [
         ("FirstbitLo", "FirstbitLo", "FBL", "dxil-op-name", "warning"),
-        ("FirstbitLo", "FirstbitLo", "FirstBitLo", "dxil-op-name", "nit"),
+        ("FirstbitLo", "FirstbitLo", "FirstBitLow", "dxil-op-name", "nit"),
+        ("Discard", "Discard", "Clip", "dxil-op-name", "nit"),
         ("FirstbitLo", "unaryBits", "unary", "dxil-op-class", "error"),
         ("Countbits", "unaryBits", "discard", "dxil-op-class", "error"),
         ("IsNaN", "Int1Ty", "OverloadTy", "dxil-op-result", "error"),

@@ -40,7 +40,11 @@ ASKED_FOR = "".join(
 def base(request):
     """The files, and the text before which the records go."""
     if request.param == "small":
-        return without_function(small_llvm(), "firstbithigh"), "def Discard "
+        files = without_function(small_llvm(), "firstbithigh")
+        # The field that records had at the time.
+        field = '  string Doc = "";\n'
+        files[DXIL] = files[DXIL].replace(field, f"{field}  Intrinsic LLVMIntrinsic;\n")
+        return files, "def Discard "
     return files_of(request.getfixturevalue("llvm_2024_09")), "def FMax "
 
 

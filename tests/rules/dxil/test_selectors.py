@@ -93,3 +93,21 @@ def test_an_intrinsic_in_the_record_of_another_op():
 def test_an_intrinsic_may_be_named_after_its_op_and_not_the_function_of_that_name():
     text = record("Barrier", 80, "barrier", intrinsics="[IntrinSelect<int_dx_barrier>]")
     assert findings(SMALL, SMALL | {DXIL: SMALL[DXIL] + text}, RULE) == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("IntrinArgIndex<0>", "IntrinArgIndex<1>", "`IntrinArgIndex<1>` is out of range"),
+        ("IntrinArgIndex<0>", "IntrinArgI32<0>", "leaves out `IntrinArgIndex<0>`"),
+    ],
+)
+def test_each_operand_is_passed_once(old, new, words):
+    (found,) = findings(*added_with(SMALL, "Unpack4x8", old, new), RULE)
+    assert words in found.message
+    assert found.functions == ("unpack_s8s16",)
+
+
+def test_the_signed_intrinsic_in_the_unsigned_op():
+    (found,) = findings(*added_with(SMALL, "FirstbitHi", "firstbituhigh", "firstbitshigh"), RULE)
+    assert "`FirstbitHi` (33) is for unsigned operands" in found.message

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from hlsl_check.rules.context import Context, shared
 from hlsl_check.source.builtins import Intrinsic
 from hlsl_check.source.limits import UnreadableError
+from hlsl_check.source.tablegen.vocabulary import Vocabulary
 from hlsl_check.source.target import Target
 from hlsl_check.trace.chain import Chain, IntrinsicUse
 
@@ -35,13 +36,23 @@ def changed_definitions(context: Context) -> list[tuple[Owned, Intrinsic]]:
         for owned in owned_intrinsics(context, *edited)
         if (definition := owned.use.definition)
         and context.is_changed(definition.site)
-        and _is_readable(definition)
+        and is_well_formed(context, owned.target, definition)
     ]
 
 
-def _is_readable(definition: Intrinsic) -> bool:
-    """One half-written record must not hide the mistakes of the others."""
+def is_well_formed(context: Context, target: Target, definition: Intrinsic) -> bool:
+    """One half-written record must not hide the mistakes of the others.
+
+    A misspelt property is for `undefined-name` to report.
+    """
     try:
-        return definition.signature is not None
+        signature = definition.signature
+        vocabulary = _vocabularies(context)[target]
+        return bool(signature and not any(vocabulary.lacks(each.name) for each in signature[2]))
     except UnreadableError:
         return False
+
+
+@shared
+def _vocabularies(context: Context) -> dict[Target, Vocabulary]:
+    return {target: Vocabulary(context.source, f"{target}-intrinsics") for target in Target}

@@ -28,7 +28,7 @@ from collections.abc import Iterator
 
 from hlsl_check.expected.intrinsic import CONVERGENT
 from hlsl_check.model import Severity
-from hlsl_check.rules.back_end._intrinsics import Owned, changed_definitions
+from hlsl_check.rules.back_end._intrinsics import Owned, changed_definitions, is_well_formed
 from hlsl_check.rules.back_end._properties import (
     memory_properties,
     properties_of,
@@ -46,7 +46,7 @@ def check(context: Context) -> Iterator[Problem]:
     for owned, intrinsic in changed_definitions(context):
         operation = intrinsic.name.partition("_")[2]
         twin = context.source.intrinsics.get(f"{owned.target.other}_{operation}")
-        if not (twin and twin.signature):
+        if not (twin and is_well_formed(context, owned.target.other, twin)):
             continue
         ours, theirs = _behaviour(intrinsic), _behaviour(twin)
         if ours == theirs or _one_is_known_wrong(owned, intrinsic, twin):

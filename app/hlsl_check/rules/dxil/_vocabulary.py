@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from hlsl_check.reference.dxil_names import overload_letter, overload_letters, spells
 from hlsl_check.reference.model import DxilOp
 from hlsl_check.rules.context import Context, Problem
-from hlsl_check.source.dxil import OpRecord
+from hlsl_check.source.dxil import OpRecord, Versioned
 from hlsl_check.trace.wording import listed
 
 
@@ -16,6 +16,11 @@ def if_defined(context: Context, problem: Problem, names: Iterable[str]) -> Prob
         return problem
     message = f"{problem.message} `DXIL.td` has to define {listed(lacking)} first."
     return problem._replace(message=message, edits=())
+
+
+def has_undefined_name(context: Context, entries: Iterable[Versioned]) -> bool:
+    """Then what seems to be left out may only be misspelt, which `undefined-name` reports."""
+    return any(context.source.lacks_dxil_name(name) for each in entries for name in each.names)
 
 
 def is_type(name: str, dxc_type: str, op: OpRecord, facts: DxilOp) -> bool:

@@ -32,7 +32,7 @@ from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.dxil._changed import with_new
 from hlsl_check.rules.dxil._entries import relisting
 from hlsl_check.rules.dxil._fields import dropping, field_problem, setting
-from hlsl_check.rules.dxil._vocabulary import if_defined
+from hlsl_check.rules.dxil._vocabulary import has_undefined_name, if_defined
 from hlsl_check.source.dxil import OpRecord
 from hlsl_check.source.dxil_text import entries_text
 from hlsl_check.trace.wording import listed, titled
@@ -59,6 +59,8 @@ def check(context: Context) -> Iterator[Problem]:
         if false := [name for name in claims if name not in _TRUE_CLAIMS.get(attribute, ())]:
             message = f"{says}. {listed(false)} claims more than that, and optimisers act on it."
             severity = SEVERITY
+        elif has_undefined_name(context, op.attributes):
+            continue
         elif is_spellable and attribute not in claims:
             message, severity = f"{says}, which the record leaves out.", Severity.NIT
         else:

@@ -32,7 +32,7 @@ from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.dxil._changed import with_new
 from hlsl_check.rules.dxil._entries import relisting
 from hlsl_check.rules.dxil._fields import field_problem, setting
-from hlsl_check.rules.dxil._vocabulary import if_defined
+from hlsl_check.rules.dxil._vocabulary import has_undefined_name, if_defined
 from hlsl_check.source.dxil import Versioned
 from hlsl_check.source.dxil_text import entries_text
 from hlsl_check.trace.wording import listed, titled
@@ -57,6 +57,8 @@ def check(context: Context) -> Iterator[Problem]:
             edits = setting(op, "stages", entries_text("stages", {version: right}))
             problem = field_problem(changed, "stages", message, edits)
             yield if_defined(context, problem, [version, *right])
+        elif has_undefined_name(context, op.stages):
+            continue
         elif absent := allowed.difference(*map(_stages_of, op.stages)):
             more = "every stage" if allowed == STAGES else listed(sorted(absent))
             message = f"DXC allows {titled(facts)} in {more}, and the record does not."

@@ -1,6 +1,6 @@
 """Each function's own builtins, with what the header passes them and what codegen passes on."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 
@@ -83,7 +83,8 @@ class OwnBuiltin:
     def problem(self, site: Site, message: str, causes: Sequence[Site] = ()) -> Problem:
         """One that lies on its codegen, though the line may be in a helper."""
         link = LinkName(StepId.CODEGEN, self.spelling)
-        return Problem(site, message, self.spelling, causes=tuple(causes), link=link)
+        problem = Problem(site, message, self.spelling, causes=tuple(causes), link=link)
+        return problem._replace(functions=(self.chain.name,))
 
 
 @shared
@@ -95,6 +96,16 @@ def own_builtins(context: Context) -> list[OwnBuiltin]:
                 with suppress(UnreadableError):
                     found.append(OwnBuiltin(context, chain, use))
     return found
+
+
+def one_a_line(context: Context, problems: Iterable[Problem]) -> Iterable[Problem]:
+    """A line that builtins share draws one comment. In a status, each function needs its own."""
+    merged: dict[tuple[object, ...], Problem] = {}
+    for problem in problems:
+        key = (problem.site.path, problem.site.line, None if context.change else problem.functions)
+        first = merged.setdefault(key, problem)
+        merged[key] = first._replace(functions=(*first.functions, *problem.functions))
+    return merged.values()
 
 
 @shared

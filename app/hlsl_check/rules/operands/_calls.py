@@ -8,10 +8,11 @@ from hlsl_check.rules.context import Context
 from hlsl_check.rules.operands._builtins import OwnBuiltin, twins
 from hlsl_check.rules.operands._declared import first_parameters
 from hlsl_check.rules.operands._intrinsics import OwnIntrinsic
+from hlsl_check.source.cpp import Fragment
 from hlsl_check.source.execution import calls_in
 from hlsl_check.trace.forwarding import Forwarding
 from hlsl_check.trace.intrinsic_calls import IntrinsicCall
-from hlsl_check.trace.signedness import Kind
+from hlsl_check.trace.signedness import Kind, TypeTests
 
 
 class Use(NamedTuple):
@@ -59,7 +60,7 @@ def _is_returned(builtin: OwnBuiltin, way: Forwarding) -> bool:
     return True
 
 
-def kinds_of(context: Context, intrinsic: OwnIntrinsic) -> set[Kind]:
+def _kinds_of(context: Context, intrinsic: OwnIntrinsic) -> set[Kind]:
     """The operands that it is meant for, going by its name and those of the function's others."""
     name = intrinsic.definition.name
     if pair := twins(context).get(name):
@@ -72,23 +73,35 @@ def kinds_of(context: Context, intrinsic: OwnIntrinsic) -> set[Kind]:
     return set(Kind)
 
 
-def declared(context: Context, builtin: OwnBuiltin, uses: list[Use]) -> list[Use]:
-    """Those that the header has an overload for."""
+def needed_uses(
+    context: Context, intrinsic: OwnIntrinsic, builtin: OwnBuiltin, uses: list[Use]
+) -> Iterator[list[Use]]:
+    """Groups of uses, of each of which at least one gets to the intrinsic."""
     types = {(each.element, bool(each.sizes)) for each in first_parameters(context, builtin)}
-    return [use for use in uses if (use.of_function.element, use.is_vector) in types]
+    kinds = _kinds_of(context, intrinsic)
+    meant = [use for use in uses if Kind.of(use.of_function.element) in kinds] or uses
+    declared = [use for use in meant if (use.of_function.element, use.is_vector) in types]
+    if not (declared and _is_only_call(context, intrinsic, builtin)):
+        yield meant
+        return
+    tests = TypeTests(builtin.values[intrinsic.target].flow)
+    for kind in Kind:
+        if not _builds_plain_ir(tests.code_for(builtin.links.codegen, intrinsic.target, kind)):
+            yield from ([use] for use in declared if Kind.of(use.of_function.element) is kind)
+    # Plain IR may take the scalars, as for `dot`.
+    yield [use for use in declared if use.is_vector] or declared
 
 
-def is_only_call(context: Context, intrinsic: OwnIntrinsic, builtin: OwnBuiltin) -> bool:
+def _is_only_call(context: Context, intrinsic: OwnIntrinsic, builtin: OwnBuiltin) -> bool:
     """Whether no other call of an intrinsic may take the operands that it is meant for."""
     helpers = [each.name for each in builtin.chain.front_end.helpers]
     emitted = builtin.links.emissions[intrinsic.target].intrinsics
     has_rivals = len(emitted) > 1 and not any(each in twins(context) for each in emitted)
-    return len(intrinsic.calls) == 1 and not has_rivals and len(helpers) == len(set(helpers))
+    calls = {call.whole for _, call in intrinsic.calls}
+    return len(calls) == 1 and not has_rivals and len(helpers) == len(set(helpers))
 
 
-def takes_every_call(context: Context, intrinsic: OwnIntrinsic, builtin: OwnBuiltin) -> bool:
-    """Whether no plain IR may take them either."""
-    code = builtin.values[intrinsic.target].code
-    builds = [c.name for each in code for c in calls_in(each.code) if c.name.startswith("Create")]
-    has_plain_ir = not all(name.endswith(("Intrinsic", "Call")) for name in builds)
-    return is_only_call(context, intrinsic, builtin) and not has_plain_ir
+def _builds_plain_ir(code: list[Fragment]) -> bool:
+    names = (call.name for each in code for call in calls_in(each.code))
+    builds = (name for name in names if name.startswith("Create"))
+    return any(not name.endswith(("Intrinsic", "Call")) for name in builds)

@@ -25,7 +25,7 @@ class OwnIntrinsic(NamedTuple):
     results: list[Record]
     parameters: list[Record]
     calls: list[tuple[OwnBuiltin, IntrinsicCall]]
-    # Whether we see that no codegen emits it yet.
+    # Whether we see that no codegen emits it.
     awaits_codegen: bool
 
     @property
@@ -58,7 +58,7 @@ def own_intrinsics(context: Context) -> list[OwnIntrinsic]:
                 ]
                 # An OpenCL intrinsic may only happen to have the name of a function.
                 is_hlsl = target is Target.DIRECTX or bool(chain.front_end.declarations)
-                awaits = is_hlsl and not (use.is_emitted or route.doubt or route.is_known)
+                awaits = is_hlsl and not (use.is_emitted or route.doubt)
                 found.append(OwnIntrinsic(chain, target, use.definition, *signature, calls, awaits))
     return found
 

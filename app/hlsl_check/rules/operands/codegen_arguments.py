@@ -27,9 +27,10 @@ from collections.abc import Iterator
 from hlsl_check.model import Severity
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.operands._arguments import argument_problems
+from hlsl_check.rules.operands._builtins import one_a_line
 
 SEVERITY = Severity.ERROR
 
 
 def check(context: Context) -> Iterator[Problem]:
-    yield from argument_problems(context).values()
+    yield from one_a_line(context, argument_problems(context).values())

@@ -26,7 +26,13 @@ from functools import cached_property
 from hlsl_check.model import Severity
 from hlsl_check.reference.operands import operand_facts
 from hlsl_check.rules.context import Context, Problem
-from hlsl_check.rules.operands._builtins import OwnBuiltin, is_own_intrinsic, own_builtins, twins
+from hlsl_check.rules.operands._builtins import (
+    OwnBuiltin,
+    is_own_intrinsic,
+    one_a_line,
+    own_builtins,
+    twins,
+)
 from hlsl_check.rules.operands._declared import first_parameters
 from hlsl_check.source.cpp import Fragment
 from hlsl_check.source.target import Target
@@ -38,15 +44,16 @@ SEVERITY = Severity.ERROR
 
 
 def check(context: Context) -> Iterator[Problem]:
+    yield from one_a_line(context, _problems(context))
+
+
+def _problems(context: Context) -> Iterator[Problem]:
     for builtin in own_builtins(context):
-        # Both targets may run the same faulty line.
-        problems: dict[int, Problem] = {}
         for target in builtin.values:
             emitted = builtin.links.emissions[target].intrinsics
             for pair in dict.fromkeys(map(twins(context).get, emitted)):
                 if pair and (problem := _Choice(context, builtin, target, pair).problem()):
-                    problems.setdefault(problem.site.line, problem)
-        yield from problems.values()
+                    yield problem
 
 
 class _Choice:

@@ -30,17 +30,10 @@ from hlsl_check.reference.signatures import signatures_of
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.operands._arguments import argument_problems
 from hlsl_check.rules.operands._builtins import is_own_intrinsic
-from hlsl_check.rules.operands._calls import (
-    declared,
-    is_only_call,
-    kinds_of,
-    takes_every_call,
-    uses_of,
-)
+from hlsl_check.rules.operands._calls import needed_uses, uses_of
 from hlsl_check.rules.operands._intrinsics import OwnIntrinsic, ops_of, own_intrinsics
 from hlsl_check.rules.operands._order import order_problems
 from hlsl_check.source.intrinsic_types import TypePattern, dangling, first_misfit, read_patterns
-from hlsl_check.trace.signedness import Kind
 from hlsl_check.trace.wording import titled
 
 SEVERITY = Severity.ERROR
@@ -81,18 +74,7 @@ def _against_calls(context: Context, intrinsic: OwnIntrinsic, patterns: Patterns
             continue
         if not any(_misfit(intrinsic, patterns, use.of_intrinsic) for use in uses):
             continue
-        kinds = kinds_of(context, intrinsic)
-        uses = [use for use in uses if Kind.of(use.of_function.element) in kinds] or uses
-        owed = declared(context, builtin, uses)
-        if owed and takes_every_call(context, intrinsic, builtin):
-            groups = [[use] for use in owed]
-        elif is_only_call(context, intrinsic, builtin):
-            # Scalars may be done by plain IR, as for `dot`.
-            groups = [[use for use in owed if use.is_vector] or owed or uses]
-        else:
-            groups = [uses]
-        # Each group has a call that must get to the intrinsic.
-        for group in groups:
+        for group in needed_uses(context, intrinsic, builtin, uses):
             if misfit := _misfit_of_all(intrinsic, patterns, [use.of_intrinsic for use in group]):
                 name = intrinsic.chain.name
                 problem = intrinsic.problem(f"{misfit} for `{name}`. Clang crashes on such a call.")

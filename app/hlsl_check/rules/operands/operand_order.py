@@ -39,10 +39,11 @@ from collections.abc import Iterator
 
 from hlsl_check.model import Severity
 from hlsl_check.rules.context import Context, Problem
+from hlsl_check.rules.operands._builtins import one_a_line
 from hlsl_check.rules.operands._order import order_problems
 
 SEVERITY = Severity.ERROR
 
 
 def check(context: Context) -> Iterator[Problem]:
-    yield from order_problems(context).values()
+    yield from one_a_line(context, order_problems(context).values())

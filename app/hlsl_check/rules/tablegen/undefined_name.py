@@ -24,6 +24,7 @@ Good:
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from typing import NamedTuple
 
 from hlsl_check.model import Severity
 from hlsl_check.rules.context import Context, Problem
@@ -44,6 +45,14 @@ _PLACES = (
 )
 
 
+class _Undefined(NamedTuple):
+    mention: Mention
+    # The closest name that is defined.
+    meant: str | None
+    # An included file that we cannot read, and that may define it after all.
+    unseen_file: str | None = None
+
+
 def check(context: Context) -> Iterator[Problem]:
     for place in _PLACES:
         if any(context.is_edited(file.path) for file in context.source.place(place).files):
@@ -58,8 +67,8 @@ def _in_place(context: Context, place: str) -> Iterator[Problem]:
             continue
         with suppress(UnreadableError):
             for mention in mentions_in(record):
-                if problem := _problem(context, place, vocabulary, record, mention):
-                    yield problem
+                if undefined := _undefined(context, place, vocabulary, mention):
+                    yield from _problems(context, place, record, undefined)
 
 
 def _may_be_a_functions(place: str, record: Record) -> bool:
@@ -69,40 +78,43 @@ def _may_be_a_functions(place: str, record: Record) -> bool:
     return any(text.find(sign, start, end) >= 0 for sign in signs)
 
 
-def _problem(
-    context: Context, place: str, vocabulary: Vocabulary, record: Record, mention: Mention
-) -> Problem | None:
-    assert record.template
-    name, offset, file = mention.name, mention.offset, record.template.file
-    intrinsic = name.removeprefix("int_")
-    is_intrinsic = name != intrinsic and is_target_intrinsic(intrinsic)
-    if intrinsic in context.source.intrinsics if is_intrinsic else not vocabulary.lacks(mention):
-        return None
-    if is_intrinsic:
-        close = _closest(name, unmapped_intrinsics(context, intrinsic))
-        # Otherwise its definition is still to come.
-        if not close:
+def _undefined(
+    context: Context, place: str, vocabulary: Vocabulary, mention: Mention
+) -> _Undefined | None:
+    name, intrinsic = mention.name, mention.name.removeprefix("int_")
+    if name != intrinsic and is_target_intrinsic(intrinsic):
+        if intrinsic in context.source.intrinsics:
             return None
-    elif place == "dxil-ops" and is_dxcs_name(name):
-        close = None
-    else:
-        close = _closest(name, vocabulary.fields if mention.is_field else vocabulary.names)
-    owners = owners_of(context, place, record, offset)
-    site = file.site(record.name, offset)
-    if not owners or (place == "dxil-ops" and is_reported_as_wrong(context, record, mention)):
+        meant = _closest(name, unmapped_intrinsics(context, intrinsic))
+        # Otherwise its definition is still to come.
+        return _Undefined(mention, meant) if meant else None
+    if not vocabulary.lacks(name, is_field=mention.is_field):
         return None
-    unseen = None if is_intrinsic else vocabulary.unseen_file
-    # `DXIL.td` takes only intrinsics from the file that it includes.
-    unseen = unseen if place != "dxil-ops" or name != intrinsic else None
-    message = f"`{record.name}`, a record of {listed(owners)}, names `{name}`, which "
-    if unseen:
-        message += f"we do not know; we cannot read `{file_name(unseen)}`."
-    else:
-        message += "is not defined, so TableGen fails."
-    message += f" Did you mean `{close}`?" if close else ""
-    severity = Severity.WARNING if unseen else None
-    topic = f"{record.name} names {name}"
-    return Problem(site, message, topic, severity=severity, functions=owners)
+    meant = _closest(name, vocabulary.fields if mention.is_field else vocabulary.names)
+    # `DXIL.td` takes only intrinsics and their types from the file that it includes.
+    if place == "dxil-ops" and not name.startswith(("int_", "llvm_", "LLVM")):
+        return _Undefined(mention, None if is_dxcs_name(name) else meant)
+    return _Undefined(mention, meant, vocabulary.unseen_file)
+
+
+def _problems(
+    context: Context, place: str, record: Record, undefined: _Undefined
+) -> Iterator[Problem]:
+    assert record.template
+    mention, meant, unseen_file = undefined
+    owners = owners_of(context, place, record, mention.offset)
+    if not owners or (place == "dxil-ops" and is_reported_as_wrong(context, record, mention)):
+        return
+    verdict = f"is undefined unless `{file_name(unseen_file)}` has it" if unseen_file else None
+    yield Problem(
+        record.template.file.site(record.name, mention.offset),
+        f"`{record.name}`, a record of {listed(owners)}, names `{mention.name}`, which "
+        f"{verdict or 'is undefined, so TableGen fails'}."
+        + (f" Did you mean `{meant}`? If not, define it." if meant else ""),
+        topic=f"{record.name} names {mention.name}",
+        severity=Severity.WARNING if unseen_file else None,
+        functions=owners,
+    )
 
 
 def _closest(name: str, names: Iterable[str]) -> str | None:

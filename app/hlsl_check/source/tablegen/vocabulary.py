@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from hlsl_check.data import read_data
 from hlsl_check.source.llvm import LlvmSource
-from hlsl_check.source.tablegen.mentions import Mention, defined_names, field_names
+from hlsl_check.source.tablegen.mentions import defined_names, field_names
 from hlsl_check.source.tablegen.reader import TableGen
 
 _INCLUDE = re.compile(r'^include\s++"(?:[^"/\n]*+/)*+([^"\n]++)"', re.MULTILINE)
@@ -40,17 +40,17 @@ class Vocabulary:
         self.names = defined_names(namespace).union(usual)
         self.fields = field_names(namespace).union(usual)
 
-    def lacks(self, mention: Mention) -> bool:
+    def lacks(self, name: str, *, is_field: bool = False) -> bool:
         """Reads the included file only for a name that is not usual."""
-        name, include = mention.name, self._include
-        if self._has(mention) or (include and re.fullmatch(include.further, name)):
+        include = self._include
+        if self._has(name, is_field) or (include and re.fullmatch(include.further, name)):
             return False
         if self._place.doubt or self._includes_unknown_files():
             return False
         if self._included:
             self.names |= defined_names(self._included.namespace)
             self.fields |= field_names(self._included.namespace)
-        return not self._has(mention)
+        return not self._has(name, is_field)
 
     @property
     def unseen_file(self) -> str | None:
@@ -58,8 +58,8 @@ class Vocabulary:
         is_read = self._included and not self._included.why_unreadable
         return self._include.path if self._include and not is_read else None
 
-    def _has(self, mention: Mention) -> bool:
-        return mention.name in self.fields or (not mention.is_field and mention.name in self.names)
+    def _has(self, name: str, is_field: bool) -> bool:
+        return name in self.fields or (not is_field and name in self.names)
 
     def _includes_unknown_files(self) -> bool:
         files = self._place.files
