@@ -19,6 +19,8 @@ _VALUE = re.compile(
     re.VERBOSE,
 )
 _DEFINITION = re.compile(r"(?!return\b)[\w\s:<>*&\[\]]++=(?!=)")
+_ASSIGNED = re.compile(r"\b(\w++)(?:\[\d*+\])?(?:\s*+=(?!=)|\{)")
+_PARAMETER = re.compile(r"\b(\w++)\s*+[,)=]")
 _ONLY_FETCHES = re.compile(r"Emit(?:Scalar|Any)Expr|EmitLValue|(?:dyn_)?cast|get\w*")
 _ALL_ARGUMENTS = re.compile(r"->\s*+(?:arguments|getArgs|arg_begin)\b")
 
@@ -34,6 +36,14 @@ class Read(NamedTuple):
 def reads_in(fragment: Fragment) -> Iterator[Read]:
     for found in _READ.finditer(fragment.file.code, fragment.start, fragment.end):
         yield Read(_index(found), Fragment(fragment.file, found.start(), found.end()))
+
+
+def helpers_of(code: Sequence[Fragment]) -> Iterator[Fragment]:
+    """The functions that the code of a case lies in, apart from the one that holds the case."""
+    functions = {(each.file, each.file.definition_above(each.start)): None for each in code}
+    for file, function in list(functions)[1:]:
+        if function:
+            yield Fragment(file, function.start, file.end_of(function))
 
 
 class ArgumentValues:
@@ -56,11 +66,22 @@ class ArgumentValues:
             self._sources[expression] = frozenset(self._find_sources(expression))
         return self._sources[expression]
 
-    def used(self) -> set[int | None]:
-        """Those that do more than lie in a variable. With None among them, any may be used."""
-        uses = (each for each in self.code if not _only_holds_a_value(each))
-        used = {source for each in uses for source in self.sources(each)}
-        return used | {None} if self._hands_on_all() else used
+    def may_use(self, argument: int) -> bool:
+        """False if its value goes no further than into a variable."""
+        # The last statement most often uses all of them.
+        uses = (each for each in reversed(self.code) if not _only_holds_a_value(each))
+        return any(self.sources(each) & {argument, None} for each in uses) or self._hands_on_all()
+
+    def values(self, name: Fragment) -> list[Fragment]:
+        """As `Flow.values`, but quick for the many names that are no variable of this code."""
+        return self.flow.values(name) if name.code in self._variables else []
+
+    @cached_property
+    def _variables(self) -> set[str]:
+        names = {name for each in self.code for name in _ASSIGNED.findall(each.code)}
+        for file, start, _ in helpers_of(self.code):
+            names.update(_PARAMETER.findall(file.code, start, file.code.index("{", start)))
+        return names
 
     def _find_sources(self, expression: Fragment) -> Iterator[int | None]:
         file = expression.file
@@ -70,7 +91,7 @@ class ArgumentValues:
             if found["name"] is None:
                 yield _index(found)
             else:
-                for value in self.flow.values(Fragment(file, *found.span("name"))):
+                for value in self.values(Fragment(file, *found.span("name"))):
                     yield from self.sources(value)
 
     def _hands_on_all(self) -> bool:

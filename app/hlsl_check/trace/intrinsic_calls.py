@@ -17,7 +17,7 @@ from hlsl_check.trace.emission import intrinsics_named
 # `{A, B}`, `ArrayRef<Value *>{A, B}` or `ArrayRef({A, B})`
 _LIST = re.compile(r"[\w\s:<>*,]*+\(?\{(?P<items>.*)\}\)?", re.DOTALL)
 _NO_LIST = re.compile(r'nullptr|std::nullopt|"[^"]*+"')
-_VARIABLE = re.compile(r"(?<![\w.>:])[A-Za-z_]\w*+(?!\s*+(?:\(|::))")
+_VARIABLE = re.compile(r"(?<![\w.>:])[A-Za-z_]\w*+(?!\s*+(?:[(.]|::|->))")
 _EVALUATION = re.compile(r"(?:\w++(?:\.|->))?EmitScalarExpr\(\s*+(?:\w++|\w++->getArg\(\d++\))\)")
 # The index is written as `0`, `(uint64_t)0` or `Builder.getSize(0)`.
 _ELEMENT = re.compile(
@@ -86,9 +86,8 @@ class CallReader:
         found = [expression]
         for file, start, end in found:
             more = []
-            if "Intrinsic::" not in file.code[start:end] or "(" in file.code[start:end]:
-                for name in _VARIABLE.finditer(file.code, start, end):
-                    more += self._flow.values(Fragment(file, *name.span()))
+            for name in _VARIABLE.finditer(file.code, start, end):
+                more += self._values.values(Fragment(file, *name.span()))
             for call in calls_in(file.code[start:end]):
                 for body in () if call.is_member else file.function_bodies(call.name):
                     more += [each for each in self._flow.code if body.start < each.start < body.end]

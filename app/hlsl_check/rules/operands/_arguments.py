@@ -5,13 +5,12 @@ from collections.abc import Iterator
 from hlsl_check.rules.context import Context, Problem, shared
 from hlsl_check.rules.operands._builtins import (
     OwnBuiltin,
-    helpers_of,
     is_own_intrinsic,
     own_builtins,
 )
 from hlsl_check.source.cpp import Fragment
 from hlsl_check.source.file import Site
-from hlsl_check.source.values import Read, reads_in
+from hlsl_check.source.values import Read, helpers_of, reads_in
 from hlsl_check.trace.intrinsic_calls import IntrinsicCall
 from hlsl_check.trace.wording import spelt
 
@@ -76,12 +75,11 @@ def _has_other_callers(helper: Fragment | None) -> bool:
 def _left_out(builtin: OwnBuiltin) -> Problem | None:
     readers = list(dict.fromkeys(builtin.values.values()))
     count = min(builtin.argument_counts)
-    # A target that is not written yet may be the one that needs it.
+    # A case that reads no argument at all is a stub.
     if not (count and readers) or not all(each.reads for each in readers):
         return None
-    used = {index for each in readers for index in each.used()}
-    unused = [index for index in range(count) if index not in used]
-    if None in used or not unused:
+    unused = [at for at in range(count) if not any(each.may_use(at) for each in readers)]
+    if not unused:
         return None
     message = (
         f"The codegen of `{builtin.chain.name}` leaves out {_argument(builtin, unused[0])}: "

@@ -1,6 +1,6 @@
 """Each function's own builtins, with what the header passes them and what codegen passes on."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
 
@@ -14,7 +14,7 @@ from hlsl_check.source.file import Site
 from hlsl_check.source.layout import layout
 from hlsl_check.source.limits import UnreadableError
 from hlsl_check.source.target import Target
-from hlsl_check.source.values import ArgumentValues
+from hlsl_check.source.values import ArgumentValues, helpers_of
 from hlsl_check.trace.chain import BuiltinUse, Chain
 from hlsl_check.trace.forwarding import Forwarding, forwardings
 from hlsl_check.trace.intrinsic_calls import CallReader, IntrinsicCall
@@ -31,7 +31,8 @@ class OwnBuiltin:
         self.spelling = use.links.spelling
         self.is_generic = layout().family_of(self.spelling).is_generic
         self.aliases = [d for d in chain.front_end.declarations if d.builtin == self.spelling]
-        self.forwardings = list(forwardings(chain.front_end, self.spelling))
+        has_bodies = any(each.body for each in chain.front_end.declarations)
+        self.forwardings = list(forwardings(chain.front_end, self.spelling)) if has_bodies else []
         # By target. Most cases run the same code on both, which is then read once.
         self.values: dict[Target, ArgumentValues] = {}
         self.calls: dict[Target, list[IntrinsicCall]] = {}
@@ -137,14 +138,6 @@ def _is_worth_reading(context: Context, chain: Chain, use: BuiltinUse) -> bool:
 def _aliases(context: Context) -> set[tuple[str | None, str]]:
     declarations = context.source.declarations.values()
     return {(each.builtin, each.name) for overloads in declarations for each in overloads}
-
-
-def helpers_of(code: Sequence[Fragment]) -> Iterator[Fragment]:
-    """The functions that the code of a case lies in, apart from the one that holds the case."""
-    functions = {(each.file, each.file.definition_above(each.start)): None for each in code}
-    for file, function in list(functions)[1:]:
-        if function:
-            yield Fragment(file, function.start, file.end_of(function))
 
 
 def _is_in_sight(code: Sequence[Fragment]) -> bool:

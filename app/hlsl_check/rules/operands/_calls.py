@@ -60,6 +60,11 @@ def _is_returned(builtin: OwnBuiltin, way: Forwarding) -> bool:
     return True
 
 
+def meant_uses(context: Context, intrinsic: OwnIntrinsic, uses: list[Use]) -> list[Use]:
+    kinds = _kinds_of(context, intrinsic)
+    return [use for use in uses if Kind.of(use.of_function.element) in kinds] or uses
+
+
 def _kinds_of(context: Context, intrinsic: OwnIntrinsic) -> set[Kind]:
     """The operands that it is meant for, going by its name and those of the function's others."""
     name = intrinsic.definition.name
@@ -74,12 +79,10 @@ def _kinds_of(context: Context, intrinsic: OwnIntrinsic) -> set[Kind]:
 
 
 def needed_uses(
-    context: Context, intrinsic: OwnIntrinsic, builtin: OwnBuiltin, uses: list[Use]
+    context: Context, intrinsic: OwnIntrinsic, builtin: OwnBuiltin, meant: list[Use]
 ) -> Iterator[list[Use]]:
     """Groups of uses, of each of which at least one gets to the intrinsic."""
     types = {(each.element, bool(each.sizes)) for each in first_parameters(context, builtin)}
-    kinds = _kinds_of(context, intrinsic)
-    meant = [use for use in uses if Kind.of(use.of_function.element) in kinds] or uses
     declared = [use for use in meant if (use.of_function.element, use.is_vector) in types]
     if not (declared and _is_only_call(context, intrinsic, builtin)):
         yield meant

@@ -30,7 +30,7 @@ from hlsl_check.reference.signatures import signatures_of
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.operands._arguments import argument_problems
 from hlsl_check.rules.operands._builtins import is_own_intrinsic
-from hlsl_check.rules.operands._calls import needed_uses, uses_of
+from hlsl_check.rules.operands._calls import meant_uses, needed_uses, uses_of
 from hlsl_check.rules.operands._intrinsics import OwnIntrinsic, ops_of, own_intrinsics
 from hlsl_check.rules.operands._order import order_problems
 from hlsl_check.source.intrinsic_types import TypePattern, dangling, first_misfit, read_patterns
@@ -69,9 +69,9 @@ def _dangling(intrinsic: OwnIntrinsic, patterns: Patterns) -> Problem | None:
 
 def _against_calls(context: Context, intrinsic: OwnIntrinsic, patterns: Patterns) -> Problem | None:
     for builtin, call in intrinsic.calls:
-        uses = list(uses_of(intrinsic, builtin, call))
         if len(call.operands) != len(intrinsic.parameters):
             continue
+        uses = meant_uses(context, intrinsic, list(uses_of(intrinsic, builtin, call)))
         if not any(_misfit(intrinsic, patterns, use.of_intrinsic) for use in uses):
             continue
         for group in needed_uses(context, intrinsic, builtin, uses):
