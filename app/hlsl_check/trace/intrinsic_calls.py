@@ -17,7 +17,11 @@ from hlsl_check.trace.emission import intrinsics_named
 # `{A, B}`, `ArrayRef<Value *>{A, B}` or `ArrayRef({A, B})`
 _LIST = re.compile(r"[\w\s:<>*,]*+\(?\{(?P<items>.*)\}\)?", re.DOTALL)
 _NO_LIST = re.compile(r'nullptr|std::nullopt|"[^"]*+"')
+_TYPE_ENDINGS = ("Ty", "Ty()", "Type()")
 _VARIABLE = re.compile(r"(?<![\w.>:])[A-Za-z_]\w*+(?!\s*+(?:[(.]|::|->))")
+# What comes before the name of a call whose value is returned, or kept in a new variable.
+_RETURNED = re.compile(r"return\s[\w\s.>-]*+")
+_KEPT = re.compile(r"[\w:]++\s*+\*\s*+(\w++)\s*+=[\w\s.>-]*+")
 _EVALUATION = re.compile(r"(?:\w++(?:\.|->))?EmitScalarExpr\(\s*+(?:\w++|\w++->getArg\(\d++\))\)")
 # The index is written as `0`, `(uint64_t)0` or `Builder.getSize(0)`.
 _ELEMENT = re.compile(
@@ -103,8 +107,14 @@ class CallReader:
             if items and any(map(self._values.sources, items)):
                 return items
         pairs = zip(rest, lists, strict=False)
-        is_empty = all(items == () or _NO_LIST.fullmatch(each.code) for each, items in pairs)
+        is_empty = all(
+            _NO_LIST.fullmatch(each.code) if items is None else all(map(self._is_type, items))
+            for each, items in pairs
+        )
         return () if is_empty else None
+
+    def _is_type(self, item: Fragment) -> bool:
+        return all(each.code.endswith(_TYPE_ENDINGS) for each in self._flow.origins(item))
 
     def _items(self, argument: Fragment) -> tuple[Fragment, ...] | None:
         """None for anything but a list that is written out in one place."""
@@ -129,7 +139,11 @@ class CallReader:
         """Whether it is returned as it is, by each helper on the way and by the case."""
         file, start, end = call.whole
         statement = next(s for s in self._flow.code if s.file is file and s.start <= start < s.end)
-        is_returned = re.fullmatch(r"return\s[\w\s.>-]*+", file.code[statement.start : start])
+        before = file.code[statement.start : start]
+        variable = _KEPT.fullmatch(before)
+        is_returned = _RETURNED.fullmatch(before) or (
+            variable and file.code[end : end + 200].split()[1:3] == ["return", f"{variable[1]};"]
+        )
         if not is_returned or not file.code.startswith(";", end):
             return False
         helper = file.definition_above(start)

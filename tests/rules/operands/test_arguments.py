@@ -123,6 +123,19 @@ def test_a_helper_of_many_functions_draws_one_comment():
     assert assert_suggestions_work(SMALL, head, "codegen-arguments") == SMALL
 
 
+def test_the_operands_of_an_instruction_that_is_the_function():
+    head = edited(SMALL, CODEGEN, "E->getArg(1)),", "E->getArg(2)),")
+    head = edited(head, CODEGEN, "E->getArg(2)));", "E->getArg(1)));")
+    (found,) = findings(SMALL, head, *RULES)
+    assert "`CreateSelect` in the order `(cond, f, t)`" in found.message
+
+
+def test_a_list_of_types_is_no_list_of_operands():
+    body = f"{READS}use(A, B, Sum);\nreturn EmitIntrinsicCall({ID}, {{Int32Ty}}, {{}});"
+    (found,) = findings(SMALL, with_dot4add(body), *RULES)
+    assert "passes it none" in found.message
+
+
 def test_a_siblings_intrinsic_is_not_judged_by_this_function():
     head = with_dot4add(READS + CALL.replace(ID, "Intrinsic::dx_isnan"))
     assert findings(SMALL, head, *RULES) == []

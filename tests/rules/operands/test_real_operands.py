@@ -41,6 +41,13 @@ def test_merged_code_has_one_defect_which_clang_shows(llvm_22):
             '{M, A, A}, nullptr, "dx.u',
             "codegen-arguments",
         ),
+        ("CGHLSLBuiltins.cpp", "{M, A, B}", "{M, B}", "codegen-arguments"),
+        (
+            "CGHLSLBuiltins.cpp",
+            "OpCond, OpTrue, OpFalse",
+            "OpCond, OpFalse, OpTrue",
+            "operand-order",
+        ),
         ("CGHLSLRuntime.h", "(UClamp, uclamp)", "(UClamp, sclamp)", "codegen-signedness"),
         ("CGBuiltin.cpp", "Intrinsic::smax", "Intrinsic::umax", "codegen-signedness"),
         ("DXIL.td", "<int_smax>", "<int_umax>", "dxil-op-selector"),

@@ -35,6 +35,11 @@ def in_op(name, old, new):
         (edited(SMALL, "Builtins.td", 'Prototype = "bool', 'Protoype = "bool'), "any", "Prototype"),
         (in_op("Discard", "[pixel", "[Pixel"), "clip", "pixel"),
         (in_op("Sin", "all_stages", "all_stage"), "sin", "all_stages"),
+        (
+            in_op("Unpack4x8", "dx_unpack_u8u32", "dxil_unpack_u8u32"),
+            "unpack_u8u32",
+            "int_dx_unpack_u8u32",
+        ),
         (in_op("Sin", "int_sin", "int_sine"), "sin", "int_sin"),
         (in_op("Sin", "ReadNone", "ReadNon"), "sin", "ReadNone"),
         (in_op("FirstbitLo", "firstbitlow", "firstbitlo"), "firstbitlow", "int_dx_firstbitlow"),

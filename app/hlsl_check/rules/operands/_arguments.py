@@ -10,6 +10,7 @@ from hlsl_check.rules.operands._builtins import (
 )
 from hlsl_check.source.cpp import Fragment
 from hlsl_check.source.file import Site
+from hlsl_check.source.target import is_target_intrinsic
 from hlsl_check.source.values import Read, helpers_of, reads_in
 from hlsl_check.trace.intrinsic_calls import IntrinsicCall
 from hlsl_check.trace.wording import spelt
@@ -21,7 +22,9 @@ def argument_problems(context: Context) -> dict[OwnBuiltin, Problem]:
     problems = {}
     for builtin in own_builtins(context):
         if builtin.argument_counts and not builtin.is_generic:
-            problem = _past_the_last(builtin) or _left_out(builtin) or _twice(context, builtin)
+            problem = (
+                _past_the_last(builtin) or _left_out(builtin) or _in_one_call(context, builtin)
+            )
             if problem:
                 problems[builtin] = problem
     return problems
@@ -102,16 +105,24 @@ def _likely_slip(builtin: OwnBuiltin) -> Site:
     return builtin.site(calls[0].whole) if calls else builtin.links.codegen[0].site
 
 
-def _twice(context: Context, builtin: OwnBuiltin) -> Problem | None:
-    """In one call of several, or an element: `_left_out` sees neither."""
-    for call in (call for calls in builtin.calls.values() for call in calls):
-        repeated = _repeated(call)
-        if repeated is None or len(call.operands) < min(builtin.argument_counts):
+def _in_one_call(context: Context, builtin: OwnBuiltin) -> Problem | None:
+    """Where another call uses the argument, or another element of it, `_left_out` sees nothing."""
+    count = min(builtin.argument_counts)
+    for call in (call for calls in builtin.calls.values() for call in calls if count > 1):
+        intrinsic, repeated = call.intrinsics[0], _repeated(call)
+        passed = {each.source.argument for each in call.operands if each.source}
+        # `operand-count` knows how many operands a target intrinsic has.
+        is_short = len(passed) == len(call.operands) < count and not is_target_intrinsic(intrinsic)
+        if repeated is not None and len(call.operands) >= count:
+            fault = f"passes {_argument(builtin, repeated)} twice"
+        elif is_short:
+            fault = f"leaves out {_argument(builtin, min(set(range(count)) - passed))}"
+        else:
             continue
-        if min(builtin.argument_counts) > 1 and _is_for(context, builtin, call):
+        if _is_for(context, builtin, call):
             message = (
-                f"The codegen of `{builtin.chain.name}` passes {_argument(builtin, repeated)} to "
-                f"`{spelt(call.intrinsics[0])}` twice. Each operand must be a different one."
+                f"The codegen of `{builtin.chain.name}` {fault} in its call of "
+                f"`{spelt(intrinsic)}`, which needs each of the function's arguments once."
             )
             return builtin.problem(builtin.site(call.whole), message, builtin.read_sites)
     return None

@@ -11,6 +11,7 @@ from hlsl_check.reference.signatures import Signature
 from hlsl_check.rules.context import Context, LinkName, Problem, shared
 from hlsl_check.rules.operands._arguments import argument_problems
 from hlsl_check.rules.operands._builtins import OwnBuiltin, is_own_intrinsic, own_builtins
+from hlsl_check.rules.operands._plain_order import header_problem, instruction_problem
 from hlsl_check.source.dxil import Selector
 from hlsl_check.source.target import Target, is_target_intrinsic
 from hlsl_check.trace.forwarding import Forwarding
@@ -39,30 +40,10 @@ def order_problems(context: Context) -> dict[OwnBuiltin, Problem]:
     for builtin in own_builtins(context):
         if builtin not in argument_problems(context):
             found = (_misorder(context, trip) for trip in _trips(builtin))
-            if problem := _header_problem(builtin) or next(filter(None, found), None):
+            problem = header_problem(builtin) or instruction_problem(builtin)
+            if problem := problem or next(filter(None, found), None):
                 problems[builtin] = problem
     return problems
-
-
-def _header_problem(builtin: OwnBuiltin) -> Problem | None:
-    """What needs no look at codegen: a parameter twice, or any change for a generic builtin."""
-    function, signature = builtin.chain.facts, builtin.signature
-    for way in builtin.forwardings:
-        passed = [Operand(each) for each in way.parameters if each is not None]
-        if not (function and signature and way.reordering):
-            continue
-        right = [Operand(each) for each in range(len(signature.parameters))]
-        if len(passed) != len(right) or any(each not in right for each in passed):
-            continue
-        is_repeated = len(set(passed)) < len(passed)
-        if is_repeated or (builtin.is_generic and not is_in_order(function, passed, right)):
-            names = [", ".join(x.named(signature.parameters) for x in xs) for xs in (right, passed)]
-            message = (
-                f"The header passes the parameters of `{function.name}({names[0]})` to "
-                f"`{builtin.spelling}` as `({names[1]})`. It takes each once, in their order."
-            )
-            return Problem(way.reordering, message, builtin.spelling, functions=(function.name,))
-    return None
 
 
 def _trips(builtin: OwnBuiltin) -> Iterator[_Trip]:

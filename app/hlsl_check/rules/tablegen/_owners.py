@@ -20,7 +20,7 @@ def owners_of(context: Context, place: str, record: Record, offset: int) -> tupl
         return _of_op(context, file.code[start:end], offset - start)
     if place.endswith("intrinsics"):
         name = record.name.removeprefix("int_")
-        return _of_intrinsic(context, name) if is_target_intrinsic(name) else ()
+        return owners_of_intrinsic(context, name) if is_target_intrinsic(name) else ()
     strings = _STRING.findall(file.text, start, end)
     if place == "header-table":
         return tuple(strings[:1])
@@ -34,15 +34,16 @@ def owners_of(context: Context, place: str, record: Record, offset: int) -> tupl
     return tuple(callers or (name for each in hlsl for name in context.tracer.namesakes.of(each)))
 
 
-def _of_intrinsic(context: Context, intrinsic: str) -> tuple[str, ...]:
+def owners_of_intrinsic(context: Context, intrinsic: str) -> tuple[str, ...]:
     return tuple(each.name for each in context.analysis.op_identifier.functions_of(intrinsic))
 
 
 def _of_op(context: Context, code: str, offset: int) -> tuple[str, ...]:
     """Within a selector, those of its intrinsic alone."""
     field_start = code.rfind(";", 0, offset) + 1
-    for intrinsic in _INTRINSIC.findall(code, field_start, offset)[-1:]:
-        if names := _of_intrinsic(context, intrinsic):
+    selector_start = max(field_start, code.rfind("IntrinSelect", 0, offset))
+    for intrinsic in _INTRINSIC.findall(code, selector_start, offset):
+        if names := owners_of_intrinsic(context, intrinsic):
             return names
     opcode = _OPCODE.search(code)
     sharers = [f.name for f in functions().values() if opcode and int(opcode[1]) in f.own_opcodes]

@@ -29,7 +29,7 @@ from typing import NamedTuple
 from hlsl_check.model import Severity
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.tablegen._dxil import is_dxcs_name, is_reported_as_wrong, unmapped_intrinsics
-from hlsl_check.rules.tablegen._owners import owners_of
+from hlsl_check.rules.tablegen._owners import owners_of, owners_of_intrinsic
 from hlsl_check.source.limits import UnreadableError
 from hlsl_check.source.tablegen.mentions import Mention, mentions_in
 from hlsl_check.source.tablegen.records import Record
@@ -90,7 +90,9 @@ def _undefined(
         return _Undefined(mention, meant) if meant else None
     if not vocabulary.lacks(name, is_field=mention.is_field):
         return None
-    meant = _closest(name, vocabulary.fields if mention.is_field else vocabulary.names)
+    known = [*(vocabulary.fields if mention.is_field else vocabulary.names)]
+    known += unmapped_intrinsics(context, intrinsic) if name != intrinsic else []
+    meant = _closest(name, known)
     # `DXIL.td` takes only intrinsics and their types from the file that it includes.
     if place == "dxil-ops" and not name.startswith(("int_", "llvm_", "LLVM")):
         return _Undefined(mention, None if is_dxcs_name(name) else meant)
@@ -103,6 +105,8 @@ def _problems(
     assert record.template
     mention, meant, unseen_file = undefined
     owners = owners_of(context, place, record, mention.offset)
+    if meant and meant.startswith("int_dx_"):
+        owners = owners_of_intrinsic(context, meant.removeprefix("int_")) or owners
     if not owners or (place == "dxil-ops" and is_reported_as_wrong(context, record, mention)):
         return
     verdict = f"is undefined unless `{file_name(unseen_file)}` has it" if unseen_file else None
