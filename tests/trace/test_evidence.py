@@ -58,7 +58,7 @@ def test_plain_ir_cannot_stand_in_for_an_op_of_the_functions_own():
 
 def test_no_plain_ir_can_work_across_a_wave():
     call = "emitOne(*this, E, getSumIntrinsic(CGM.getTriple().getArch(), Type))"
-    files = edited(LLVM, CODEGEN, call, "Builder.CreateAdd(X, X)")
+    files = edited(LLVM, CODEGEN, call, "Builder.CreateNeg(EmitScalarExpr(E->getArg(0)))")
     assert row(files, "WaveActiveSum") == "++++++ xx+ xx+"
 
 

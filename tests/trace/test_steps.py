@@ -133,7 +133,8 @@ def test_one_thing_wrong(name, file, old, new, expected):
 
 def test_a_variant_that_is_absent_throughout_leaves_directx_partial():
     files = edited(LLVM, "CGHLSLBuiltins.cpp", "dx_wave_reduce_usum", "dx_wave_reduce_sum")
-    assert row(files, "WaveActiveSum") == "++++++ ~~+ +++"
+    # The unsigned intrinsic is defined, so codegen is wrong not to choose it.
+    assert row(files, "WaveActiveSum") == "+++!++ ~~+ +++"
 
 
 def test_a_target_that_codegen_does_not_handle_is_missing_rather_than_plain():
