@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from hlsl_check.expected.operands import Operand
 from hlsl_check.reference.operands import operand_facts
+from hlsl_check.source.argument_values import ArgumentValues
 from hlsl_check.source.arguments import Invocation, split_list
 from hlsl_check.source.cpp import Fragment
 from hlsl_check.source.execution import calls_in
 from hlsl_check.source.getters import Getter
 from hlsl_check.source.target import Target
-from hlsl_check.source.values import ArgumentValues
 from hlsl_check.trace.emission import intrinsics_named
 
 # `{A, B}`, `ArrayRef<Value *>{A, B}` or `ArrayRef({A, B})`

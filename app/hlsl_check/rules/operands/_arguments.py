@@ -8,10 +8,10 @@ from hlsl_check.rules.operands._builtins import (
     is_own_intrinsic,
     own_builtins,
 )
+from hlsl_check.source.argument_values import Read, helpers_of, reads_in
 from hlsl_check.source.cpp import Fragment
 from hlsl_check.source.file import Site
 from hlsl_check.source.target import is_target_intrinsic
-from hlsl_check.source.values import Read, helpers_of, reads_in
 from hlsl_check.trace.intrinsic_calls import IntrinsicCall
 from hlsl_check.trace.wording import spelt
 
