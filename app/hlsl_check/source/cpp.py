@@ -226,6 +226,9 @@ class CppFile(SourceFile):
     def defines(self, function: str) -> bool:
         return function in self._definitions_by_name
 
+    def definitions_named(self, function: str) -> list[Definition]:
+        return self._definitions_by_name.get(function, [])
+
     def function_bodies(self, name: str) -> list[Statement]:
         if name not in self._parsed_bodies:
             definitions = self._definitions_by_name.get(name, ())

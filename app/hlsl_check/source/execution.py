@@ -29,8 +29,8 @@ CALL = re.compile(
     """,
     re.VERBOSE,
 )
-_ASSERTION = re.compile(r"(?:static_)?assert\s*\(")
-_LEAVES = re.compile(r"(?:llvm::)?(?:return|continue|llvm_unreachable|report_?[fF]atal\w*)\b")
+ASSERTION = re.compile(r"(?:static_)?assert\s*\(")
+LEAVES = re.compile(r"(?:llvm::)?(?:return|continue|llvm_unreachable|report_?[fF]atal\w*)\b")
 _BREAK = re.compile(r"break\s*;")
 _HINT = re.compile(r"\bLLVM_(?:UN)?LIKELY\b")
 _OPERATOR = re.compile(r"([=!]=)")
@@ -124,12 +124,12 @@ class _Walk:
         self._room -= 1
         if self._room < 0:
             raise UnreadableError(f"a case leads to more than {MAX_LIVE_STATEMENTS:,} statements")
-        if not _ASSERTION.match(self._code, start):
+        if not ASSERTION.match(self._code, start):
             self._spans += parts_that_run(self._code, start, end, self._decide)
 
     def _visit_simple(self, statement: Statement) -> _Exit:
         self._keep(statement.start, statement.end)
-        if _LEAVES.match(self._code, statement.start):
+        if LEAVES.match(self._code, statement.start):
             return _Exit.RETURN
         return _Exit.BREAK if _BREAK.match(self._code, statement.start) else _Exit.NEXT
 

@@ -1,0 +1,54 @@
+"""The idioms of LLVM's SPIR-V instruction selector, as `spirv_selector.toml` describes them."""
+
+import re
+import tomllib
+from collections.abc import Mapping, Sequence
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from hlsl_check.data import read_data
+
+
+class Generic(NamedTuple):
+    """What a generic intrinsic is in HLSL."""
+
+    function: str
+    # `float`, `signed` or `unsigned`, if it serves only one.
+    type: str | None = None
+
+
+class SelectorIdioms(NamedTuple):
+    # Patterns, by meaning.
+    calls: Mapping[str, str]
+    plumbing: str
+    converting: str
+    arithmetic: str
+    families: Sequence[str]
+    signed_and_unsigned: Sequence[Sequence[str]]
+    equivalents: Mapping[str, Sequence[str]]
+    parts: Mapping[str, Sequence[str]]
+    generics: Mapping[str, Generic]
+
+    def are_of_one_family(self, first: str, second: str) -> bool:
+        return any(re.fullmatch(each, first) and re.fullmatch(each, second) for each in self.families)
+
+
+@cache
+def selector_idioms() -> SelectorIdioms:
+    data = tomllib.loads(read_data("spirv_selector.toml"))
+    generics = {name: Generic(name) for name in data["generic"]["same_name"]}
+    generics |= {name: Generic(**row) for name, row in data["generic"]["others"].items()}
+    return SelectorIdioms(
+        calls=data["calls"],
+        equivalents=data["equivalents"],
+        parts=data["parts"],
+        generics=generics,
+        **data["instructions"],
+    )
+
+
+@lru_cache(maxsize=1024)
+def meaning_of(call: str) -> str | None:
+    """Its key under `[calls]`."""
+    patterns = selector_idioms().calls
+    return next((key for key in patterns if re.fullmatch(patterns[key], call)), None)
