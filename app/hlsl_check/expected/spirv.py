@@ -29,6 +29,17 @@ class SpirvVariant(NamedTuple):
         return self.entry.name
 
     @property
+    def operands(self) -> tuple[str, ...]:
+        """The grammar's names for those that DXC passes, with the result type and the result."""
+        # A partitioned operation takes its mask where a clustered one takes its size.
+        has_mask = any(each.name.startswith("Partitioned") for each in self.constants.values())
+        return tuple(
+            name.rstrip("?")
+            for name in self.entry.operands
+            if not name.endswith(("?", "*")) or name.rstrip("?") in self.constants or has_mask
+        )
+
+    @property
     def is_built_in(self) -> bool:
         return self.name in spirv_grammar().built_ins
 

@@ -30,7 +30,9 @@ class SelectorIdioms(NamedTuple):
     generics: Mapping[str, Generic]
 
     def are_of_one_family(self, first: str, second: str) -> bool:
-        return any(re.fullmatch(each, first) and re.fullmatch(each, second) for each in self.families)
+        return any(
+            re.fullmatch(each, first) and re.fullmatch(each, second) for each in self.families
+        )
 
 
 @cache

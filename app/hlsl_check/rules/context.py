@@ -125,11 +125,13 @@ class Problem(NamedTuple):
     causes: tuple[Site, ...] = ()
     # The link that it lies on, if that is not simply whatever surrounds its line.
     link: LinkName | None = None
+    # The others, if it is in a helper that several share.
+    more_links: tuple[LinkName, ...] = ()
     # Of a problem that comparing base and head has found: whom it concerns, and what is gone.
     subjects: tuple[Subject, ...] = ()
     removed_lines: RemovedLines | None = None
 
     def lies_on(self, link: Link) -> bool:
         if self.link:
-            return self.link == (link.step, link.site.symbol)
+            return (link.step, link.site.symbol) in (self.link, *self.more_links)
         return self.site.path == link.site.path and self.site.line in link.site.lines

@@ -80,7 +80,8 @@ class Errors:
         self._by_line: dict[str, dict[int, list[str]]] = defaultdict(lambda: defaultdict(list))
         for error in errors.values():
             if error.link:
-                self._by_link[error.link].append(error.message)
+                for link in (error.link, *error.more_links):
+                    self._by_link[link].append(error.message)
             else:
                 self._by_line[error.site.path][error.site.line].append(error.message)
 

@@ -262,7 +262,8 @@ class CppFile(SourceFile):
         # The newline in front lets the first line match, and shifts each offset by one.
         for found in _DEFINITION.finditer(f"\n{self.code}"):
             words = _WORD.findall(found["head"])
-            if words and words[-1] not in KEYWORDS:
+            is_lambda = found["head"].endswith("]")
+            if words and words[-1] not in KEYWORDS and not is_lambda:
                 definitions.append(Definition(words[-1], found.start(), found.end() - 1))
         return definitions
 

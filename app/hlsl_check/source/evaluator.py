@@ -70,7 +70,9 @@ class Evaluator(Interpreter):
             if found := _TARGET.search(target.code):
                 name, sign = found[1] or found[2], expression.word.removesuffix("=")
                 old = variables.get(name, Lazy.of(UNKNOWN))
-                assigned[name] = Lazy(lambda: combined(sign, old.value, value.value)) if sign else value
+                assigned[name] = (
+                    Lazy(lambda: combined(sign, old.value, value.value)) if sign else value
+                )
         elif declared := _BARE_DECLARATION.fullmatch(statement.code):
             assigned[declared[1]] = Lazy.of(())
         else:

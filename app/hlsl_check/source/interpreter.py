@@ -111,7 +111,9 @@ class Interpreter(ABC):
         labels = {index: child for index, child in enumerate(body) if child.kind is Kind.LABEL}
         default = next((body[index:] for index in labels if labels[index].is_default), ())
         subject = constant_of(self.evaluate(self._head(statement), variables))
-        is_numeric = all(label.is_default or str(label.value).isdigit() for label in labels.values())
+        is_numeric = all(
+            label.is_default or str(label.value).isdigit() for label in labels.values()
+        )
         if subject is None or is_numeric != (subject.number is not None):
             self.undecided.append(self._head(statement))
             starts = [index for index in labels if index + 1 not in labels]
@@ -154,4 +156,6 @@ def _merged(ways: Sequence[Variables | None]) -> Variables | None:
 def _any_of(values: Sequence[Lazy]) -> Lazy:
     if all(each is values[0] for each in values):
         return values[0]
-    return Lazy(lambda: either(each.value for each in values), either(each.known for each in values))
+    return Lazy(
+        lambda: either(each.value for each in values), either(each.known for each in values)
+    )

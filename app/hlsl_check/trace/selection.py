@@ -28,7 +28,9 @@ _ADDS = frozenset({"add", "addDef", "addImm", "addReg", "addUse"})
 _ADDS_NOTHING = re.compile(r"constrain\w+|set\w+|get\w+")
 _SELECTS = re.compile(r"(?:select|load|build|emit)[A-Z]")
 _OPCODE = re.compile(r"SPIRV::Op|GL::|CL::|BuiltIn::|GLSLExtInst::|OpenCLExtInst::")
-_OVER_OPERANDS = re.compile(r"[^;=]*+=\s*+(\d)\s*+;\s*+\w++\s*+(?:<|!=)\s*+\w++\.getNumOperands\(\)\s*+;")
+_OVER_OPERANDS = re.compile(
+    r"[^;=]*+=\s*+(\d)\s*+;\s*+\w++\s*+(?:<|!=)\s*+\w++\.getNumOperands\(\)\s*+;"
+)
 _OVER_A_LIST = re.compile(r"[^;]*[^:]:\s*+(\w++)")
 _DISPATCHES_ON = re.compile(r"(\w++)\s*+=[^;=]*(?:getIntrinsicID|\bI\.getOpcode)\(\)\s*+;")
 
@@ -120,7 +122,11 @@ class Selection(Evaluator):
         if meaning == "has_type" and given.operand_type and call.parts:
             return value_of(Truth.of(call.parts[-1].code.endswith(given.operand_type)))
         # The result may be narrower than the operand, as that of `firstbitlow` is.
-        if meaning == "width" and given.width and not any("Res" in each.code for each in call.parts):
+        if (
+            meaning == "width"
+            and given.width
+            and not any("Res" in each.code for each in call.parts)
+        ):
             return (Constant((given.width,)),)
         return {"is_vulkan": TRUE, "is_opencl": FALSE}.get(meaning, UNKNOWN)
 
@@ -155,15 +161,20 @@ class Selection(Evaluator):
         return tuple(builds)
 
     def _select_arguments(self, call: Expression, whole: Fragment, variables: Variables) -> None:
-        count = len(self.builds)
+        # GLSL's instruction follows OpenCL's, and may be an argument that we cannot read.
+        may_be_hidden = True
+        previous = ""
         for argument in (*call.template_arguments, *call.parts):
             value = self.evaluate(argument, variables)
-            names = [each.terms[0] for each in value if isinstance(each, Constant)]
-            if any(_OPCODE.match(str(name)) for name in names):
+            names = (str(each.terms[0]) for each in value if isinstance(each, Constant))
+            name = next(filter(_OPCODE.match, names), "")
+            if name:
                 self.builds.append(Build(value, whole, is_open=True))
-        # Without one that is certainly GLSL's, any argument that we cannot read may be that.
-        last = constant_of(self.evaluate(call.parts[-1], variables)) if call.parts else None
-        self.is_partial |= len(self.builds) == count or last is None
+                may_be_hidden = False
+            elif previous.startswith("CL::") and not constant_of(value):
+                may_be_hidden = True
+            previous = name
+        self.is_partial |= may_be_hidden
 
     def _pass_on(self, call: Expression, variables: Variables) -> None:
         """To a function of another file, which may add operands to what it is given."""

@@ -37,6 +37,7 @@ _LEGALIZER_RULE = re.compile(
     re.VERBOSE,
 )
 _LOWERS = re.compile(r"\.\s*(?:lower|custom)\s*\(\s*\)")
+_RESIZES = re.compile(r"\.\s*+(?:lower|custom|widen|narrow|clampScalar|m(?:in|ax)Scalar)")
 _OPCODE_NAME = re.compile(r"\bG_\w+")
 _BUILDS_INSTRUCTION = re.compile(r"[bB]uild[A-Z]|replaceRegWith")
 # The selector's own methods, all of which its file defines.
@@ -50,6 +51,14 @@ def names_selected(lowering: Lowering) -> Iterator[Site]:
     for fragment in lowering.code:
         for name in _SPIRV_NAME.finditer(fragment.file.code, fragment.start, fragment.end):
             yield fragment.file.site(name[1], name.start(1))
+
+
+def may_be_resized(source: LlvmSource, opcode: str) -> bool:
+    """Whether the legalizer may change the width of a generic opcode's operands."""
+    place = source.place("spv-legalizer")
+    rules = (rule for file in place.files for rule in _LEGALIZER_RULE.finditer(file.code))
+    own = (rule for rule in rules if opcode in _OPCODE_NAME.findall(rule["opcodes"]))
+    return not place.is_in_sight or any(_RESIZES.search(rule["actions"]) for rule in own)
 
 
 def _failing_helpers(case: Case, code: Iterable[Fragment]) -> list[str]:

@@ -1,3 +1,4 @@
 """Rules on LLVM intrinsics, and on what the two back ends make of them."""
 
-FOLDERS = ("llvm/include/", "llvm/lib/")
+# A new overload may bring a type that the back end cannot take.
+FOLDERS = ("llvm/include/", "llvm/lib/", "clang/lib/Headers/", "clang/include/clang/Basic/HLSL")
