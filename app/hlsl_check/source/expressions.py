@@ -64,9 +64,9 @@ def split_expression(fragment: Fragment) -> Expression:
         return Expression(Form.WORD, fragment.code, (fragment,))
     outline = _outline(fragment.code)
     is_lambda = outline.startswith("[") and outline.endswith("}")
-    if not is_lambda and _ANY_OPERATOR.search(outline):
-        if operation := _operation(fragment, outline):
-            return operation
+    has_operator = not is_lambda and _ANY_OPERATOR.search(outline)
+    if has_operator and (operation := _operation(fragment, outline)):
+        return operation
     if outline.startswith("!"):
         return Expression(Form.OPERATION, "!", (_part(fragment, 1),))
     if is_lambda:

@@ -29,7 +29,11 @@ _ADDS_NOTHING = re.compile(r"constrain\w+|set\w+|get\w+")
 _SELECTS = re.compile(r"(?:select|load|build|emit)[A-Z]")
 _OPCODE = re.compile(r"SPIRV::Op|GL::|CL::|BuiltIn::|GLSLExtInst::|OpenCLExtInst::")
 _OVER_OPERANDS = re.compile(
-    r"[^;=]*+=\s*+(\d)\s*+;\s*+\w++\s*+(?:<|!=)\s*+\w++\.getNumOperands\(\)\s*+;"
+    r"""
+    [^;=]*+ = \s*+ (\d) \s*+ ;                                  # unsigned J = 2;
+    \s*+ \w++ \s*+ (?:<|!=) \s*+ \w++\.getNumOperands\(\) \s*+ ;  # J < I.getNumOperands();
+    """,
+    re.VERBOSE,
 )
 _OVER_A_LIST = re.compile(r"[^;]*[^:]:\s*+(\w++)")
 _DISPATCHES_ON = re.compile(r"(\w++)\s*+=[^;=]*(?:getIntrinsicID|\bI\.getOpcode)\(\)\s*+;")
@@ -41,6 +45,8 @@ class Given(NamedTuple):
     # `OpTypeFloat` or `OpTypeInt`, and the bits of each component.
     operand_type: str | None = None
     width: int | None = None
+    # The result may be narrower than the operand, as that of `firstbitlow` is.
+    result_width: int | None = None
     # With its result and the intrinsic's ID.
     operand_count: int | None = None
 
@@ -103,6 +109,9 @@ class Selection(Evaluator):
             return self._answer(meaning, call, variables)
         elif call.word in _STARTS:
             return self._start(call, whole, variables)
+        elif call.word in ("min", "max") and len(call.parts) == 2:
+            first, second = (self.evaluate(each, variables) for each in call.parts)
+            return first if first == second else UNKNOWN
         elif call.receiver:
             return self._call_method(call, call.receiver, variables)
         elif (result := self.enter(call, variables)) is not None:
@@ -121,13 +130,10 @@ class Selection(Evaluator):
             return self.evaluate(call.parts[0], variables)
         if meaning == "has_type" and given.operand_type and call.parts:
             return value_of(Truth.of(call.parts[-1].code.endswith(given.operand_type)))
-        # The result may be narrower than the operand, as that of `firstbitlow` is.
-        if (
-            meaning == "width"
-            and given.width
-            and not any("Res" in each.code for each in call.parts)
-        ):
-            return (Constant((given.width,)),)
+        if meaning == "width":
+            is_of_result = any(each.code.startswith("Res") for each in call.parts)
+            width = given.result_width if is_of_result else given.width
+            return (Constant((width,)),) if width else UNKNOWN
         return {"is_vulkan": TRUE, "is_opencl": FALSE}.get(meaning, UNKNOWN)
 
     def _start(self, call: Expression, whole: Fragment, variables: Variables) -> Value:

@@ -93,7 +93,7 @@ def _operand_type(variants: tuple[SpirvVariant, ...]) -> str | None:
 
 def _operand_count(chain: Chain, use: IntrinsicUse) -> int | None:
     """None unless the intrinsic takes as many as the function. If not, the fault is its own."""
-    if not use.definition or not any("getNumOperands" in each.code for each in use.lowering.code):
+    if not use.definition:
         return None
     try:
         signature = use.definition.signature

@@ -10,6 +10,7 @@ from hlsl_check.source.callers import cases_leading_to
 from hlsl_check.source.cpp import Fragment
 from hlsl_check.source.file import Site
 from hlsl_check.source.layout import layout
+from hlsl_check.source.statements import Kind
 from hlsl_check.source.target import Target
 from hlsl_check.trace.wording import listed
 
@@ -89,10 +90,11 @@ def _problem(context: Context, faults: Sequence[Fault]) -> Problem:
     likeliest = [fault_site, *bodies] if is_private or len(functions) > 1 else [*bodies, fault_site]
     causes = (*likeliest, *case_sites, *helpers, *declarations)
     site = _first_changed(context, causes)
+    hint = "" if is_private or site == fault_site else _borrowed_from(first.lowered[0], first.where)
     links = [LinkName(StepId.SPV_LOWERING, case.symbol) for case in cases]
     return Problem(
         site,
-        f"The SPIR-V lowering of {listed(functions)} {first.text}",
+        f"The SPIR-V lowering of {listed(functions)} {first.text}{hint}",
         topic=f"{cases[0].symbol} {first.topic}",
         edits=first.edits if is_private and site == fault_site else (),
         severity=first.severity,
@@ -100,6 +102,19 @@ def _problem(context: Context, faults: Sequence[Fault]) -> Problem:
         causes=causes,
         link=links[0],
         more_links=tuple(links[1:]),
+    )
+
+
+def _borrowed_from(lowered: Lowered, where: Fragment) -> str:
+    """How the case comes to run code that is right for another."""
+    case = lowered.case
+    last = [each for each in case.statements if each.kind is Kind.LABEL][-1]
+    if last.value != case.value:
+        return f" Its case falls through to that of `{last.value or 'default'}`."
+    helper = where.file.definition_above(where.start)
+    is_elsewhere = helper != case.file.definition_above(case.offset)
+    return (
+        f" That is in `{helper.name}`, which other cases share." if helper and is_elsewhere else ""
     )
 
 

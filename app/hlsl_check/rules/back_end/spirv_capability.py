@@ -105,6 +105,9 @@ def _absent_requirements(context: Context) -> Iterator[Problem]:
             # What only kernels may use is on the helper's OpenCL path.
             if not entry or _is_met(entry, []) or enables("Kernel", entry):
                 continue
+            # The selector names a type to ask whether an operand has it.
+            if use.symbol.startswith("OpType"):
+                continue
             if any(any(file.mentions(use.symbol)) for file in place.files) or place.doubt:
                 continue
             if site := first_introduced(context, [use, *(case.site for case in lowering.cases)]):

@@ -40,6 +40,15 @@ from hlsl_check.trace.wording import joined
 
 SEVERITY = Severity.ERROR
 
+_ROLES = {
+    "Execution": "the execution scope",
+    "Memory": "the memory scope",
+    "Semantics": "the memory semantics",
+    "Operation": "the group operation",
+    "Direction": "the direction",
+    "Packed Vector Format": "the packed format",
+}
+
 
 class _Mismatch(NamedTuple):
     operand: str
@@ -68,7 +77,7 @@ def _mismatches(lowered: Lowered, instruction: Instruction) -> Iterator[_Mismatc
     count = len(instruction.operands)
     # With one left out, the others are not in their places. That is `spirv-operands`' to report.
     is_short = count < sum(not name.endswith("?") for name in instruction.entry.operands)
-    if is_short or count > len(names):
+    if (is_short and not instruction.build.is_open) or count > len(names):
         return
     for name, operand in zip(names, instruction.operands, strict=False):
         given = constant_of(operand.lazy.value) if name in expected else None
@@ -98,7 +107,12 @@ def _value_of(constant: Constant) -> int | None:
 
 
 def _fault(lowered: Lowered, mismatches: list[_Mismatch]) -> Fault:
-    passes = joined([f"{_written(each.given)} as `{each.operand}`" for each in mismatches])
+    passes = joined(
+        [
+            f"{_written(each.given)} as {_ROLES.get(each.operand, each.operand)}"
+            for each in mismatches
+        ]
+    )
     right = joined([_spelt(each) for each in mismatches])
     is_only_stronger = all(map(_is_stronger, mismatches))
     return Fault(

@@ -32,7 +32,7 @@ from hlsl_check.model import Severity
 from hlsl_check.reference.spirv import OPERAND_ENUMS
 from hlsl_check.rules.back_end._selections import Lowered
 from hlsl_check.rules.back_end._selector_faults import Fault, selector_problems
-from hlsl_check.rules.back_end._wrong_instructions import wrong_instruction
+from hlsl_check.rules.back_end._wrong_instructions import stray_instruction, wrong_instruction
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.source.cpp import Fragment
 from hlsl_check.source.values import constant_of
@@ -51,7 +51,10 @@ def _faults(context: Context, function: Sequence[Lowered]) -> Iterator[Fault]:
         for instruction in lowered.selected.instructions:
             if _can_be_counted(lowered, instruction):
                 fault = _fault(lowered, instruction)
-                if fault and not wrong_instruction(context, lowered):
+                # With the wrong instruction, the operands may well be those of the right one.
+                if fault and not (
+                    wrong_instruction(context, lowered) or stray_instruction(lowered)
+                ):
                     yield fault
 
 
@@ -74,21 +77,16 @@ def _fault(lowered: Lowered, instruction: Instruction) -> Fault | None:
     takes_a_list = any(each.endswith("*") for each in operands)
     if count == len(owed) or (count > len(owed) and (takes_a_list or not is_exact)):
         return None
-    source = (
-        "The SPIR-V grammar gives"
-        if len(operands) == len(owed) or count < len(required)
-        else "DXC gives"
-    )
     if count > len(owed):
-        what = f"builds an instruction with an operand too many. {source} `{name}` only"
+        what = "builds an instruction with too many operands"
     elif missing := _missing(instruction, owed):
-        what = f"leaves out the operand `{missing}`. {source} `{name}`"
+        what = f"leaves out the operand `{missing}`"
     else:
-        what = f"builds an instruction with too few operands. {source} `{name}`"
-    text = f"{what} {listed(owed)}." if owed else f"{what.removesuffix(' only')} none."
-    return Fault(
-        [lowered], _whole_chain(instruction), text, topic=f"{count} of {len(owed)} operands"
-    )
+        what = "builds an instruction with too few operands"
+    source = "The SPIR-V grammar" if owed == required else "DXC"
+    text = f"{what}. {source} gives `{name}` these: {listed(owed) or 'none'}."
+    topic = f"{count - len(owed):+} operands"
+    return Fault([lowered], _whole_chain(instruction), text, topic)
 
 
 def _missing(instruction: Instruction, owed: list[str]) -> str | None:

@@ -25,6 +25,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from hlsl_check.model import Severity
+from hlsl_check.reference.signatures import signatures_of
 from hlsl_check.reference.spirv_functions import is_only_32_bits
 from hlsl_check.reference.spirv_selector import selector_idioms
 from hlsl_check.rules.back_end._selections import Lowered
@@ -46,8 +47,8 @@ _WIDTHS = {
 }
 _ASKS_FOR_A_WIDTH = re.compile(r"Width|Size|Bits|16|32|64")
 _CONVERTS_IN_CODEGEN = re.compile(r"Create\w*(?:Ext|Trunc|Cast)")
-# A body that only returns a call with its own parameters.
-_FORWARDS = re.compile(r"[\s{]*+return\s++(?:\w++::)*+(?P<callee>\w++)\([\w\s,]*+\);[\s}]*+")
+# A call whose arguments are plain names.
+_PLAIN_CALL = re.compile(r"\b(?P<callee>\w++)(?P<types><[^;()]*>)?\((?P<arguments>[\w\s,]*+)\)")
 
 
 def check(context: Context) -> Iterator[Problem]:
@@ -69,14 +70,18 @@ def _faults(context: Context, function: Sequence[Lowered]) -> Iterator[Fault]:
         yield Fault(
             [lowered for lowered, _ in pairs],
             instruction.origin,
-            f"sends {widths} operands straight to `{instruction.name}`, which Vulkan allows only at "
-            "32 bits. Convert them to 32 bits first, in halves if they are wider.",
+            f"sends {widths} operands straight to `{instruction.name}`, which Vulkan allows "
+            "only at 32 bits. Convert them to 32-bit components first.",
             topic=widths,
         )
 
 
 def _unconverted(lowered: Lowered, width: int) -> Instruction | None:
-    selected = selected_by(lowered.case, lowered.given._replace(width=width))
+    results = [signature.result for signature in signatures_of(lowered.chain.name)]
+    result_width = width if all(each.same_element_as == 0 for each in results) else None
+    selected = selected_by(
+        lowered.case, lowered.given._replace(width=width, result_width=result_width)
+    )
     if selected is None or not selected.is_whole:
         return None
     if any(re.fullmatch(selector_idioms().converting, name) for name in selected.names):
@@ -99,22 +104,29 @@ def _widths_that_arrive(context: Context, lowered: Lowered) -> set[int]:
             return set()
     widths = set()
     for declaration in chain.front_end.declarations:
-        declared = overloads_of(context, declaration) if _forwards(chain, declaration) else None
-        for overload in declared.overloads if declared else ():
-            first = overload.parameters[0] if overload.parameters else None
-            widths.add(_WIDTHS.get(first.element, 32) if first else 32)
-    return widths - {32}
+        declared = overloads_of(context, declaration)
+        overloads = declared.overloads if declared else ()
+        elements = {first.element for each in overloads for first in each.parameters[:1] if first}
+        for element in elements & _WIDTHS.keys():
+            if declaration.builtin or _forwards(chain, declaration, element):
+                widths.add(_WIDTHS[element])
+    return widths
 
 
-def _forwards(chain: Chain, declaration: Declaration) -> bool:
-    """Whether it hands its arguments to a builtin as they are, at most through one template."""
-    callee = declaration.builtin or _callee_of(declaration)
-    helpers = [each for each in chain.front_end.helpers if each.name == callee]
-    if len(helpers) == 1 and "template" in helpers[0].head:
-        callee = _callee_of(helpers[0])
-    return callee.startswith("__builtin_")
-
-
-def _callee_of(declaration: Declaration) -> str:
-    found = _FORWARDS.fullmatch(declaration.code_for(Target.SPIRV) or "")
-    return found["callee"] if found else ""
+def _forwards(chain: Chain, declaration: Declaration, element: str | None = None) -> bool:
+    """Whether its body hands a parameter to a builtin as it is, at most through one template."""
+    body = declaration.code_for(Target.SPIRV) or ""
+    for call in _PLAIN_CALL.finditer(body):
+        names = re.findall(r"\w+", call["arguments"])
+        if any(re.search(rf"\b{name}\s*+=(?!=)", body) for name in names):
+            continue
+        if call["callee"].startswith("__builtin_"):
+            return True
+        helpers = [each for each in chain.front_end.helpers if each.name == call["callee"]]
+        # A template's argument may name another type than the parameter has.
+        keeps_type = element and (
+            not call["types"] or re.search(rf"\b(T|{element})", call["types"])
+        )
+        if keeps_type and len(helpers) == 1 and "template" in helpers[0].head:
+            return _forwards(chain, helpers[0])
+    return False
