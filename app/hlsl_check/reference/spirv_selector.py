@@ -27,6 +27,8 @@ class SelectorIdioms(NamedTuple):
     signed_and_unsigned: Sequence[Sequence[str]]
     equivalents: Mapping[str, Sequence[str]]
     parts: Mapping[str, Sequence[str]]
+    # By a pattern of instructions, then by operand.
+    groupshared: Mapping[str, Mapping[str, str]]
     generics: Mapping[str, Generic]
 
     def are_of_one_family(self, first: str, second: str) -> bool:
@@ -44,6 +46,7 @@ def selector_idioms() -> SelectorIdioms:
         calls=data["calls"],
         equivalents=data["equivalents"],
         parts=data["parts"],
+        groupshared=data["groupshared"],
         generics=generics,
         **data["instructions"],
     )

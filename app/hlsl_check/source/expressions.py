@@ -27,7 +27,7 @@ _BINARY = [
 _ANY_OPERATOR = re.compile(r"[=?|&^<+/%*]|-(?!>)|(?<!-)>")
 _NAME = re.compile(r"[\w:]++")
 _LAST_NAME = re.compile(
-    r"(?P<member>\.|->)?\s*+(?<!\w)(?P<name>\w++)\s*+(?P<template><\s*+>)?\s*+\Z"
+    r"(?:(?P<member>\.|->)\s*+)?(?<!\w)(?P<name>\w++)\s*+(?P<template><\s*+>)?\s*+\Z"
 )
 _CAST = re.compile(r"static_cast|unsigned|u?int(?:32_t|64_t)?|move|forward")
 

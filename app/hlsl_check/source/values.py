@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from hlsl_check.source.conditions import Truth
 from hlsl_check.source.cpp import Fragment
+from hlsl_check.source.limits import UnreadableError
 
 _NUMBER = re.compile(r"(0[xX][\da-fA-F]{1,16}|0|[1-9]\d{0,19})[uUlL]*")
 _COMPARISONS = {
@@ -69,7 +70,10 @@ class Lazy:
 
     @cached_property
     def value(self) -> Value:
-        return self._compute()
+        try:
+            return self._compute()
+        except UnreadableError, RecursionError:
+            return UNKNOWN
 
 
 def literal(word: Fragment) -> Value:
@@ -109,7 +113,7 @@ def combined(sign: str, left: Value, right: Value) -> Value:
     if first is None or second is None:
         return UNKNOWN
     if sign == "|":
-        return (Constant(first.terms + second.terms, first.origin),)
+        return (Constant(tuple(dict.fromkeys(first.terms + second.terms)), first.origin),)
     if sign in _COMPARISONS and first.number is not None and second.number is not None:
         return value_of(Truth.of(_COMPARISONS[sign](first.number, second.number)))
     names = first.terms + second.terms

@@ -70,16 +70,19 @@ class Selected:
         """An `OpExtInst` that lacks one of its first operands."""
         self.is_whole = False
         entry = spirv_grammar().instructions["OpExtInst"]
-        yield Instruction(entry.name, entry, build.code, build, build.operands)
+        # Those after its last immediate belong to the extended instruction.
+        ends = (at + 1 for at, each in enumerate(build.operands) if each.method == "addImm")
+        first_operands = build.operands[: max(ends, default=len(build.operands))]
+        yield Instruction(entry.name, entry, build.code, build, first_operands)
 
 
 def selected_by(case: Case, given: Given) -> Selected | None:
-    """None if the case is half written. It is run once for each `given`."""
+    """None if the case is half written, or nests too deep. It is run once for each `given`."""
     results = case.file.read_with(_results_so_far)
     if (case, given) not in results:
         try:
             results[case, given] = Selected(case, given)
-        except UnreadableError:
+        except UnreadableError, RecursionError:
             results[case, given] = None
     return results[case, given]
 

@@ -27,7 +27,7 @@ _STARTS = frozenset({"BuildMI", "buildInstr"})
 _ADDS = frozenset({"add", "addDef", "addImm", "addReg", "addUse"})
 _ADDS_NOTHING = re.compile(r"constrain\w+|set\w+|get\w+")
 _SELECTS = re.compile(r"(?:select|load|build|emit)[A-Z]")
-_OPCODE = re.compile(r"SPIRV::Op|GL::|CL::|BuiltIn::|GLSLExtInst::|OpenCLExtInst::")
+_OPCODE = re.compile(r"SPIRV::Op(?!Type)|GL::|CL::|BuiltIn::|GLSLExtInst::|OpenCLExtInst::")
 _OVER_OPERANDS = re.compile(
     r"""
     [^;=]*+ = \s*+ (\d) \s*+ ;                                  # unsigned J = 2;
@@ -36,7 +36,7 @@ _OVER_OPERANDS = re.compile(
     re.VERBOSE,
 )
 _OVER_A_LIST = re.compile(r"[^;]*[^:]:\s*+(\w++)")
-_DISPATCHES_ON = re.compile(r"(\w++)\s*+=[^;=]*(?:getIntrinsicID|\bI\.getOpcode)\(\)\s*+;")
+_DISPATCHES_ON = re.compile(r"\b(\w++)\s*+=[^;=]*(?:getIntrinsicID|\bI\.getOpcode)\(\)\s*+;")
 
 
 class Given(NamedTuple):
@@ -68,6 +68,8 @@ class Build:
     # Whether more operands may follow those.
     is_open: bool = False
     guesses: tuple[object, ...] = ()
+    # Whether it makes the result straight from the intrinsic's operands, as no formula does.
+    is_direct: bool = False
 
 
 class Selection(Evaluator):
@@ -105,6 +107,7 @@ class Selection(Evaluator):
         meaning = meaning_of(call.word)
         if meaning == "selects_argument":
             self._select_arguments(call, whole, variables)
+            self._forward_operands(call, whole)
         elif meaning:
             return self._answer(meaning, call, variables)
         elif call.word in _STARTS:
@@ -181,6 +184,15 @@ class Selection(Evaluator):
                 may_be_hidden = True
             previous = name
         self.is_partial |= may_be_hidden
+
+    def _forward_operands(self, call: Expression, whole: Fragment) -> None:
+        """`selectExtInst` passes on the intrinsic's operands, unless more follows its opcode."""
+        build = self.builds[-1] if self.builds else None
+        if build and build.code == whole and call.parts[-1].code.startswith("GL::"):
+            build.is_direct = call.parts[0].code.startswith("Res")
+            if count := self._given.operand_count:
+                build.operands = [Operand("add", whole, Lazy.of(UNKNOWN))] * (count - 2)
+                build.is_open = False
 
     def _pass_on(self, call: Expression, variables: Variables) -> None:
         """To a function of another file, which may add operands to what it is given."""

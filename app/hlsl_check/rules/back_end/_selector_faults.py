@@ -75,7 +75,7 @@ def _is_left_alone(context: Context, fault: Fault, find_faults: FaultFinder) -> 
 def _problem(context: Context, faults: Sequence[Fault]) -> Problem:
     first = faults[0]
     lowered = [each for fault in faults for each in fault.lowered]
-    functions = dict.fromkeys(each.chain.name for each in lowered)
+    function, *others = dict.fromkeys(each.chain.name for each in lowered)
     cases = list(dict.fromkeys(each.case for each in lowered))
     fault_site = _site_of(first.where)
     # With the line below, as deleting the last line of a case changes none of the rest.
@@ -87,14 +87,18 @@ def _problem(context: Context, faults: Sequence[Fault]) -> Problem:
     declarations = [d.site for each in lowered for d in each.chain.front_end.declarations]
     is_private = is_only_for(first.where, lowered)
     # A helper that is right for others has been given the wrong arguments, or is the wrong one.
-    likeliest = [fault_site, *bodies] if is_private or len(functions) > 1 else [*bodies, fault_site]
+    likeliest = [fault_site, *bodies] if is_private or others else [*bodies, fault_site]
     causes = (*likeliest, *case_sites, *helpers, *declarations)
     site = _first_changed(context, causes)
-    hint = "" if is_private or site == fault_site else _borrowed_from(first.lowered[0], first.where)
+    message = f"The SPIR-V lowering of `{function}` {first.text}"
+    if others:
+        message += f" The same goes for {listed(others)}."
+    elif not is_private and site != fault_site:
+        message += _borrowed_from(first.lowered[0], first.where)
     links = [LinkName(StepId.SPV_LOWERING, case.symbol) for case in cases]
     return Problem(
         site,
-        f"The SPIR-V lowering of {listed(functions)} {first.text}{hint}",
+        message,
         topic=f"{cases[0].symbol} {first.topic}",
         edits=first.edits if is_private and site == fault_site else (),
         severity=first.severity,
@@ -112,10 +116,9 @@ def _borrowed_from(lowered: Lowered, where: Fragment) -> str:
     if last.value != case.value:
         return f" Its case falls through to that of `{last.value or 'default'}`."
     helper = where.file.definition_above(where.start)
-    is_elsewhere = helper != case.file.definition_above(case.offset)
-    return (
-        f" That is in `{helper.name}`, which other cases share." if helper and is_elsewhere else ""
-    )
+    if helper is None or helper == case.file.definition_above(case.offset):
+        return ""
+    return f" That is in `{helper.name}`, which other cases share."
 
 
 def _first_changed(context: Context, sites: Sequence[Site]) -> Site:

@@ -21,6 +21,7 @@ Good:
 ```
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import reduce
 from operator import or_
@@ -34,8 +35,9 @@ from hlsl_check.rules.back_end._selections import Lowered
 from hlsl_check.rules.back_end._selector_faults import Fault, selector_problems
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.source.cpp import Fragment
-from hlsl_check.source.values import Constant, constant_of
+from hlsl_check.source.values import Constant
 from hlsl_check.trace.instructions import Instruction
+from hlsl_check.trace.selection import Operand
 from hlsl_check.trace.wording import joined
 
 SEVERITY = Severity.ERROR
@@ -80,10 +82,29 @@ def _mismatches(lowered: Lowered, instruction: Instruction) -> Iterator[_Mismatc
     if (is_short and not instruction.build.is_open) or count > len(names):
         return
     for name, operand in zip(names, instruction.operands, strict=False):
-        given = constant_of(operand.lazy.value) if name in expected else None
-        value = _value_of(given) if given else None
-        if given and value is not None and value != expected[name].value:
-            yield _Mismatch(name, given, value, expected[name], given.origin or operand.argument)
+        if name in expected and (
+            given := _wrong_choice(instruction, name, operand, expected[name])
+        ):
+            where = given.origin or operand.argument
+            yield _Mismatch(name, given, _value_of(given) or 0, expected[name], where)
+
+
+def _wrong_choice(
+    instruction: Instruction, name: str, operand: Operand, expected: Expected
+) -> Constant | None:
+    """Of the constants that the operand may be, if we know them all."""
+    choices = [each for each in operand.lazy.value if isinstance(each, Constant)]
+    values = list(map(_value_of, choices))
+    if len(choices) < len(operand.lazy.value) or None in values:
+        return None
+    wrong = [each for each in choices if _value_of(each) != expected.value]
+    for pattern, constants in selector_idioms().groupshared.items():
+        if name in constants and re.fullmatch(pattern, instruction.name):
+            if expected.value not in values and len(choices) > 1:
+                break
+            groupshared = spirv_grammar().value_of(name, constants[name])
+            return next((each for each in wrong if _value_of(each) != groupshared), None)
+    return wrong[-1] if wrong and expected.value not in values else None
 
 
 def _expected(lowered: Lowered, instruction: Instruction) -> dict[str, Expected]:

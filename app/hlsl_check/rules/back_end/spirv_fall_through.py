@@ -47,6 +47,9 @@ def _faults(_: Context, function: Sequence[Lowered]) -> Iterator[Fault]:
             continue
         while last.kind is Kind.BLOCK and last.children:
             last = last.children[-1]
+        # A switch over an enum may need no `default`.
+        if last.kind is Kind.SWITCH:
+            continue
         where = trimmed(file, last.start, last.end)
         is_lone_call = last.kind is Kind.SIMPLE and where.code.startswith("select")
         yield Fault(

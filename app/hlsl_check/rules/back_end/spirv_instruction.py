@@ -30,8 +30,10 @@ from hlsl_check.reference.spirv import spirv_grammar
 from hlsl_check.rules.back_end._selections import Lowered
 from hlsl_check.rules.back_end._selector_faults import Fault, selector_problems
 from hlsl_check.rules.back_end._spirv import on_instruction
-from hlsl_check.rules.back_end._wrong_instructions import stray_instruction, wrong_instruction
+from hlsl_check.rules.back_end._stray_instructions import stray_instruction
+from hlsl_check.rules.back_end._wrong_instructions import wrong_instruction
 from hlsl_check.rules.context import Context, Problem
+from hlsl_check.source.cpp import CppFile
 from hlsl_check.source.target import Target
 from hlsl_check.trace.chain import Way
 from hlsl_check.trace.instructions import Instruction
@@ -78,7 +80,7 @@ def _wrong_fault(
     """One for the function, as swapping two variants makes both wrong."""
     chain = function[0].chain
     found = list(dict.fromkeys(instruction.name for _, instruction in wrong))
-    if len(spirv_variants(chain.name)) == 1:
+    if len(spirv_variants(chain.name)) <= 1 or not wrong[0][0].variants:
         selects, right = listed(found), _right(wrong[0][0])
     else:
         selects = joined([f"`{each.name}`{_for_type(lowered)}" for lowered, each in wrong])
@@ -89,15 +91,15 @@ def _wrong_fault(
     lowered = [each for each, _ in wrong]
     edits = [_edit(context, each, instruction, function) for each, instruction in wrong]
     fix = tuple(dict.fromkeys(filter(None, edits))) if all(edits) else ()
-    return Fault(lowered, wrong[0][1].origin, text, f"{chain.name} {' '.join(found)}", fix)
+    return Fault(lowered, wrong[0][1].origin, text, " ".join([*found, right]), fix)
 
 
 def _right(lowered: Lowered) -> str:
-    return listed((each.name for each in lowered.variants), "or")
+    return listed((each.name for each in lowered.variants), "or") or "a formula"
 
 
 def _for_type(lowered: Lowered) -> str:
-    if len(lowered.variants) > 1:
+    if len(lowered.variants) != 1:
         return f" for `{lowered.use.name}`"
     types = lowered.variants[0].types
     return f" for {lowered.named_type or (types[0] if len(types) == 1 else 'integer')} operands"
@@ -107,15 +109,13 @@ def _edit(
     context: Context, lowered: Lowered, found: Instruction, function: Sequence[Lowered]
 ) -> Edit | None:
     """Only where a change of name is the whole fix."""
+    if len(lowered.variants) != 1:
+        return None
     right, (file, _, end) = lowered.variants[0], found.origin
     others = (
         each for other in function if other is not lowered for each in other.selected.instructions
     )
-    if (
-        len(lowered.variants) > 1
-        or not found.entry
-        or any(o.origin == found.origin for o in others)
-    ):
+    if not found.entry or any(o.origin == found.origin for o in others):
         return None
     if right.is_glsl:
         is_alike = found.name in spirv_grammar().glsl_instructions
@@ -132,19 +132,18 @@ def _runtime_built_ins(context: Context) -> Iterator[Problem]:
     for file in context.source.place("spv-runtime-functions").files:
         for chain in context.reached_chains if context.is_edited(file.path) else ():
             for use in chain.routes[Target.SPIRV].own:
-                is_own = chain.name in context.tracer.namesakes.exactly(use.name)
-                start = (
-                    file.find_string(use.name) if use.lowering.way is Way.RUNTIME_TABLE else None
-                )
-                found = _RUNTIME_BUILT_IN.match(file.code, start) if start and is_own else None
-                variants = spirv_variants(chain.name) if found else ()
-                if not (found and variants and found[1] in spirv_grammar().built_ins):
-                    continue
-                if found[1] not in spirv_names(chain.name):
-                    yield Problem(
-                        file.site(use.name, found.start(1), found.span()),
-                        f"The SPIR-V lowering of `{chain.name}` loads `{found[1]}`, "
-                        f"but DXC emits `{variants[0].name}`.",
-                        topic=chain.name,
-                        link=on_instruction(use.name),
-                    )
+                is_in_table = use.lowering.way is Way.RUNTIME_TABLE
+                if is_in_table and chain.name in context.tracer.namesakes.exactly(use.name):
+                    yield from _wrong_row(file, use.name, chain.name)
+
+
+def _wrong_row(file: CppFile, call: str, function: str) -> Iterator[Problem]:
+    row = _RUNTIME_BUILT_IN.match(file.code, file.find_string(call) or 0)
+    names = spirv_names(function)
+    if row and names and row[1] in spirv_grammar().built_ins and row[1] not in names:
+        yield Problem(
+            file.site(call, row.start(1), row.span()),
+            f"The SPIR-V lowering of `{function}` loads `{row[1]}`, but DXC emits `{names[0]}`.",
+            topic=function,
+            link=on_instruction(call),
+        )

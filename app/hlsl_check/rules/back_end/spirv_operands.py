@@ -26,13 +26,15 @@ Good:
 ```
 """
 
+import re
 from collections.abc import Iterator, Sequence
 
 from hlsl_check.model import Severity
 from hlsl_check.reference.spirv import OPERAND_ENUMS
 from hlsl_check.rules.back_end._selections import Lowered
 from hlsl_check.rules.back_end._selector_faults import Fault, selector_problems
-from hlsl_check.rules.back_end._wrong_instructions import stray_instruction, wrong_instruction
+from hlsl_check.rules.back_end._stray_instructions import stray_instruction
+from hlsl_check.rules.back_end._wrong_instructions import wrong_instruction
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.source.cpp import Fragment
 from hlsl_check.source.values import constant_of
@@ -40,6 +42,8 @@ from hlsl_check.trace.instructions import Instruction
 from hlsl_check.trace.wording import listed
 
 SEVERITY = Severity.ERROR
+
+_A_TYPE = re.compile("Ty|type")
 
 
 def check(context: Context) -> Iterator[Problem]:
@@ -61,9 +65,9 @@ def _faults(context: Context, function: Sequence[Lowered]) -> Iterator[Fault]:
 def _can_be_counted(lowered: Lowered, instruction: Instruction) -> bool:
     if instruction.entry is None or instruction.build.is_open:
         return False
-    # Where it may be one of several, its operands may go with that choice.
+    # Where it may be one of several, the number of its operands may go with that choice.
     choices = (each for each in lowered.selected.instructions if each.build is instruction.build)
-    return all(each.entry and each.entry.operands == instruction.entry.operands for each in choices)
+    return len({each.entry and len(each.entry.operands) for each in choices}) == 1
 
 
 def _fault(lowered: Lowered, instruction: Instruction) -> Fault | None:
@@ -96,7 +100,7 @@ def _missing(instruction: Instruction, owed: list[str]) -> str | None:
         return None
     if "Result" in owed and not any(each.method == "addDef" for each in given):
         return "Result"
-    if "Result Type" in owed and not any("Type" in each.argument.code for each in given):
+    if "Result Type" in owed and not any(_A_TYPE.search(each.argument.code) for each in given):
         return "Result Type"
     constants = [constant_of(each.lazy.value) for each in given]
     enums = [str(each.terms[0]).partition("::")[0] for each in constants if each]
