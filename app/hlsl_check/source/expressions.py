@@ -6,7 +6,10 @@ from typing import NamedTuple
 
 from hlsl_check.source.arguments import split_list, trimmed
 from hlsl_check.source.cpp import Fragment
-from hlsl_check.source.limits import end_of_brackets
+from hlsl_check.source.limits import UnreadableError, end_of_brackets
+
+# Each link of a chain of calls reads all that stands before it.
+MAX_EXPRESSION_LENGTH = 5000
 
 _OPENING = re.compile(r"[({]|\[[^\[\]]*+\]|(?<=\w)<[^<>();|&?=]*+>(?=\s*+[({:\w&*])")
 _ASSIGNMENT = re.compile(r"(?<![=!<>])(?:[-+*/%|&^]|<<|>>)?=(?!=)")
@@ -62,6 +65,8 @@ def split_expression(fragment: Fragment) -> Expression:
     """Brackets and casts around it are left out. Raises UnreadableError."""
     if _NAME.fullmatch(fragment.code):
         return Expression(Form.WORD, fragment.code, (fragment,))
+    if len(fragment.code) > MAX_EXPRESSION_LENGTH:
+        raise UnreadableError(f"an expression has more than {MAX_EXPRESSION_LENGTH:,} characters")
     outline = _outline(fragment.code)
     is_lambda = outline.startswith("[") and outline.endswith("}")
     has_operator = not is_lambda and _ANY_OPERATOR.search(outline)

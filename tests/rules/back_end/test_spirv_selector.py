@@ -72,7 +72,7 @@ def test_it_is_found_in_a_new_function_in_a_diff_in_an_audit_and_in_status():
     only(head, "spirv-instruction", "firstbitlow", diff_only=True)
     analysis = Analysis(MemoryTree(head))
     assert [each.rule for each in audit(analysis).findings if each.rule in RULES] == [RULES[0]]
-    (progress,) = status(analysis, ["firstbitlow"]).progress
+    (progress,) = status(analysis, ["firstbitlow"]).intrinsics
     assert [each.id for each in progress.steps if each.state == "wrong"] == [StepId.SPV_LOWERING]
     assert assert_suggestions_work(TREE, head, "spirv-instruction") == TREE
 
@@ -268,7 +268,7 @@ def test_a_fault_in_a_shared_helper_is_one_comment_and_makes_each_function_wrong
     head = changed(".add(typeOf(Out)).add(inputOf(I));", ".add(typeOf(Out));")
     (found,) = review(head)
     assert {"any", "isnan", "countbits"} <= set(found.functions)
-    progress = status(Analysis(MemoryTree(head)), ["any", "isnan"]).progress
+    progress = status(Analysis(MemoryTree(head)), ["any", "isnan"]).intrinsics
     assert [any(step.state == "wrong" for step in each.steps) for each in progress] == [True, True]
 
 
