@@ -8,7 +8,8 @@ from hlsl_check.reference.spirv import Entry, spirv_grammar
 from hlsl_check.source.cpp import Case, Fragment
 from hlsl_check.source.limits import UnreadableError
 from hlsl_check.source.values import Constant, Value
-from hlsl_check.trace.selection import Build, Given, Operand, Selection
+from hlsl_check.trace.builds import Build, Given, Operand
+from hlsl_check.trace.selection import Selection
 
 _OPENCL_ENUMS = ("CL", "OpenCLExtInst")
 # LLVM has a record for each shape of some instructions: `OpIAddS`, `OpSelectVIVCond`.

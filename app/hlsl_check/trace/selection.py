@@ -1,8 +1,6 @@
-"""What a case of the SPIR-V selector builds for Vulkan: instructions, with their operands."""
+"""Runs a case of the SPIR-V selector for Vulkan, and notes what it builds."""
 
 import re
-from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from hlsl_check.reference.spirv_selector import meaning_of
 from hlsl_check.source.conditions import Truth
@@ -22,6 +20,7 @@ from hlsl_check.source.values import (
     constant_of,
     value_of,
 )
+from hlsl_check.trace.builds import Build, Given, Operand
 
 _STARTS = frozenset({"BuildMI", "buildInstr"})
 _ADDS = frozenset({"add", "addDef", "addImm", "addReg", "addUse"})
@@ -37,39 +36,6 @@ _OVER_OPERANDS = re.compile(
 )
 _OVER_A_LIST = re.compile(r"[^;]*[^:]:\s*+(\w++)")
 _DISPATCHES_ON = re.compile(r"\b(\w++)\s*+=[^;=]*(?:getIntrinsicID|\bI\.getOpcode)\(\)\s*+;")
-
-
-class Given(NamedTuple):
-    """What we take the instruction that is being selected to be. None is unknown."""
-
-    # `OpTypeFloat` or `OpTypeInt`, and the bits of each component.
-    operand_type: str | None = None
-    width: int | None = None
-    # The result may be narrower than the operand, as that of `firstbitlow` is.
-    result_width: int | None = None
-    # With its result and the intrinsic's ID.
-    operand_count: int | None = None
-
-
-class Operand(NamedTuple):
-    # `addImm`, `addUse`...
-    method: str
-    argument: Fragment
-    lazy: Lazy
-
-
-@dataclass(eq=False)
-class Build:
-    """One instruction that is built, or one built-in that is loaded."""
-
-    opcode: Value
-    code: Fragment
-    operands: list[Operand] = field(default_factory=list)
-    # Whether more operands may follow those.
-    is_open: bool = False
-    guesses: tuple[object, ...] = ()
-    # Whether it makes the result straight from the intrinsic's operands, as no formula does.
-    is_direct: bool = False
 
 
 class Selection(Evaluator):
@@ -140,7 +106,7 @@ class Selection(Evaluator):
         return {"is_vulkan": TRUE, "is_opencl": FALSE}.get(meaning, UNKNOWN)
 
     def _start(self, call: Expression, whole: Fragment, variables: Variables) -> Value:
-        opcode, has_result = UNKNOWN, False
+        opcode, has_more = UNKNOWN, False
         for argument in call.parts:
             inner = self.split(argument)
             if call.word == "buildInstr" and opcode is UNKNOWN:
@@ -148,9 +114,9 @@ class Selection(Evaluator):
             elif inner.form is Form.CALL and inner.word == "get" and inner.parts:
                 opcode = self.evaluate(inner.parts[0], variables)
             elif opcode is not UNKNOWN:
-                has_result = True
+                has_more = True
         # What follows the opcode in the call itself is not counted.
-        self.builds.append(Build(opcode, whole, is_open=has_result, guesses=self.guesses))
+        self.builds.append(Build(opcode, whole, is_open=has_more, guesses=self.guesses))
         return (self.builds[-1],)
 
     def _call_method(self, call: Expression, receiver: Fragment, variables: Variables) -> Value:

@@ -29,6 +29,9 @@ INSTRUCTIONS = {
     "WaveReadLaneAt": "OpGroupNonUniformShuffle",
     "ddx_fine": "OpDPdxFine",
 }
+REDUCTIONS = {"WaveActiveMax": "OpGroupNonUniformFMax", "WaveActiveSum": "OpGroupNonUniformFAdd"}
+SELECTOR = r"SPIRVInstructionSelector\.cpp"
+LOWEST_BIT = "return selectExtInst(ResVReg, ResType, I, GL::FindILsb"
 NAMED_BY_ISSUE = {"firstbitlow": "FindILsb", "frac": "Fract", "isnan": "OpIsNan"}
 
 # Rule, functions with the word that stands for `@`, then the files, pattern and replacement.
@@ -42,6 +45,11 @@ MISTAKES = [
     ("spirv-number", INSTRUCTIONS, r"SPIRVInstrInfo\.td", r"(def @ ?:[^;]*, )\d+", r"\g<1>999"),
     ("spirv-capability", INSTRUCTIONS, r".*ModuleAnalysis\.cpp", r".*SPIRV::@:\n", ""),
     ("spirv-capability", INSTRUCTIONS, r".*ModuleAnalysis\.cpp", r"(::@:[^;]*::)\w+", r"\1Int8"),
+    ("spirv-instruction", INSTRUCTIONS, SELECTOR, r"SPIRV::@\)", "SPIRV::OpFwidthFine)"),
+    ("spirv-constant", REDUCTIONS, SELECTOR, r"(?s)(SPIRV::@\b.*?)::Reduce", r"\1::InclusiveScan"),
+    ("spirv-operands", REDUCTIONS, SELECTOR, r"(?s)(SPIRV::@\b.*?)\.addImm\([\w:]+\)", r"\1"),
+    ("spirv-fall-through", MATHS, SELECTOR, r"(::spv_@:.*\s+)return (?=select)", r"\1"),
+    ("spirv-width", {"firstbitlow": "Low"}, SELECTOR, r"return selectFirstBit@\(.*I", LOWEST_BIT),
     ("untested-spirv-instruction", NAMED_BY_ISSUE, r"\w+\.ll", r"\b@\b", "{{.*}}"),
     ("final-newline", MATHS, r"@\.hlsl", r"\n+\Z", ""),
     ("run-line", MATHS, r"@\.ll", r".*RUN:.*\n", ""),
@@ -57,6 +65,9 @@ MISTAKES = [
 # Each was checked against the source. By rule, the subjects or the tests that it may name.
 REAL_DEFECTS = {
     "wave-shader-flag": r"dx_wave_ballot",
+    "spirv-constant": r"spv_group_memory_barrier_with_group_sync Semantics .*",
+    "spirv-operands": r"spv_dot4add_[iu]8packed -1 operands",
+    "spirv-width": r"G_(CTPOP|BITREVERSE) 16-bit and 64-bit",
     "final-newline": r".*/group_memory_barrier_with_group_sync\.ll",
     "spirv-run-line": r"f16tof32|length",
     "untested-sema-case": r"__builtin_hlsl_elementwise_saturate",

@@ -10,10 +10,10 @@ from hlsl_check.rules.context import Context
 from hlsl_check.source.cpp import Case
 from hlsl_check.source.limits import UnreadableError
 from hlsl_check.source.target import Target, is_target_intrinsic
+from hlsl_check.trace.builds import Given
 from hlsl_check.trace.chain import Chain, IntrinsicUse, Way
 from hlsl_check.trace.instructions import Selected, selected_by
 from hlsl_check.trace.names import name_key
-from hlsl_check.trace.selection import Given
 
 # `nclamp`, `fdot`, `firstbitshigh`, `dot4add_i8packed`, `wave_reduce_umax`
 _TYPE_LETTERS = {"n": "float", "f": "float", "s": "signed", "i": "signed", "u": "unsigned"}

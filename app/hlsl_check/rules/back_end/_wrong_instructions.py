@@ -1,6 +1,7 @@
 """Tells a slip in a selector's case from another route to the same result."""
 
 import re
+from collections.abc import Iterator
 
 from hlsl_check.expected.spirv import functions_with, spirv_names, spirv_variants
 from hlsl_check.reference.spirv_selector import selector_idioms
@@ -8,6 +9,8 @@ from hlsl_check.rules.back_end._selections import Lowered
 from hlsl_check.rules.context import Context
 from hlsl_check.rules.overloads import overloads_of
 from hlsl_check.source.callers import cases_leading_to
+from hlsl_check.source.cpp import Case
+from hlsl_check.source.target import Target
 from hlsl_check.trace.instructions import Instruction, selected_by
 from hlsl_check.trace.names import name_key
 
@@ -33,7 +36,8 @@ def wrong_instruction(context: Context, lowered: Lowered) -> Instruction | None:
     found = _of_another_case(context, lowered)
     if lowered.variants and (selected.is_whole or _hands_over_a_strange_one(context, lowered)):
         found = _rival(lowered) or _only_instruction(lowered) or found
-    if found is None or _is_meant_for_another(context, lowered, found):
+    # One that the grammar lacks may be newer than it.
+    if found is None or found.entry is None or _is_meant_for_another(context, lowered, found):
         return None
     return None if _is_type_unfinished(context, lowered, found) else found
 
@@ -84,27 +88,27 @@ def _only_instruction(lowered: Lowered) -> Instruction | None:
 
 def _of_another_case(context: Context, lowered: Lowered) -> Instruction | None:
     """An instruction of code that is there for another intrinsic, and does the same for both."""
-    own = {use.name for route in lowered.chain.routes.values() for use in route.intrinsics}
-    selection = lowered.selected.selection
+    may_fall_through = bool(lowered.variants and lowered.case.siblings)
     for each in reversed(_telling(lowered) or lowered.selected.instructions):
-        is_anothers = bool(selection.helpers and functions_with(each.name))
-        if not is_anothers and not (lowered.variants and lowered.case.siblings):
-            continue
-        for case in cases_leading_to(each.origin.file, [each.origin.start]):
-            other = (
-                None
-                if case is lowered.case or case.value in own
-                else selected_by(case, lowered.given)
-            )
-            if other is None or other.names != lowered.selected.names:
-                continue
-            if lowered.variants and case.group is lowered.case.group:
+        owners = functions_with(each.name) if lowered.selected.selection.helpers else []
+        for case in _alike_cases(lowered, each) if owners or may_fall_through else ():
+            if may_fall_through and case.group is lowered.case.group:
                 return each
             emitters = {one.subject.name for one in context.tracer.emitters_of(case.value)}
             is_generic = case.enum == "TargetOpcode" and bool(lowered.variants)
-            if is_anothers and (is_generic or not emitters.isdisjoint(functions_with(each.name))):
+            if owners and (is_generic or not emitters.isdisjoint(owners)):
                 return each
     return None
+
+
+def _alike_cases(lowered: Lowered, instruction: Instruction) -> Iterator[Case]:
+    """Those that are not the function's, lead to the instruction too, and build all the same."""
+    own = {use.name for use in lowered.chain.routes[Target.SPIRV].intrinsics}
+    for case in cases_leading_to(instruction.origin.file, [instruction.origin.start]):
+        if case is not lowered.case and case.value not in own:
+            other = selected_by(case, lowered.given)
+            if other and other.names == lowered.selected.names:
+                yield case
 
 
 def _is_meant_for_another(context: Context, lowered: Lowered, found: Instruction) -> bool:

@@ -46,6 +46,9 @@ def check(context: Context) -> Iterator[Problem]:
 
 
 def _faults(context: Context, function: Sequence[Lowered]) -> Iterator[Fault]:
+    # The lines that a diff hides may convert.
+    if not context.source.place("spv-selector").is_in_sight:
+        return
     faulty: dict[int, list[tuple[Lowered, Instruction]]] = {}
     for lowered in function:
         if not any(is_only_32_bits(variant.name) for variant in lowered.variants):
