@@ -127,11 +127,13 @@ class Problem(NamedTuple):
     link: LinkName | None = None
     # The functions that it concerns, where a mistake may keep its line out of their chains.
     functions: tuple[str, ...] = ()
+    # The others, if it is in a helper that several share.
+    more_links: tuple[LinkName, ...] = ()
     # Of a problem that comparing base and head has found: whom it concerns, and what is gone.
     subjects: tuple[Subject, ...] = ()
     removed_lines: RemovedLines | None = None
 
     def lies_on(self, link: Link) -> bool:
         if self.link:
-            return self.link == (link.step, link.site.symbol)
+            return (link.step, link.site.symbol) in (self.link, *self.more_links)
         return self.site.path == link.site.path and self.site.line in link.site.lines

@@ -239,6 +239,9 @@ class CppFile(SourceFile):
     def defines(self, function: str) -> bool:
         return function in self._definitions_by_name
 
+    def definitions_named(self, function: str) -> list[Definition]:
+        return self._definitions_by_name.get(function, [])
+
     def function_bodies(self, name: str) -> list[Statement]:
         if name not in self._parsed_bodies:
             definitions = self._definitions_by_name.get(name, ())
@@ -272,7 +275,8 @@ class CppFile(SourceFile):
         # The newline in front lets the first line match, and shifts each offset by one.
         for found in _DEFINITION.finditer(f"\n{self.code}"):
             words = _WORD.findall(found["head"])
-            if words and words[-1] not in KEYWORDS:
+            is_lambda = found["head"].endswith("]")
+            if words and words[-1] not in KEYWORDS and not is_lambda:
                 definitions.append(Definition(words[-1], found.start(), found.end() - 1))
         return definitions
 
