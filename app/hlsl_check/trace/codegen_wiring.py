@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from hlsl_check.expected.meanings import may_stand_for
 from hlsl_check.reference.functions import functions
 from hlsl_check.source.llvm import LlvmSource
-from hlsl_check.source.target import Target
+from hlsl_check.source.target import Target, is_target_intrinsic
+from hlsl_check.trace.adoption import Adoption
 from hlsl_check.trace.chain import BuiltinLinks, CodegenMiswire, Emission
 from hlsl_check.trace.meaning import Meaning, parameter_counts
 from hlsl_check.trace.work import makes_call
@@ -21,25 +23,26 @@ _COMPUTES = re.compile(
 
 
 class CodegenWiring:
-    def __init__(self, source: LlvmSource, meaning: Meaning) -> None:
+    def __init__(self, source: LlvmSource, meaning: Meaning, adoption: Adoption) -> None:
         self._source = source
         self._meaning = meaning
+        self._adoption = adoption
 
     def miswires(self, name: str, links: BuiltinLinks, target: Target) -> Iterator[CodegenMiswire]:
-        meaning, emission = self._meaning, links.emissions[target]
-        others = [each for each in emission.intrinsics if meaning.is_another(each, name)]
+        emission = links.emissions[target]
+        others = [each for each in emission.intrinsics if self._is_another(each, name, emission)]
         has_own = len(others) < len(emission.intrinsics)
         if others and has_own:
             # We may not follow how the builtins that share a case choose among their intrinsics.
             labels = [label for case in links.codegen for label in case.siblings]
-            sharers = {meaning.function_of(label.removeprefix("BI")) for label in labels}
-            others = [each for each in others if meaning.function_of(each) not in sharers]
-        siblings = {meaning.function_of(each) for each in others}
+            sharers = {self._meaning.function_of(label.removeprefix("BI")) for label in labels}
+            others = [each for each in others if self._function_of(each) not in sharers]
+        siblings = {self._function_of(each) for each in others}
         # Several are the parts of a formula, such as `min` and `max` in `clamp`.
         if len(siblings) != 1:
             return
         (sibling,) = siblings
-        unused = self._unused_intrinsics(name, emission, target)
+        unused = tuple(filter(target.owns, self._unused_intrinsics(name, emission)))
         takes_the_same = sibling is None or parameter_counts(sibling) & parameter_counts(name)
         if makes_call(emission.code, _COMPUTES):
             # It may be a formula, unless an intrinsic of just that sort is waiting to be used.
@@ -51,12 +54,25 @@ class CodegenWiring:
             for intrinsic in others:
                 yield CodegenMiswire(links, target, intrinsic, sibling, unused)
 
-    def _unused_intrinsics(self, name: str, emission: Emission, target: Target) -> tuple[str, ...]:
+    def _is_another(self, intrinsic: str, name: str, emission: Emission) -> bool:
+        if self._meaning.is_another(intrinsic, name):
+            return True
+        meant = self._function_of(intrinsic)
+        if meant is None or may_stand_for(name, meant):
+            return False
+        # Only its op says so. `DXIL.td` may be what is wrong, unless it has another for this one.
+        target = Target.DIRECTX if Target.DIRECTX.owns(intrinsic) else Target.SPIRV
+        return any(map(target.owns, self._unused_intrinsics(name, emission)))
+
+    def _function_of(self, intrinsic: str) -> str | None:
+        """By its name, or else by the op that it is mapped to."""
+        named = self._meaning.function_of(intrinsic)
+        if named or not is_target_intrinsic(intrinsic):
+            return named
+        owners = self._adoption.owners(intrinsic)
+        return owners[0] if len(owners) == 1 else None
+
+    def _unused_intrinsics(self, name: str, emission: Emission) -> list[str]:
         """Those that are defined for the function, but that its case does not emit."""
-        return tuple(
-            each
-            for each in self._source.intrinsics
-            if target.owns(each)
-            and each not in emission.intrinsics
-            and self._meaning.function_of(each) == name
-        )
+        defined = (each for each in self._source.intrinsics if each not in emission.intrinsics)
+        return [each for each in defined if self._function_of(each) == name]

@@ -156,7 +156,7 @@ class Tracer:
 
     def _miswires(self, subject: Subject, target: Target) -> tuple[CodegenMiswire, ...]:
         if (subject, target) not in self._codegen_miswires:
-            wiring = CodegenWiring(self.source, self.meaning)
+            wiring = CodegenWiring(self.source, self.meaning, self.adoption)
             self._codegen_miswires[subject, target] = tuple(
                 miswire
                 for use in self._front_end(subject).builtins

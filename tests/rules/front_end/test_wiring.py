@@ -151,3 +151,11 @@ def test_a_case_that_also_computes_emits_a_sibling_while_its_own_intrinsic_waits
     new = "return Builder.CreateNot(emitOne(*this, E, RT.getAnyIntrinsic()));"
     (found,) = findings(small_llvm(), edited(small_llvm(), CODEGEN, old, new))
     assert found.message.endswith("Use `getIsNaNIntrinsic`.")
+
+
+def test_an_intrinsic_that_is_named_after_no_function_is_known_by_its_op():
+    clean = {path: text.replace("_isnan", "_odd") for path, text in small_llvm().items()}
+    clean = edited(clean, GETTERS, "NaN, isnan", "NaN, odd")
+    head = edited(clean, GETTERS, "Low, firstbitlow", "Low, odd")
+    (found,) = findings(clean, head, *RULES)
+    assert "`int_dx_odd`, which computes `isnan`. Use `firstbitlow`." in found.message

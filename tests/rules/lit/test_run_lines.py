@@ -60,6 +60,14 @@ def test_the_pass_is_suggested_in_its_place(diff_only):
     assert assert_suggestions_work(base, head, "lowering-pass", diff_only=diff_only) == TREE
 
 
+def test_a_pass_that_op_lowering_requires_need_not_be_named():
+    head = with_passes("any", "-dxil-op-lower")
+    assert len(findings(TREE, head, "lowering-pass")) == 1
+    path = "llvm/lib/Target/DirectX/DXILOpLowering.cpp"
+    usage = "void usage(AnalysisUsage &AU) { AU.addRequired<DXILIntrinsicExpansionLegacy>(); }\n"
+    assert findings(TREE, head | {path: head.get(path, "") + usage}, "lowering-pass") == []
+
+
 def test_a_test_of_a_failure_needs_the_pass_that_fails():
     head = edited(TREE, "sin_error.ll", " -dxil-op-lower", "")
     head = edited(head, "sin_error.ll", "Invalid", "Cannot create Sin operation: Invalid")

@@ -45,13 +45,15 @@ class LoweringTest:
     test: LitTest
     # All tests that name the intrinsic, each with its spelling.
     calling: Sequence[tuple[LitTest, str]]
+    # Whether op lowering runs the expansion by itself.
+    brings_expansion: bool
 
     @cached_property
     def is_named(self) -> bool:
         return test_key(self.test.stem) in own_keys(self.chain)
 
     def first_lack(self) -> Lack | None:
-        for run in pass_runs(self.test):
+        for run in pass_runs(self.test, self.brings_expansion):
             lack = self._lowering(run) or self._op_lowering(run) or self._scalarizer(run)
             if lack := lack or self._second_lowering(run):
                 # A test may name the intrinsic only in its checks.
@@ -115,8 +117,8 @@ class LoweringTest:
         return lowering.way is Way.EXPANSION and bool(lowering.all_ops) and shapes == {"any"}
 
     def _is_run_anywhere(self, passes: Sequence[str]) -> bool:
-        runs = (run for test, _ in self.calling for run in pass_runs(test) if not run.must_fail)
-        return any(name in run.passes for run in runs for name in passes)
+        runs = (run for test, _ in self.calling for run in pass_runs(test, self.brings_expansion))
+        return any(name in run.passes for run in runs if not run.must_fail for name in passes)
 
     def _expected(self, run: PassRun) -> str:
         """What the run's checks look for."""

@@ -7,6 +7,7 @@ from hlsl_check.model import Edit
 from hlsl_check.source.commands import calls_in
 from hlsl_check.source.layout import layout
 from hlsl_check.source.lit import LitTest, RunLine
+from hlsl_check.source.llvm import LlvmSource
 from hlsl_check.trace.chain import Lowering, Way
 
 EXPANSION, SCALARIZER, OP_LOWERING = "dxil-intrinsic-expansion", "scalarizer", "dxil-op-lower"
@@ -17,6 +18,7 @@ PIPELINE = (EXPANSION, SCALARIZER, OP_LOWERING)
 _MAX_RUNS = 50
 
 _RESOURCE_ACCESS = "dxil-resource-access"
+_NEEDS_EXPANSION = "addRequired<DXILIntrinsicExpansion"
 _PASS_OPTION = re.compile(r"--?(dxil-[\w-]++|print-[\w-]++|scalarizer)")
 _PASS_LIST = re.compile(r"--?p(?:asses)?[= ]\s*+(\S++)")
 _LISTED_PASS = re.compile(r"(?<![\w<-])([\w-]++)(?!\()")
@@ -34,7 +36,13 @@ class PassRun(NamedTuple):
         return name in self.passes[:end]
 
 
-def pass_runs(test: LitTest) -> list[PassRun]:
+def lowering_brings_expansion(source: LlvmSource) -> bool:
+    """Whether `-dxil-op-lower` may run the expansion too, as it did until late in 2024."""
+    place = source.place("dx-lowering")
+    return not place.is_in_sight or any(_NEEDS_EXPANSION in file.text for file in place.files)
+
+
+def pass_runs(test: LitTest, brings_expansion: bool) -> list[PassRun]:
     runs = []
     for line in test.run_lines[:_MAX_RUNS]:
         calls = [call for call in calls_in(line.command) if call.tool in ("opt", "llc")]
@@ -43,6 +51,9 @@ def pass_runs(test: LitTest) -> list[PassRun]:
             # A substitution that we do not know may hold any pass.
             runs_all = call.tool == "llc" or any("%{" in each for each in call.arguments)
             passes += (_RESOURCE_ACCESS, *PIPELINE) if runs_all else _passes_in(call.arguments)
+        # The new pass manager runs no pass on behalf of another.
+        if brings_expansion and OP_LOWERING in passes and not _PASS_LIST.search(line.command):
+            passes.insert(passes.index(OP_LOWERING), EXPANSION)
         if calls:
             runs.append(PassRun(line, tuple(passes), any(call.must_fail for call in calls)))
     return runs
