@@ -101,7 +101,7 @@ def test_routes(name, expected):
             "XFAIL: *\n; RUN:",
             "++++++ +++ ++x",
         ),
-        ("firstbitlow", "DirectX/firstbitlow.ll", "  call", "declare", "++++++ ++~ +++"),
+        ("sin", "DirectX/sin.ll", "  call", "declare", "++++++ -+~ -++"),
         ("firstbitlow", "firstbitlow-errors.hlsl", "expected-error", "remark", "+++++x +++ +++"),
         ("firstbithigh", "DXIL.td", "int_dx_firstbitshigh", "int_dx_other", "++++++ +~+ +++"),
         ("firstbithigh", "IntrinsicsSPIRV.td", "_firstbituhigh", "_other", "++++++ +++ ~++"),
