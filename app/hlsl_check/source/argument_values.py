@@ -127,4 +127,5 @@ def _only_holds_a_value(statement: Fragment) -> bool:
     # We do not follow a value out of an element of an array, or through a pointer.
     if not definition or not re.search(r"\w[\s*&]++\w++\s*+=\Z", definition[0]):
         return False
-    return all(_ONLY_FETCHES.fullmatch(call.name) for call in calls_in(code))
+    is_lambda = code[definition.end() :].lstrip().startswith("[")
+    return not is_lambda and all(_ONLY_FETCHES.fullmatch(call.name) for call in calls_in(code))

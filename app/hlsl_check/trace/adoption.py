@@ -35,6 +35,10 @@ class Adoption:
         """The functions that it is named after, or else those whose op it is mapped to."""
         if is_target_intrinsic(intrinsic) and (named := self._namesakes.of(intrinsic)):
             return named
+        return self.owners_by_op(intrinsic)
+
+    def owners_by_op(self, intrinsic: str) -> list[str]:
+        """For SPIR-V's, by the op of the DirectX intrinsic with the same name."""
         mappings = self._source.ops.mappings(intrinsic.replace("spv_", "dx_", 1))
         return [
             function.name

@@ -10,13 +10,13 @@ from hlsl_check.source.target import Target, is_target_intrinsic
 from hlsl_check.trace.adoption import Adoption
 from hlsl_check.trace.chain import BuiltinLinks, CodegenMiswire, Emission
 from hlsl_check.trace.meaning import Meaning, parameter_counts
-from hlsl_check.trace.work import makes_call
 
-# IRBuilder's methods, but for those that make a call, or only convert or move a value.
+# A constant, or a method of IRBuilder that neither makes a call nor only moves a value.
 _COMPUTES = re.compile(
     r"""
-    Create (?! \w* (?: Intrinsic | Call | Cast | Ext | Trunc | Splat | Function | Store )
-             | Extract | Insert | Shuffle | (?:Max|Min)Num | FAbs ) [A-Z]
+      \b Constant (?:FP|Int) :: get
+    | \b Create (?! \w* (?: Intrinsic | Call | Splat | Function | Store )
+                | Extract | Insert | Shuffle | (?:Max|Min)Num | FAbs ) [A-Z]
     """,
     re.VERBOSE,
 )
@@ -44,9 +44,10 @@ class CodegenWiring:
         (sibling,) = siblings
         unused = tuple(filter(target.owns, self._unused_intrinsics(name, emission)))
         takes_the_same = sibling is None or parameter_counts(sibling) & parameter_counts(name)
-        if makes_call(emission.code, _COMPUTES):
+        if any(_COMPUTES.search(each.code) for each in emission.code):
             # It may be a formula, unless an intrinsic of just that sort is waiting to be used.
-            is_alike = takes_the_same or (name in functions() and functions()[name].is_direct)
+            is_an_op = name in functions() and functions()[name].is_direct
+            is_alike = takes_the_same or (is_an_op and target is Target.DIRECTX)
             is_wrong = bool(unused and is_alike) and all(map(target.owns, others))
         else:
             is_wrong = bool(takes_the_same or unused)
@@ -69,7 +70,7 @@ class CodegenWiring:
         named = self._meaning.function_of(intrinsic)
         if named or not is_target_intrinsic(intrinsic):
             return named
-        owners = self._adoption.owners(intrinsic)
+        owners = self._adoption.owners_by_op(intrinsic)
         return owners[0] if len(owners) == 1 else None
 
     def _unused_intrinsics(self, name: str, emission: Emission) -> list[str]:

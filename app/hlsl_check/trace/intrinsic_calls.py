@@ -118,13 +118,27 @@ class CallReader:
 
     def _items(self, argument: Fragment) -> tuple[Fragment, ...] | None:
         """None for anything but a list that is written out in one place."""
-        if argument.code.isidentifier():
-            change = re.compile(rf"\b{argument.code}(?:\.|\[\w++\]\s*+=\s*+[^{{])")
-            if any(change.search(each.code) for each in self._flow.code):
-                return None
+        if self._is_filled_in(argument):
+            return None
         origin, *others = self._flow.origins(argument) or [argument]
         written = _LIST.fullmatch(origin.file.code, origin.start, origin.end)
-        return split_list(origin.file, *written.span("items")) if written and not others else None
+        if not written or others or "..." in written["items"]:
+            return None
+        items = split_list(origin.file, *written.span("items"))
+        # A container in braces is that container, and no list of one.
+        if len(items) == 1 and (self._is_filled_in(items[0]) or self._is_a_list(items[0])):
+            return None
+        return items
+
+    def _is_filled_in(self, name: Fragment) -> bool:
+        """Whether it is a container that gets its items one by one."""
+        if not name.code.isidentifier():
+            return False
+        change = re.compile(rf"\b{name.code}(?:\.|\[\w++\]\s*+=\s*+[^{{])")
+        return any(change.search(each.code) for each in self._flow.code)
+
+    def _is_a_list(self, expression: Fragment) -> bool:
+        return any(_LIST.fullmatch(each.code) for each in self._flow.origins(expression))
 
     def _passed(self, operand: Fragment) -> Passed:
         argument, *others = self._values.sources(operand) or [None]

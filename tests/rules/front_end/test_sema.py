@@ -197,3 +197,10 @@ class TestPrototype:
     @pytest.mark.parametrize("right", ["_ExtVector<4, unsigned int>(unsigned int)", "New(New*)"])
     def test_other_spellings_draw_nothing(self, right):
         assert findings(tree(), edited(tree(), BUILTINS, self.RIGHT, right)) == []
+
+
+def test_a_count_that_is_checked_above_the_switch_counts():
+    switch = "  switch (BuiltinID) {\n"
+    above = f"  if (BuiltinID == Builtin::BI__builtin_hlsl_elementwise_isnan)\n{COUNT}"
+    head = edited(edited(tree(), SEMA, COUNT, ""), SEMA, switch, above + switch)
+    assert findings(tree(), head, *RULES) == []

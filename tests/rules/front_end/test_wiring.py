@@ -159,3 +159,19 @@ def test_an_intrinsic_that_is_named_after_no_function_is_known_by_its_op():
     head = edited(clean, GETTERS, "Low, firstbitlow", "Low, odd")
     (found,) = findings(clean, head, *RULES)
     assert "`int_dx_odd`, which computes `isnan`. Use `firstbitlow`." in found.message
+
+
+def test_a_siblings_intrinsic_on_a_converted_operand_may_be_a_formula():
+    old = "return Builder.CreateFDiv(ConstantFP::get(Operand->getType(), 1.0), Operand);"
+    call = "return Builder.CreateIntrinsic(Intrinsic::spv_isnan, {%s});"
+    for operand, count in [("Operand", 1), ("Builder.CreateZExt(Operand, Ty)", 0)]:
+        head = edited(small_llvm(), CODEGEN, old, call % operand)
+        assert len(findings(small_llvm(), head, *RULES)) == count
+
+
+@pytest.mark.parametrize(
+    ("symbol", "function"),
+    [("dx_umad", "mad"), ("dx_firstbitshigh", "firstbithigh"), ("UDot", "dot"), ("dx_msad", None)],
+)
+def test_a_type_letter_starts_a_word(symbol, function):
+    assert Analysis(MemoryTree(small_llvm())).tracer.meaning.function_of(symbol) == function

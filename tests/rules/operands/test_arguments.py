@@ -139,3 +139,16 @@ def test_a_list_of_types_is_no_list_of_operands():
 def test_a_siblings_intrinsic_is_not_judged_by_this_function():
     head = with_dot4add(READS + CALL.replace(ID, "Intrinsic::dx_isnan"))
     assert findings(SMALL, head, *RULES) == []
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "auto Emit = [&](unsigned I) { return EmitScalarExpr(E->getArg(I)); };\n"
+        "Value *A = Emit(0);\nValue *B = Emit(1);\nValue *Sum = Emit(2);\n" + CALL,
+        READS + "SmallVector<Value *> All = {Sum, A, B};\n" + CALL.replace("Sum, A, B", "All"),
+        READS + "Value *All = pack(Sum, A, B);\n" + CALL.replace("Sum, A, B", "All..."),
+    ],
+)
+def test_lambdas_containers_and_packs_are_not_miscounted(body):
+    assert findings(SMALL, with_dot4add(body), *RULES) == []

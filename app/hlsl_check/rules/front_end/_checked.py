@@ -7,6 +7,7 @@ from hlsl_check.checklist.prototypes import prototype_misfit
 from hlsl_check.rules.context import Context, shared
 from hlsl_check.rules.overloads import overloads_of
 from hlsl_check.source.header import Declaration
+from hlsl_check.source.hidden_cases import is_compared_outside_cases
 from hlsl_check.source.layout import layout
 from hlsl_check.source.llvm import LlvmSource
 from hlsl_check.source.overloads import read_overloads
@@ -50,6 +51,8 @@ class Checked:
     def _sees_every_case(self) -> bool:
         label = f"BI{self.spelling}"
         own, generic = self.source.place("sema"), self.source.place("sema-generic")
+        if any(is_compared_outside_cases(file, label) for file in own.files):
+            return False
         if not self.family.is_generic:
             # The chain does not list one that is in the code for all languages.
             return not generic.cases(label)
