@@ -4,11 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from hlsl_check.source.arguments import Invocation, invocations_in, split_list, trimmed
+from hlsl_check.source.arguments import Invocation, invocations_in, trimmed
 from hlsl_check.source.cpp import Definition, Fragment
-from hlsl_check.source.limits import end_of_brackets
-
-_LAST_WORD = re.compile(r"(\w++)\s*+(?:=|\Z)")
+from hlsl_check.source.evaluation.helpers import parameters_of
 
 
 class Flow:
@@ -66,12 +64,8 @@ class Flow:
         return trimmed(file, start, end)
 
     def _passed(self, name: Fragment, function: Definition) -> Iterator[Fragment]:
-        code = name.file.code
-        opening = code.index("(", function.start)
-        parameters = split_list(name.file, opening + 1, end_of_brackets(code, opening) - 1)
-        for position, parameter in enumerate(parameters):
-            word = _LAST_WORD.search(parameter.code)
-            if word and word[1] == name.code:
+        for position, parameter in enumerate(parameters_of(name.file, function)):
+            if parameter.name == name.code:
                 for call in self.invocations:
                     if call.name == function.name:
                         yield from call.arguments[position : position + 1]

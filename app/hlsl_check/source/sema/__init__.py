@@ -96,7 +96,7 @@ def _run(cases: Sequence[Case], call: CheckedCall) -> Answer:
     for case in cases:
         run = CaseRun(case, call)
         try:
-            run.run()
+            run.run_case()
         except (RefusalError, CrashError) as error:
             outcome = Outcome.REFUSES if isinstance(error, RefusalError) else Outcome.CRASHES
             return Answer(outcome, _head(case, run.current), str(error), helpers=tuple(run.helpers))

@@ -10,7 +10,7 @@ from hlsl_check.source.sema.table import CountCheck, MathCheck, table
 
 # A number, a truth, an enumerator's name, a `Type`, an `Argument`, the `CheckedCall`, a function or
 # a list. A null pointer is False, and what we do not know is None.
-Value = object
+Concrete = object
 
 
 class RefusalError(Exception):
@@ -35,17 +35,17 @@ class CheckedCall:
         self._planned = iter(guesses)
         self.guesses: list[bool] = []
 
-    def truth_of(self, value: Value) -> bool:
+    def truth_of(self, value: Concrete) -> bool:
         if value is not None:
             return bool(value)
         self.guesses.append(next(self._planned, False))
         return self.guesses[-1]
 
-    def set_type(self, value: Value) -> None:
+    def set_type(self, value: Concrete) -> None:
         self.is_typed = True
         self.result = value if isinstance(value, Type) else None
 
-    def method(self, name: str, values: Sequence[Value]) -> Value:
+    def method(self, name: str, values: Sequence[Concrete]) -> Concrete:
         match name, values:
             case "getNumArgs", []:
                 return len(self.arguments)
@@ -67,7 +67,7 @@ class CheckedCall:
             raise CrashError(f"reads `getArg({index})`, past the last argument")
         return index
 
-    def check_count(self, check: CountCheck, numbers: Sequence[Value]) -> None:
+    def check_count(self, check: CountCheck, numbers: Sequence[Concrete]) -> None:
         bounds = [number for number in numbers if isinstance(number, int)]
         if len(bounds) != len({check.least, check.most} - {None}):
             raise UnreadableError("we cannot tell how many arguments it wants")
@@ -83,7 +83,7 @@ class CheckedCall:
                 count = f"{'' if least == most else words}{bound}"
                 raise RefusalError(f"wants {count} argument{'s' * (bound != 1)}")
 
-    def check_math(self, check: MathCheck, options: Sequence[Value]) -> None:
+    def check_math(self, check: MathCheck, options: Sequence[Concrete]) -> None:
         types = {each.type for each in self.arguments}
         self._demand_count(check.arguments, check.arguments)
         restriction = table().restrictions.get(str(options[0]) if options else check.restriction)
@@ -98,7 +98,7 @@ class CheckedCall:
         self.set_type(Type(given.element) if check.reduces else given)
 
 
-def method_of_type(given: Type, name: str, template: str) -> Value:
+def method_of_type(given: Type, name: str, template: str) -> Concrete:
     known = table()
     if predicate := known.predicates.get(name):
         return predicate.holds_for(given)
@@ -115,7 +115,7 @@ def is_type_function(name: str) -> bool:
     return name in names["same_type"] or name in names["constructors"] or "getTypeSize" in name
 
 
-def type_function(name: str, values: Sequence[Value]) -> Value:
+def type_function(name: str, values: Sequence[Concrete]) -> Concrete:
     """The members of `ASTContext` that compare, make and measure types."""
     match values:
         case [Type() as one, Type() as other] if name in table().names["same_type"]:
