@@ -1,9 +1,7 @@
 """What a C++ expression may evaluate to, when only constants are known."""
 
 import operator
-import re
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,7 +9,6 @@ from hlsl_check.source.conditions import Truth
 from hlsl_check.source.cpp import Fragment
 from hlsl_check.source.limits import UnreadableError
 
-_NUMBER = re.compile(r"(0[xX][\da-fA-F]{1,16}|0|[1-9]\d{0,19})[uUlL]*")
 _COMPARISONS = {
     "==": operator.eq,
     "!=": operator.ne,
@@ -40,15 +37,9 @@ class Items(NamedTuple):
     fragments: tuple[Fragment, ...]
 
 
-@dataclass(frozen=True, eq=False)
-class Lambda:
-    parameters: tuple[Fragment, ...]
-    body: Fragment
-    variables: Variables
-
-
-# Each thing that it may be: one of the above, an object of the reader's own, or None for anything.
+# Each thing that it may be: one of the above, a `Lambda`, the reader's own object, or None for any.
 type Value = tuple[object, ...]
+# Never changed in place, as a `Lazy` keeps the ones that it saw.
 type Variables = Mapping[str, Lazy]
 
 UNKNOWN: Value = (None,)
@@ -76,14 +67,11 @@ class Lazy:
             return UNKNOWN
 
 
-def literal(word: Fragment) -> Value:
+def literal(word: str, origin: Fragment) -> Value:
     """Of a word that is no variable."""
-    text = {"true": "1", "false": "0"}.get(word.code, word.code)
-    if number := _NUMBER.fullmatch(text):
-        return (Constant((int(number[1], 0),), word),)
-    if "::" in text:
-        return (Constant(("::".join(text.split("::")[-2:]),), word),)
-    return UNKNOWN
+    if word in ("true", "false"):
+        return (Constant((int(word == "true"),), origin),)
+    return (Constant(("::".join(word.split("::")[-2:]),), origin),) if "::" in word else UNKNOWN
 
 
 def either(values: Iterable[Value]) -> Value:

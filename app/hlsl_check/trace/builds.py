@@ -35,7 +35,7 @@ class Build:
     operands: list[Operand] = field(default_factory=list)
     # Whether more operands may follow those.
     is_open: bool = False
-    # Those of the interpreter when it was begun.
+    # Those of the runner when it was begun.
     guesses: tuple[object, ...] = ()
     # Whether it makes the result straight from the intrinsic's operands, as no formula does.
     is_direct: bool = False

@@ -1,0 +1,68 @@
+"""Runs statements over what is known, taking both ways where a condition is not."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from hlsl_check.source.conditions import Truth
+from hlsl_check.source.cpp import CppFile, Fragment
+from hlsl_check.source.evaluation.expressions import Expression
+from hlsl_check.source.evaluation.runner import Frame, Runner
+from hlsl_check.source.execution import MAX_LIVE_STATEMENTS
+from hlsl_check.source.statements import Statement
+from hlsl_check.source.values import Lazy, Value, Variables, constant_of, either, truth_of
+
+
+class BranchingRunner(Runner[Value, Variables]):
+    def __init__(self, file: CppFile) -> None:
+        super().__init__(file, MAX_LIVE_STATEMENTS)
+        # The branches that it is in, though it does not know that they are taken.
+        self.guesses: tuple[object, ...] = ()
+        self.undecided: list[Fragment] = []
+
+    def decide(self, condition: Expression, variables: Variables) -> Truth:
+        truth = truth_of(self.evaluate(condition, variables))
+        if truth is Truth.EITHER:
+            self.undecided.append(condition.whole)
+        return truth
+
+    def label_for(
+        self, subject: Expression, labels: Sequence[str], variables: Variables
+    ) -> str | None:
+        constant = constant_of(self.evaluate(subject, variables))
+        # An enumerator may stand for any number.
+        if constant and all(map(str.isdigit, labels)) == (constant.number is not None):
+            return str(constant.terms[0]).rpartition("::")[2]
+        self.undecided.append(subject.whole)
+        return None
+
+    @contextmanager
+    def guessing(self) -> Iterator[None]:
+        self.guesses = (*self.guesses, object())
+        yield
+        self.guesses = self.guesses[:-1]
+
+    def run_any(
+        self, branches: Sequence[Sequence[Statement]], frame: Frame[Value, Variables]
+    ) -> None:
+        before, after = frame.variables, []
+        for branch in branches:
+            frame.variables = before
+            with self.guessing():
+                self.run(branch, frame)
+            after.append(frame.variables)
+        frame.variables = self.merged(after)
+
+    def merged(self, ways: Sequence[Variables | None]) -> Variables | None:
+        live = [variables for variables in ways if variables is not None]
+        if all(each is live[0] for each in live):
+            return live[0] if live else None
+        names = {name for variables in live for name in variables}
+        return {name: _any_of([each[name] for each in live if name in each]) for name in names}
+
+
+def _any_of(values: Sequence[Lazy]) -> Lazy:
+    if all(each is values[0] for each in values):
+        return values[0]
+    return Lazy(
+        lambda: either(each.value for each in values), either(each.known for each in values)
+    )
