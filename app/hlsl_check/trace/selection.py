@@ -10,7 +10,6 @@ from hlsl_check.source.evaluation.clauses import Clause
 from hlsl_check.source.evaluation.constants import ConstantEvaluator
 from hlsl_check.source.evaluation.expressions import Expression, Form
 from hlsl_check.source.evaluation.parser import parse
-from hlsl_check.source.evaluation.runner import Frame
 from hlsl_check.source.values import (
     FALSE,
     TRUE,
@@ -48,10 +47,8 @@ class Selection(ConstantEvaluator):
         start = dispatcher.body_start if dispatcher else case.offset
         prologue = case.file.code[start : max(case.file.code.find("switch", start), start)]
         variables = dict.fromkeys(_DISPATCHES_ON.findall(prologue), Lazy.of(self._label))
-        frame: Frame[Value, Variables] = Frame(variables)
-        self.run(case.statements, frame)
         # Whether control can run off the end of the case.
-        self.runs_on = frame.variables is not None
+        _, self.runs_on = self.run_body(case.statements, variables)
 
     def has_effect(self, function: str) -> bool:
         if meaning := meaning_of(function):

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from hlsl_check.source.conditions import Truth
 from hlsl_check.source.cpp import CppFile, Fragment
 from hlsl_check.source.evaluation.expressions import Expression
-from hlsl_check.source.evaluation.runner import Frame, Runner
+from hlsl_check.source.evaluation.runner import Runner
 from hlsl_check.source.execution import MAX_LIVE_STATEMENTS
 from hlsl_check.source.statements import Statement
 from hlsl_check.source.values import Lazy, Value, Variables, constant_of, either, truth_of
@@ -25,9 +25,7 @@ class BranchingRunner(Runner[Value, Variables]):
             self.undecided.append(condition.whole)
         return truth
 
-    def label_for(
-        self, subject: Expression, labels: Sequence[str], variables: Variables
-    ) -> str | None:
+    def label_for(self, subject: Expression, labels: list[str], variables: Variables) -> str | None:
         constant = constant_of(self.evaluate(subject, variables))
         # An enumerator may stand for any number.
         if constant and all(map(str.isdigit, labels)) == (constant.number is not None):
@@ -41,16 +39,14 @@ class BranchingRunner(Runner[Value, Variables]):
         yield
         self.guesses = self.guesses[:-1]
 
-    def run_any(
-        self, branches: Sequence[Sequence[Statement]], frame: Frame[Value, Variables]
-    ) -> None:
-        before, after = frame.variables, []
+    def run_any(self, branches: Sequence[Sequence[Statement]]) -> None:
+        before, after = self.variables, []
         for branch in branches:
-            frame.variables = before
+            self.variables = before
             with self.guessing():
-                self.run(branch, frame)
-            after.append(frame.variables)
-        frame.variables = self.merged(after)
+                self.run(branch)
+            after.append(self.variables)
+        self.variables = self.merged(after)
 
     def merged(self, ways: Sequence[Variables | None]) -> Variables | None:
         live = [variables for variables in ways if variables is not None]

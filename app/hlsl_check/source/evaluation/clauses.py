@@ -1,19 +1,21 @@
 """Parses a simple statement, or the head of an `if`, a `switch` or a `for`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from hlsl_check.source.arguments import split_list, trimmed
 from hlsl_check.source.cpp import CppFile, Fragment
 from hlsl_check.source.evaluation.expressions import Expression, Form
 from hlsl_check.source.evaluation.parser import parse
+from hlsl_check.source.limits import UnreadableError
 from hlsl_check.source.statements import Kind, Statement
 
 # Expressions, or the variables of a declaration, that commas separate.
 type Clause = tuple[Expression, ...]
 
-_KEYWORD = re.compile(r"(?:return|break|continue|using|static_assert|\[\[\s*+fallthrough)\b")
+_JUMP = re.compile(r"(?:return|break|continue)\b")
+_IDLE = ("using ", "static_assert", "[[fallthrough", "[[clang::fallthrough")
 _DECLARED_TYPE = re.compile(
     r"""
     \s*+ (?: (?: const | constexpr | static | \[\[\w++\]\] ) \s++ )*+
@@ -34,30 +36,37 @@ _DECLARATOR = re.compile(
 class Parsed(NamedTuple):
     # `return`, `break`, `continue`, or empty.
     jump: str = ""
-    # A head may have several, between semicolons.
-    clauses: tuple[Clause, ...] = ()
+    # What runs first. In `if (int N = f(); N > 1)` that is the declaration.
+    steps: Clause = ()
+    # What it returns, or what an `if` or a `switch` looks at.
+    subject: Expression | None = None
+    # The clauses of a `for`.
+    head: Sequence[Clause] = ()
 
 
 def parse_statement(file: CppFile, statement: Statement) -> Parsed:
     """Raises as `parse` does."""
-    code, start = file.code, statement.start
-    if statement.kind is Kind.SIMPLE:
-        keyword, end = _KEYWORD.match(code, start), statement.end - 1
-        if keyword is None:
-            return Parsed("", (_clause(file, start, end),))
-        if keyword[0] not in ("return", "break", "continue"):
-            return Parsed()
-        result = trimmed(file, keyword.end(), end)
-        return Parsed(keyword[0], ((parse(result),),) if result.code else ())
-    if statement.kind is Kind.LOOP and not code.startswith("for", start):
-        return Parsed()
-    start = code.index("(", start) + 1
-    head, clauses = code[start : statement.head_end - 1], []
+    start, end = statement.start, statement.end - 1
+    if statement.kind is Kind.LOOP:
+        is_for = file.code.startswith("for", start)
+        return Parsed(head=list(_head(file, statement)) if is_for else ())
+    if statement.kind is not Kind.SIMPLE:
+        if steps := sum(_head(file, statement), ()):
+            return Parsed("", steps[:-1], steps[-1])
+        raise UnreadableError("a condition is missing")
+    if jump := _JUMP.match(file.code, start):
+        result = trimmed(file, jump.end(), end)
+        return Parsed(jump[0], (), parse(result) if result.code else None)
+    return Parsed("", () if file.code.startswith(_IDLE, start) else _clause(file, start, end))
+
+
+def _head(file: CppFile, statement: Statement) -> Iterator[Clause]:
+    start = file.code.index("(", statement.start) + 1
+    head = file.code[start : statement.head_end - 1]
     # The semicolons in a lambda separate no clauses.
     for text in [head] if "{" in head else head.split(";"):
-        clauses.append(_clause(file, start, start + len(text)))
+        yield _clause(file, start, start + len(text))
         start += len(text) + 1
-    return Parsed("", tuple(clauses))
 
 
 def _clause(file: CppFile, start: int, end: int) -> Clause:

@@ -10,7 +10,6 @@ from hlsl_check.source.evaluation.branching import BranchingRunner
 from hlsl_check.source.evaluation.expressions import Expression, Form
 from hlsl_check.source.evaluation.helpers import Helper, Lambda, bind, helper_for
 from hlsl_check.source.evaluation.parser import parse
-from hlsl_check.source.evaluation.runner import Frame
 from hlsl_check.source.execution import LEAVES, calls_in
 from hlsl_check.source.limits import UnreadableError
 from hlsl_check.source.values import (
@@ -147,8 +146,7 @@ class ConstantEvaluator(BranchingRunner):
             inner[parameter.name] = self.lazily(given, variables) if given else Lazy.of(UNKNOWN)
         self.helpers[helper] = None
         self._stack.append(helper)
-        frame: Frame[Value, Variables] = Frame(inner)
-        self.run([helper.body], frame)
+        returned, _ = self.run_body([helper.body], inner)
         self._stack.pop()
         # It may change the caller's variables through a capture or a reference.
         assigned = _names_assigned(helper.whole.code)
@@ -158,7 +156,7 @@ class ConstantEvaluator(BranchingRunner):
             for parameter, given in bound
             if given and parameter.is_reference and parameter.name in assigned
         )
-        return either(frame.returned) or UNKNOWN
+        return either(returned) or UNKNOWN
 
 
 def _operate(sign: str, values: list[Value]) -> Value:

@@ -12,17 +12,6 @@ from hlsl_check.source.limits import UnreadableError
 from hlsl_check.source.statements import Kind, Statement
 
 
-class Frame[Result, State]:
-    """One call of a function."""
-
-    def __init__(self, variables: State) -> None:
-        # None once control has left.
-        self.variables: State | None = variables
-        self.returned: list[Result] = []
-        # The variables at each `break` and `continue` that has not landed yet.
-        self.jumps: dict[str, list[State]] = {"break": [], "continue": []}
-
-
 class Runner[Result, State](ABC):
     """An expression gives a `Result`, and a `State` holds the variables.
 
@@ -31,28 +20,33 @@ class Runner[Result, State](ABC):
 
     def __init__(self, file: CppFile, max_statements: int) -> None:
         self.file = file
+        # Of the function that is running. None once control has left.
+        self.variables: State | None = None
+        self._returned: list[Result] = []
+        # The variables at each `break` and `continue` that has not landed yet.
+        self._jumps: dict[str, list[State]] = {}
         self._room = max_statements
         self._parsed = file.read_with(_statements_so_far)
 
     @abstractmethod
-    def evaluate(self, expression: Expression, variables: State) -> Result: ...
+    def evaluate(self, expression: Expression, variables: State, /) -> Result: ...
 
     @abstractmethod
-    def execute(self, statement: Expression, variables: State) -> State | None:
+    def execute(self, statement: Expression, variables: State, /) -> State | None:
         """The variables after it, or None if it does not come back."""
 
     @abstractmethod
-    def decide(self, condition: Expression, variables: State) -> Truth: ...
+    def decide(self, condition: Expression, variables: State, /) -> Truth: ...
 
     @abstractmethod
-    def label_for(self, subject: Expression, labels: Sequence[str], variables: State) -> str | None:
+    def label_for(self, subject: Expression, labels: list[str], variables: State, /) -> str | None:
         """What a label must be for a switch to go there. None if we cannot tell."""
 
     @abstractmethod
-    def rounds(self, head: Sequence[Clause], variables: State) -> Iterable[object] | None:
+    def rounds(self, head: Sequence[Clause], variables: State, /) -> Iterable[object] | None:
         """One item before each round of a loop. None if we cannot tell how many there are."""
 
-    def run_any(self, branches: Sequence[Sequence[Statement]], frame: Frame[Result, State]) -> None:
+    def run_any(self, branches: Sequence[Sequence[Statement]]) -> None:
         """Control takes one of them, and we cannot tell which."""
         raise UnreadableError("we cannot tell which way the code goes")
 
@@ -60,99 +54,83 @@ class Runner[Result, State](ABC):
         """The variables where those ways meet. Without `run_any`, control comes by one at most."""
         return next((variables for variables in ways if variables is not None), None)
 
-    def run(self, statements: Sequence[Statement], frame: Frame[Result, State]) -> None:
+    def run_body(self, body: Sequence[Statement], variables: State) -> tuple[list[Result], bool]:
+        """What a case or a function may return, and whether control can run off its end."""
+        caller = self.variables, self._returned, self._jumps
+        self.variables, self._returned, self._jumps = variables, [], {}
+        try:
+            self.run(body)
+            return self._returned, self.variables is not None
+        finally:
+            self.variables, self._returned, self._jumps = caller
+
+    def run(self, statements: Sequence[Statement]) -> None:
         for statement in statements:
-            if frame.variables is None:
+            if self.variables is None:
                 return
             self._room -= 1
             if self._room < 0:
                 raise UnreadableError("a case runs too many statements")
-            self.run_one(statement, frame, frame.variables)
+            self.run_one(statement, self.variables)
 
-    def run_one(self, statement: Statement, frame: Frame[Result, State], variables: State) -> None:
+    def run_one(self, statement: Statement, variables: State, /) -> None:
         kind, children = statement.kind, statement.children
         if kind is Kind.BLOCK or kind is Kind.LABEL:
-            self.run(children, frame)
+            self.run(children)
             return
         if statement.start not in self._parsed:
             self._parsed[statement.start] = parse_statement(self.file, statement)
-        jump, clauses = self._parsed[statement.start]
-        if kind is Kind.LOOP:
-            with self._landing("break", frame):
-                self._run_loop(self.rounds(clauses, variables), children, frame)
-            return
-        expressions = [each for clause in clauses for each in clause]
+        jump, steps, subject, head = self._parsed[statement.start]
+        for step in steps:
+            self.variables = self.execute(step, variables)
+            if self.variables is None:
+                return
+            variables = self.variables
         if jump:
-            frame.returned += [self.evaluate(each, variables) for each in expressions]
-            frame.jumps.get(jump, []).append(variables)
-            frame.variables = None
-            return
-        # What comes before a condition prepares it, as in `if (int N = f(); N > 1)`.
-        condition = expressions.pop() if children and expressions else None
-        for each in expressions:
-            if frame.variables is not None:
-                frame.variables = self.execute(each, frame.variables)
-        if children and frame.variables is not None:
-            if condition is None:
-                raise UnreadableError("a condition is missing")
-            branch = self._run_if if kind is Kind.IF else self._run_switch
-            branch(condition, children, frame, frame.variables)
+            if subject:
+                self._returned.append(self.evaluate(subject, variables))
+            self._jumps.setdefault(jump, []).append(variables)
+            self.variables = None
+        elif kind is Kind.LOOP:
+            with self._landing("break"):
+                self._run_loop(self.rounds(head, variables), children)
+        elif subject and kind is Kind.SWITCH:
+            with self._landing("break"):
+                self._run_switch(subject, children[0].children, variables)
+        elif subject:
+            truth = self.decide(subject, variables)
+            if truth is Truth.EITHER:
+                self.run_any([children[:1], children[1:]])
+            else:
+                self.run(children[:1] if truth is Truth.YES else children[1:])
 
-    def _run_if(
-        self,
-        condition: Expression,
-        branches: Sequence[Statement],
-        frame: Frame[Result, State],
-        variables: State,
-    ) -> None:
-        then, otherwise = branches[:1], branches[1:]
-        truth = self.decide(condition, variables)
-        if truth is Truth.EITHER:
-            self.run_any([then, otherwise], frame)
-        else:
-            self.run(then if truth is Truth.YES else otherwise, frame)
-
-    def _run_switch(
-        self,
-        subject: Expression,
-        block: Sequence[Statement],
-        frame: Frame[Result, State],
-        variables: State,
-    ) -> None:
-        body = block[0].children
+    def _run_switch(self, subject: Expression, body: Sequence[Statement], variables: State) -> None:
         labels = {at: each.value for at, each in enumerate(body) if each.kind is Kind.LABEL}
         default = next((body[at:] for at in labels if labels[at] is None), ())
         wanted = self.label_for(subject, list(filter(None, labels.values())), variables)
-        with self._landing("break", frame):
-            if wanted is None:
-                branches = [body[at:] for at in labels if at + 1 not in labels]
-                self.run_any(branches if default else [*branches, ()], frame)
-            else:
-                self.run(next((body[at:] for at in labels if labels[at] == wanted), default), frame)
+        if wanted is None:
+            branches = [body[at:] for at in labels if at + 1 not in labels]
+            self.run_any(branches if default else [*branches, ()])
+        else:
+            self.run(next((body[at:] for at in labels if labels[at] == wanted), default))
 
-    def _run_loop(
-        self,
-        rounds: Iterable[object] | None,
-        body: Sequence[Statement],
-        frame: Frame[Result, State],
-    ) -> None:
+    def _run_loop(self, rounds: Iterable[object] | None, body: Sequence[Statement]) -> None:
         if rounds is None:
-            with self._landing("continue", frame):
-                self.run_any([body, ()], frame)
-            return
-        for _ in rounds:
-            with self._landing("continue", frame):
-                self.run(body, frame)
-            if frame.variables is None:
+            with self._landing("continue"):
+                self.run_any([body, ()])
+        for _ in rounds or ():
+            with self._landing("continue"):
+                self.run(body)
+            if self.variables is None:
                 return
 
     @contextmanager
-    def _landing(self, jump: str, frame: Frame[Result, State]) -> Iterator[None]:
+    def _landing(self, jump: str) -> Iterator[None]:
         """Each such jump in the block lands at its end."""
-        outer, frame.jumps[jump] = frame.jumps[jump], []
+        outer = self._jumps.pop(jump, [])
         yield
-        frame.variables = self.merged([frame.variables, *frame.jumps[jump]])
-        frame.jumps[jump] = outer
+        self.variables = self.merged([self.variables, *self._jumps.get(jump, ())])
+        self._jumps[jump] = outer
 
 
 def _statements_so_far(_: object) -> dict[int, Parsed]:

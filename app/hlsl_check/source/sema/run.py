@@ -9,7 +9,6 @@ from hlsl_check.source.evaluation.clauses import Clause
 from hlsl_check.source.evaluation.expressions import Expression, Form
 from hlsl_check.source.evaluation.helpers import Lambda, bind, helper_for
 from hlsl_check.source.evaluation.parser import parse
-from hlsl_check.source.evaluation.runner import Frame
 from hlsl_check.source.limits import UnreadableError
 from hlsl_check.source.overloads.types import Type
 from hlsl_check.source.sema.clang import CheckedCall, Concrete, CrashError, RefusalError
@@ -27,10 +26,7 @@ class CaseRun(TypeEvaluator):
     def __init__(self, case: Case, call: CheckedCall) -> None:
         super().__init__(case.file, call)
         self._case = case
-        names = table().names
-        variables = {name: Variable(call) for name in names["call"]}
-        variables |= {name: Variable(case.value) for name in names["builtin"]}
-        self._frame: Frame[Concrete, Scope] = Frame(variables)
+        self._own_scope: Scope = {}
         # Of the case's own statements, the last that was begun, and the last to set the result.
         self.current = case.statements[0]
         self.typing: Statement | None = None
@@ -38,23 +34,24 @@ class CaseRun(TypeEvaluator):
 
     def run_case(self) -> None:
         """Returns if the case lets the call pass."""
-        case, frame = self._case, self._frame
-        if case.returned_bool or not any(name in case.body.code for name in table().names["call"]):
+        case, names = self._case, table().names
+        if case.returned_bool or not any(name in case.body.code for name in names["call"]):
             raise UnreadableError("the case does not look at the call")
-        self.run(case.statements, frame)
-        runs_on = frame.variables is not None
+        self._own_scope |= {name: Variable(self.call) for name in names["call"]}
+        self._own_scope |= {name: Variable(case.value) for name in names["builtin"]}
+        returned, runs_on = self.run_body(case.statements, self._own_scope)
         if runs_on and (case.falls_into or not case.file.shows(0, len(case.file.code))):
             raise UnreadableError("the case goes on")
-        if frame.returned and self.call.truth_of(known(frame.returned[0])):
+        if returned and self.call.truth_of(known(returned[0])):
             raise RefusalError
 
-    def run_one(self, statement: Statement, frame: Frame[Concrete, Scope], scope: Scope) -> None:
-        is_own = frame is self._frame and statement.kind is not Kind.BLOCK
+    def run_one(self, statement: Statement, scope: Scope) -> None:
+        is_own = scope is self._own_scope and statement.kind is not Kind.BLOCK
         if is_own and not _ONLY_REPORTS.match(self.file.code, statement.start):
             self.current = statement
         call, outer = self.call, dict(scope) if statement.children else None
         result = call.is_typed, call.result
-        super().run_one(statement, frame, scope)
+        super().run_one(statement, scope)
         if self.current is statement and result != (call.is_typed, call.result):
             self.typing = statement
         # What it has declared ends with it.
@@ -75,7 +72,7 @@ class CaseRun(TypeEvaluator):
     def decide(self, condition: Expression, scope: Scope) -> Truth:
         return Truth.of(self.holds(condition, scope))
 
-    def label_for(self, subject: Expression, labels: Sequence[str], scope: Scope) -> str | None:
+    def label_for(self, subject: Expression, labels: list[str], scope: Scope) -> str | None:
         value = self.evaluate(subject, scope)
         return value if isinstance(value, str) else None
 
@@ -118,9 +115,8 @@ class CaseRun(TypeEvaluator):
                 inner[parameter.name] = scope[argument.code]
             else:
                 inner[parameter.name] = Variable(values[position])
-        frame: Frame[Concrete, Scope] = Frame(inner)
-        self.run(helper.body.children, frame)
-        return known(frame.returned[0]) if frame.returned else None
+        returned, _ = self.run_body(helper.body.children, inner)
+        return known(returned[0]) if returned else None
 
     def _forget(self, call: Expression, values: Sequence[Concrete], scope: Scope) -> None:
         """Code that we cannot read may refuse the call, and change whatever it is given."""
