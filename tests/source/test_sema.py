@@ -36,13 +36,16 @@ static bool forever(CallExpr *C) { return forever(C); }
 FIRST = "QualType T = TheCall->getArg(0)->getType();"
 
 
-def ask(body, arguments):
+def cases_with(body):
     text = (
         f"{HELPERS}bool check(unsigned BuiltinID, CallExpr *TheCall) {{\n  switch (BuiltinID) {{\n"
         f"  case Builtin::BI_own: {{\n{body}\n  break;\n  }}\n  }}\n}}\n"
     )
-    cases = CppFile("Sema.cpp", text).cases("BI_own")
-    return ask_sema(cases, [read_type(each) for each in arguments.split()])
+    return CppFile("Sema.cpp", text).cases("BI_own")
+
+
+def ask(body, arguments):
+    return ask_sema(cases_with(body), [read_type(each) for each in arguments.split()])
 
 
 @pytest.mark.parametrize(
@@ -77,6 +80,17 @@ def ask(body, arguments):
             "case Builtin::BI_own: if (T->isHalfType()) return true; break; }",
             "float",
             "half",
+        ),
+        (
+            "for (Expr *A : TheCall->arguments()) { if (!notFloat(S, A->getType())) continue;"
+            "return true; }",
+            "float float",
+            "float int",
+        ),
+        (
+            f"{FIRST} {{ QualType T = Context.IntTy; }} if (T->isIntegerType()) return true;",
+            "float",
+            "int",
         ),
         ("return SemaRef.BuiltinElementwiseTernaryMath(TheCall);", "half half half", "int int int"),
         (
@@ -142,6 +156,25 @@ def test_it_gives_the_result_type():
     assert ask(body, "half").result == Type("bool")
     assert ask("SemaRef.BuiltinVectorToScalarMath(TheCall);", "int2 int2").result == Type("int")
     assert ask(FIRST, "int").keeps_type
+
+
+@pytest.mark.parametrize(
+    "check",
+    [
+        "T->isIntegerType()",
+        "T == Context.DoubleTy",
+        "isWide(SemaRef, T)",
+        "T != TheCall->getArg(1)->getType()",
+        "SemaRef.BuiltinElementwiseMath(TheCall)",
+    ],
+)
+def test_an_answer_does_not_depend_on_earlier_questions(check):
+    body = f"{FIRST} if ({check}) return true; TheCall->setType(T);"
+    cases = cases_with(body)
+    for elements in product(("bool", "int", "uint64_t", "float", "double"), repeat=2):
+        shared = ask_sema(cases, list(map(Type, elements)))
+        fresh = ask(body, " ".join(elements))
+        assert (shared.outcome, shared.result) == (fresh.outcome, fresh.result)
 
 
 def test_clang_agrees_with_every_certain_answer(llvm_22, tmp_path):

@@ -4,7 +4,7 @@ Where a condition is beyond us, the cases run once for each way. An answer that 
 whatever the condition is.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -40,20 +40,44 @@ class Answer(NamedTuple):
     helpers: tuple[str, ...] = ()
 
 
+class _Asked(NamedTuple):
+    """An earlier question to the same cases, with arguments of the same shapes."""
+
+    elements: Sequence[str]
+    told_apart: Sequence[Collection[str]]
+    answer: Answer
+
+    def answer_for(self, elements: Sequence[str]) -> Answer | None:
+        """None if the cases may treat those element types otherwise."""
+        renamed = dict(zip(self.elements, elements, strict=True))
+        if any((a in each) != (b in each) for a, b in renamed.items() for each in self.told_apart):
+            return None
+        result = self.answer.result
+        if result and result.element in renamed:
+            return self.answer._replace(result=Type(renamed[result.element], result.sizes))
+        return self.answer
+
+
 def ask_sema(cases: Sequence[Case], arguments: Sequence[Type | None]) -> Answer:
     """`cases` are all that a builtin has, as `BuiltinLinks.sema` lists them.
 
     The arguments are as Sema gets them: a prototype has not converted or promoted them further.
     """
     types = tuple(each and Type(each.element, each.sizes) for each in arguments)
+    elements = [each.element for each in types if each]
+    # Each argument's sizes, and the first argument with its element type.
+    shapes = tuple(each and (each.sizes, elements.index(each.element)) for each in types)
     try:
         # The checks for all languages come first.
         outermost = _outermost(cases)[::-1]
-        answers = outermost[-1].file.read_with(_answers_so_far)
-        key = (*map(_identity, outermost), types)
-        if key not in answers:
-            answers[key] = _shared(list(_runs(outermost, types)))
-        return answers[key]
+        key = (*map(_identity, outermost), shapes)
+        asked = outermost[-1].file.read_with(_answers_so_far).setdefault(key, [])
+        if answer := next(filter(None, (each.answer_for(elements) for each in asked)), None):
+            return answer
+        calls, answers = zip(*_runs(outermost, types), strict=True)
+        told_apart = [each for call in calls for each in call.told_apart]
+        asked.append(_Asked(elements, told_apart, _shared(answers)))
+        return asked[-1].answer
     except UnreadableError, RecursionError:
         return Answer(Outcome.CANNOT_TELL)
 
@@ -76,15 +100,17 @@ def _identity(case: Case) -> object:
     return case if any(name in case.body.code for name in table().names["builtin"]) else case.group
 
 
-def _answers_so_far(_: object) -> dict[tuple[object, ...], Answer]:
+def _answers_so_far(_: object) -> dict[tuple[object, ...], list[_Asked]]:
     return {}
 
 
-def _runs(cases: Sequence[Case], types: Sequence[Type | None]) -> Iterator[Answer]:
+def _runs(
+    cases: Sequence[Case], types: Sequence[Type | None]
+) -> Iterator[tuple[CheckedCall, Answer]]:
     plans: list[list[bool]] = [[]]
     for plan in plans:
         call = CheckedCall(types, plan)
-        yield _run(cases, call)
+        yield call, _run(cases, call)
         # Beyond its plan a run guesses False, so each of those guesses has another way.
         plans += [[*call.guesses[:at], True] for at in range(len(plan), len(call.guesses))]
         if len(plans) > MAX_RUNS:

@@ -1,7 +1,7 @@
 """Stands in for clang: the call that a case checks, and the methods of its types."""
 
 import operator
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from hlsl_check.source.limits import UnreadableError
@@ -34,6 +34,9 @@ class CheckedCall:
         self.result: Type | None = None
         self._planned = iter(guesses)
         self.guesses: list[bool] = []
+        # Whatever looks at an element type adds here the ones that it tells from the rest.
+        # `ask_sema` does not run the cases again for types that none of these tells apart.
+        self.told_apart: list[Collection[str]] = []
 
     def truth_of(self, value: Concrete) -> bool:
         if value is not None:
@@ -91,39 +94,47 @@ class CheckedCall:
             raise UnreadableError("we cannot tell which types it wants")
         given = self.arguments[0].type
         assert given
+        self.told_apart += restriction
         # Older versions convert arguments of different types.
         is_unsure = given.element in restriction.unsure or len(given.sizes) > 1 or len(types) > 1
         if self.truth_of(None if is_unsure else given.element not in restriction.elements):
             raise RefusalError
         self.set_type(Type(given.element) if check.reduces else given)
 
+    def named_type(self, name: str) -> Type | None:
+        """A member of `ASTContext` such as `BoolTy`."""
+        if named := table().types.get(name):
+            self.told_apart.append([named.element])
+        return named
 
-def method_of_type(given: Type, name: str, template: str) -> Concrete:
-    known = table()
-    if predicate := known.predicates.get(name):
-        return predicate.holds_for(given)
-    if name in ("getAs", "castAs"):
-        dimensions = known.classes.get(template.rpartition("::")[2])
-        return dimensions and len(given.sizes) == dimensions and given
-    if name in known.sizes and known.sizes[name] < len(given.sizes):
-        return given.sizes[known.sizes[name]]
-    return Type(given.element) if name == "getElementType" else None
+    def method_of_type(self, given: Type, name: str, template: str) -> Concrete:
+        known = table()
+        if predicate := known.predicates.get(name):
+            self.told_apart.append(predicate.elements)
+            return predicate.holds_for(given)
+        if name in ("getAs", "castAs"):
+            dimensions = known.classes.get(template.rpartition("::")[2])
+            return dimensions and len(given.sizes) == dimensions and given
+        if name in known.sizes and known.sizes[name] < len(given.sizes):
+            return given.sizes[known.sizes[name]]
+        return Type(given.element) if name == "getElementType" else None
+
+    def type_function(self, name: str, values: Sequence[Concrete]) -> Concrete:
+        """The members of `ASTContext` that compare, make and measure types."""
+        match values:
+            case [Type() as one, Type() as other] if name in table().names["same_type"]:
+                return one == other
+            case [Type(element, ()), int(), *_] if name in table().names["constructors"]:
+                sizes = values[1 : 3 if "Matrix" in name else 2]
+                numbers = tuple(each for each in sizes if isinstance(each, int))
+                return Type(element, numbers) if len(numbers) == len(sizes) else None
+            case [Type(element, ())]:
+                self.told_apart.append([element])
+                bits = table().bits.get(element)
+                return bits and bits // (8 if name.endswith("InChars") else 1)
+        return None
 
 
 def is_type_function(name: str) -> bool:
     names = table().names
     return name in names["same_type"] or name in names["constructors"] or "getTypeSize" in name
-
-
-def type_function(name: str, values: Sequence[Concrete]) -> Concrete:
-    """The members of `ASTContext` that compare, make and measure types."""
-    match values:
-        case [Type() as one, Type() as other] if name in table().names["same_type"]:
-            return one == other
-        case [Type(element, ()), int(), *_] if name in table().names["constructors"]:
-            sizes = values[1 : 3 if "Matrix" in name else 2]
-            numbers = tuple(each for each in sizes if isinstance(each, int))
-            return Type(element, numbers) if len(numbers) == len(sizes) else None
-        case [Type(element, ())] if element in table().bits:
-            return table().bits[element] // (8 if name.endswith("InChars") else 1)
-    return None

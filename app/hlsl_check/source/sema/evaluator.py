@@ -19,8 +19,6 @@ from hlsl_check.source.sema.clang import (
     CrashError,
     RefusalError,
     is_type_function,
-    method_of_type,
-    type_function,
 )
 from hlsl_check.source.sema.table import table
 
@@ -108,7 +106,7 @@ class TypeEvaluator(Runner[Concrete, Scope]):
                 variable.value = _combined(word, variable.value, value) if word else value
                 return variable.value
             case Form.FIELD:
-                return table().types.get(word)
+                return self.call.named_type(word)
             case Form.CHOICE:
                 return self.evaluate(operands[1 if self.holds(operands[0], scope) else 2], scope)
             case Form.LIST:
@@ -128,7 +126,7 @@ class TypeEvaluator(Runner[Concrete, Scope]):
             return target
         if isinstance(target, Type):
             template = call.template_arguments
-            return method_of_type(target, name, template[0].code if template else "")
+            return self.call.method_of_type(target, name, template[0].code if template else "")
         if isinstance(target, Argument) and name == "getType":
             return target.type
         if target is self.call:
@@ -147,7 +145,7 @@ class TypeEvaluator(Runner[Concrete, Scope]):
         if name in clang.names["unchanged"] and len(values) == 1:
             return values[0]
         if is_type_function(name):
-            return type_function(name, values)
+            return self.call.type_function(name, values)
         if (name in clang.count_checks or name in clang.math_checks) and self.call in values:
             rest = [known(each) for each in values[values.index(self.call) + 1 :]]
             if name in clang.count_checks:
