@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from hlsl_check.source.cpp import Fragment
-from hlsl_check.source.values import Lazy, Value
+from hlsl_check.source.evaluation.values import Lazy, Value
 
 
 class Given(NamedTuple):

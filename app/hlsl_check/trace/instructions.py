@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from hlsl_check.reference.spirv import Entry, spirv_grammar
 from hlsl_check.source.cpp import Case, Fragment
+from hlsl_check.source.evaluation.values import Constant, Value
 from hlsl_check.source.limits import UnreadableError
-from hlsl_check.source.values import Constant, Value
 from hlsl_check.trace.builds import Build, Given, Operand
 from hlsl_check.trace.selection import Selection
 

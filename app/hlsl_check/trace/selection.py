@@ -10,7 +10,7 @@ from hlsl_check.source.evaluation.clauses import Clause
 from hlsl_check.source.evaluation.constants import ConstantEvaluator
 from hlsl_check.source.evaluation.expressions import Expression, Form
 from hlsl_check.source.evaluation.parser import parse
-from hlsl_check.source.values import (
+from hlsl_check.source.evaluation.values import (
     FALSE,
     TRUE,
     UNKNOWN,

@@ -35,7 +35,7 @@ from hlsl_check.rules.back_end._selections import Lowered
 from hlsl_check.rules.back_end._selector_faults import Fault, selector_problems
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.source.cpp import Fragment
-from hlsl_check.source.values import Constant
+from hlsl_check.source.evaluation.values import Constant
 from hlsl_check.trace.builds import Operand
 from hlsl_check.trace.instructions import Instruction
 from hlsl_check.trace.wording import joined

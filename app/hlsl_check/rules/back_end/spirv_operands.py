@@ -37,7 +37,7 @@ from hlsl_check.rules.back_end._stray_instructions import stray_instruction
 from hlsl_check.rules.back_end._wrong_instructions import wrong_instruction
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.source.cpp import Fragment
-from hlsl_check.source.values import constant_of
+from hlsl_check.source.evaluation.values import constant_of
 from hlsl_check.trace.instructions import Instruction
 from hlsl_check.trace.wording import listed
 

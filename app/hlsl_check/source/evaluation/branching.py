@@ -7,9 +7,16 @@ from hlsl_check.source.conditions import Truth
 from hlsl_check.source.cpp import CppFile, Fragment
 from hlsl_check.source.evaluation.expressions import Expression
 from hlsl_check.source.evaluation.runner import Runner
+from hlsl_check.source.evaluation.values import (
+    Lazy,
+    Value,
+    Variables,
+    constant_of,
+    either,
+    truth_of,
+)
 from hlsl_check.source.execution import MAX_LIVE_STATEMENTS
 from hlsl_check.source.statements import Statement
-from hlsl_check.source.values import Lazy, Value, Variables, constant_of, either, truth_of
 
 
 class BranchingRunner(Runner[Value, Variables]):

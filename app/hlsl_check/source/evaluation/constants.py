@@ -10,9 +10,7 @@ from hlsl_check.source.evaluation.branching import BranchingRunner
 from hlsl_check.source.evaluation.expressions import Expression, Form
 from hlsl_check.source.evaluation.helpers import Helper, Lambda, bind, helper_for
 from hlsl_check.source.evaluation.parser import parse
-from hlsl_check.source.execution import LEAVES, calls_in
-from hlsl_check.source.limits import UnreadableError
-from hlsl_check.source.values import (
+from hlsl_check.source.evaluation.values import (
     UNKNOWN,
     Constant,
     Items,
@@ -25,6 +23,8 @@ from hlsl_check.source.values import (
     truth_of,
     value_of,
 )
+from hlsl_check.source.execution import LEAVES, calls_in
+from hlsl_check.source.limits import UnreadableError
 
 _MAX_DEPTH = 12
 _ASSIGNED = re.compile(r"(?:[;{})]|\belse\b)\s*+(\w++)\s*+[|&+-]?=(?!=)")
