@@ -1,7 +1,7 @@
 """Stands in for clang: the call that a case checks, and the methods of its types."""
 
 import operator
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from hlsl_check.source.limits import UnreadableError
@@ -10,7 +10,7 @@ from hlsl_check.source.sema.table import CountCheck, MathCheck, table
 
 # A number, a truth, an enumerator's name, a `Type`, an `Argument`, the `CheckedCall`, a function or
 # a list. A null pointer is False, and what we do not know is None.
-Value = object
+Concrete = object
 
 
 class RefusalError(Exception):
@@ -34,18 +34,21 @@ class CheckedCall:
         self.result: Type | None = None
         self._planned = iter(guesses)
         self.guesses: list[bool] = []
+        # Whatever looks at an element type adds here the ones that it tells from the rest.
+        # `ask_sema` does not run the cases again for types that none of these tells apart.
+        self.told_apart: list[Collection[str]] = []
 
-    def truth_of(self, value: Value) -> bool:
+    def truth_of(self, value: Concrete) -> bool:
         if value is not None:
             return bool(value)
         self.guesses.append(next(self._planned, False))
         return self.guesses[-1]
 
-    def set_type(self, value: Value) -> None:
+    def set_type(self, value: Concrete) -> None:
         self.is_typed = True
         self.result = value if isinstance(value, Type) else None
 
-    def method(self, name: str, values: Sequence[Value]) -> Value:
+    def method(self, name: str, values: Sequence[Concrete]) -> Concrete:
         match name, values:
             case "getNumArgs", []:
                 return len(self.arguments)
@@ -67,7 +70,7 @@ class CheckedCall:
             raise CrashError(f"reads `getArg({index})`, past the last argument")
         return index
 
-    def check_count(self, check: CountCheck, numbers: Sequence[Value]) -> None:
+    def check_count(self, check: CountCheck, numbers: Sequence[Concrete]) -> None:
         bounds = [number for number in numbers if isinstance(number, int)]
         if len(bounds) != len({check.least, check.most} - {None}):
             raise UnreadableError("we cannot tell how many arguments it wants")
@@ -83,7 +86,7 @@ class CheckedCall:
                 count = f"{'' if least == most else words}{bound}"
                 raise RefusalError(f"wants {count} argument{'s' * (bound != 1)}")
 
-    def check_math(self, check: MathCheck, options: Sequence[Value]) -> None:
+    def check_math(self, check: MathCheck, options: Sequence[Concrete]) -> None:
         types = {each.type for each in self.arguments}
         self._demand_count(check.arguments, check.arguments)
         restriction = table().restrictions.get(str(options[0]) if options else check.restriction)
@@ -91,39 +94,47 @@ class CheckedCall:
             raise UnreadableError("we cannot tell which types it wants")
         given = self.arguments[0].type
         assert given
+        self.told_apart += restriction
         # Older versions convert arguments of different types.
         is_unsure = given.element in restriction.unsure or len(given.sizes) > 1 or len(types) > 1
         if self.truth_of(None if is_unsure else given.element not in restriction.elements):
             raise RefusalError
         self.set_type(Type(given.element) if check.reduces else given)
 
+    def named_type(self, name: str) -> Type | None:
+        """A member of `ASTContext` such as `BoolTy`."""
+        if named := table().types.get(name):
+            self.told_apart.append([named.element])
+        return named
 
-def method_of_type(given: Type, name: str, template: str) -> Value:
-    known = table()
-    if predicate := known.predicates.get(name):
-        return predicate.holds_for(given)
-    if name in ("getAs", "castAs"):
-        dimensions = known.classes.get(template.rpartition("::")[2])
-        return dimensions and len(given.sizes) == dimensions and given
-    if name in known.sizes and known.sizes[name] < len(given.sizes):
-        return given.sizes[known.sizes[name]]
-    return Type(given.element) if name == "getElementType" else None
+    def method_of_type(self, given: Type, name: str, template: str) -> Concrete:
+        known = table()
+        if predicate := known.predicates.get(name):
+            self.told_apart.append(predicate.elements)
+            return predicate.holds_for(given)
+        if name in ("getAs", "castAs"):
+            dimensions = known.classes.get(template.rpartition("::")[2])
+            return dimensions and len(given.sizes) == dimensions and given
+        if name in known.sizes and known.sizes[name] < len(given.sizes):
+            return given.sizes[known.sizes[name]]
+        return Type(given.element) if name == "getElementType" else None
+
+    def type_function(self, name: str, values: Sequence[Concrete]) -> Concrete:
+        """The members of `ASTContext` that compare, make and measure types."""
+        match values:
+            case [Type() as one, Type() as other] if name in table().names["same_type"]:
+                return one == other
+            case [Type(element, ()), int(), *_] if name in table().names["constructors"]:
+                sizes = values[1 : 3 if "Matrix" in name else 2]
+                numbers = tuple(each for each in sizes if isinstance(each, int))
+                return Type(element, numbers) if len(numbers) == len(sizes) else None
+            case [Type(element, ())]:
+                self.told_apart.append([element])
+                bits = table().bits.get(element)
+                return bits and bits // (8 if name.endswith("InChars") else 1)
+        return None
 
 
 def is_type_function(name: str) -> bool:
     names = table().names
     return name in names["same_type"] or name in names["constructors"] or "getTypeSize" in name
-
-
-def type_function(name: str, values: Sequence[Value]) -> Value:
-    """The members of `ASTContext` that compare, make and measure types."""
-    match values:
-        case [Type() as one, Type() as other] if name in table().names["same_type"]:
-            return one == other
-        case [Type(element, ()), int(), *_] if name in table().names["constructors"]:
-            sizes = values[1 : 3 if "Matrix" in name else 2]
-            numbers = tuple(each for each in sizes if isinstance(each, int))
-            return Type(element, numbers) if len(numbers) == len(sizes) else None
-        case [Type(element, ())] if element in table().bits:
-            return table().bits[element] // (8 if name.endswith("InChars") else 1)
-    return None
