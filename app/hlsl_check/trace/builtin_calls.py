@@ -7,18 +7,18 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from hlsl_check.expected.samples import sample_overloads
-from hlsl_check.source.arguments import invocations_in, split_list
+from hlsl_check.source.arguments import invocations_in
 from hlsl_check.source.cpp import CppFile, Fragment
 from hlsl_check.source.header import Declaration
 from hlsl_check.source.limits import UnreadableError
 from hlsl_check.source.overloads.model import Overload, OverloadSet
 from hlsl_check.source.overloads.types import Type
 from hlsl_check.trace.chain import Chain
+from hlsl_check.trace.forwarding import parameter_names
 
 Types = tuple[Type | None, ...]
 ReadOverloads = Callable[[Declaration], OverloadSet | None]
 
-_LAST_WORD = re.compile(r"\b\w++\Z")
 _CONSTEXPR_IF = re.compile(r"\bif\s++constexpr\b")
 
 
@@ -71,7 +71,7 @@ def _followed(
     read: ReadOverloads,
 ) -> Iterator[BuiltinCall]:
     """`call` has what the caller is given. Only a parameter that is passed on keeps its type."""
-    body, names = caller.body or "", _parameter_names(caller, len(call.arguments))
+    body, names = caller.body or "", parameter_names(caller)
     # Such a body compiles a call for some types only.
     types = {} if _CONSTEXPR_IF.search(body) else dict(zip(names, call.arguments, strict=False))
     written = _calls_in(body)
@@ -114,21 +114,6 @@ def _takes(overload: Overload, given: Types) -> bool:
 
     parameters = overload.parameters
     return len(given) == len(parameters) and all(map(fits, parameters, given, strict=True))
-
-
-def _parameter_names(declaration: Declaration, count: int) -> list[str]:
-    if declaration.record:
-        names = declaration.record.get("ParamNames")
-        if isinstance(names, list) and len(names) == count:
-            return list(map(str, names))
-        return [f"p{each}" for each in range(count)]
-    return _names_in(declaration.head)
-
-
-@lru_cache(maxsize=256)
-def _names_in(head: str) -> list[str]:
-    parameters = split_list(CppFile("", head), head.rindex("(") + 1, len(head) - 1)
-    return [word[0] if (word := _LAST_WORD.search(each.code)) else "" for each in parameters]
 
 
 @lru_cache(maxsize=256)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from hlsl_check.source.arguments import invocations_in, split_list
@@ -39,7 +40,7 @@ def forwardings(front_end: FrontEnd, builtin: str) -> Iterator[Forwarding]:
         helpers.setdefault(helper.name, []).append(helper)
     calls = {id(each): _calls(each) for each in (*front_end.declarations, *front_end.helpers)}
     for overload in front_end.declarations:
-        start = Forwarding(overload, tuple(range(len(_parameter_names(overload)))))
+        start = Forwarding(overload, tuple(range(len(parameter_names(overload)))))
         yield from _follow(start, overload, builtin, helpers, calls)
 
 
@@ -52,7 +53,7 @@ def _follow(
 ) -> Iterator[Forwarding]:
     pending = [(start, overload)]
     for way, declaration in pending:
-        if len(_parameter_names(declaration)) != len(way.parameters):
+        if len(parameter_names(declaration)) != len(way.parameters):
             continue
         for call in calls[id(declaration)]:
             is_in_order = call.parameters == tuple(range(len(call.parameters)))
@@ -71,7 +72,7 @@ def _follow(
 def _calls(declaration: Declaration) -> list[_Call]:
     if not declaration.body:
         return []
-    names, site = _parameter_names(declaration), declaration.site
+    names, site = parameter_names(declaration), declaration.site
     if declaration.record and (helper := declaration.record.get("DetailFunc")):
         return [_Call(helper, tuple(range(len(names))), site)]
     body = CppFile("", declaration.body)
@@ -88,14 +89,16 @@ def _calls(declaration: Declaration) -> list[_Call]:
     return calls
 
 
-def _parameter_names(declaration: Declaration) -> list[str]:
+def parameter_names(declaration: Declaration) -> list[str]:
     if record := declaration.record:
         names, types = record.get("ParamNames"), record.get("Args")
         if names and isinstance(names, list):
             return list(map(str, names))
         return [f"p{at}" for at in range(len(types) if isinstance(types, list) else 0)]
-    if not declaration.body:
-        return []
-    head = CppFile("", declaration.head)
-    parameters = split_list(head, head.code.rfind("(") + 1, head.code.rfind(")"))
+    return _names_in(declaration.head) if declaration.body else []
+
+
+@lru_cache(maxsize=256)
+def _names_in(head: str) -> list[str]:
+    parameters = split_list(CppFile("", head), head.rfind("(") + 1, head.rfind(")"))
     return ["".join(_LAST_WORD.findall(each.code)) for each in parameters]

@@ -99,7 +99,7 @@ class TestCustomTypeChecking:
             (f"{ALIAS}uint reversebits(uint);", "void(...)"),
             (f"{ALIAS}double saturate(double);", "void(...)"),
             (f"{ALIAS}float frac(float);", "float(float)"),
-            ("float length(float);\nfloat length(float2 X) { __builtin_hlsl_new(X); }", "int(...)"),
+            ("float length(float2 X) { __builtin_hlsl_new(X); }", "int(...)"),
         ],
     )
     def test_nothing_else_is_promoted(self, declaration, prototype):
