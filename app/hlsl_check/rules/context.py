@@ -129,6 +129,8 @@ class Problem(NamedTuple):
     functions: tuple[str, ...] = ()
     # The others, if it is in a helper that several share.
     more_links: tuple[LinkName, ...] = ()
+    # Whether it says why its functions lose a link in its file, in place of `regression`.
+    explains_loss: bool = False
     # Of a problem that comparing base and head has found: whom it concerns, and what is gone.
     subjects: tuple[Subject, ...] = ()
     removed_lines: RemovedLines | None = None

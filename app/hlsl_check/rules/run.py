@@ -132,8 +132,13 @@ def _without_echoes(found: list[Found]) -> list[Found]:
         if severity is Severity.ERROR and not problem.subjects
     }
 
+    explanations = [each.problem for each in found if each.problem.explains_loss]
+    explained = {(each.site.path, name) for each in explanations for name in each.functions}
+
     def is_echo(each: Found) -> bool:
         site = each.problem.site
+        if any((site.path, str(subject)) in explained for subject in each.problem.subjects):
+            return True
         if each.problem.subjects and site.path.endswith(TEST_SUFFIXES):
             # An error in the test says better why that no longer counts.
             return site.path in wrong_files

@@ -144,7 +144,7 @@ def test_two_causes_are_two_findings():
 
 
 def test_steps_that_only_follow_from_a_cause_draw_nothing_more():
-    head = edited(LLVM, "HLSLIntrinsics.td", "_elementwise_isnan", "_elementwise_isnam")
+    head = edited(LLVM, "HLSLIntrinsics.td", "_elementwise_isnan", "_elementwise_unwritten")
     found = only_finding(head)
     assert (found.path, found.functions) == (TABLE, ("isnan",))
 

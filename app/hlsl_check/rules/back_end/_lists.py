@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from hlsl_check.rules.blame import first_introduced, first_losing
+from hlsl_check.rules.changes._misspellings import is_misspelt_in
 from hlsl_check.rules.context import Context
 from hlsl_check.source.cpp import Fragment
 from hlsl_check.source.file import Site
@@ -35,6 +36,8 @@ class IntrinsicList:
 
     def blame(self, context: Context, use: IntrinsicUse) -> Site | None:
         """Where the change leaves the intrinsic off the list, or takes it off."""
+        if is_misspelt_in(context, use.name, self.body.file.path):
+            return None
         removal = first_losing(context, [self.site], rf"\b{re.escape(use.name)}\b")
         return first_mention(context, use) or removal
 

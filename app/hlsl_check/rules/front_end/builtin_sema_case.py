@@ -26,6 +26,7 @@ Good:
 from collections.abc import Iterator
 
 from hlsl_check.model import Severity
+from hlsl_check.rules.changes._misspellings import is_misspelt_in
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.front_end._builtins import field_site, name_site, own_builtins
 from hlsl_check.source.layout import layout
@@ -42,6 +43,8 @@ def check(context: Context) -> Iterator[Problem]:
         place = context.source.place(layout().family_of(spelling).sema[0])
         # Older trees check some in the code for all languages.
         if place.doubt or context.source.place("sema-generic").cases(f"BI{spelling}"):
+            continue
+        if is_misspelt_in(context, spelling, place.home):
             continue
         sites = [field_site(builtin, "Prototype"), name_site(builtin)]
         yield Problem(

@@ -118,6 +118,7 @@ def _problems(
         topic=f"{record.name} names {mention.name}",
         severity=Severity.WARNING if unseen_file else None,
         functions=owners,
+        explains_loss=bool(meant) and not unseen_file,
     )
 
 
