@@ -19,6 +19,7 @@ def test_merged_code_has_one_defect_which_clang_shows(llvm_22):
     assert {(f.rule, *f.functions) for f in ours} == {
         ("codegen-signedness", "WaveActiveMax"),
         ("codegen-signedness", "WaveActiveMin"),
+        ("codegen-signedness", "WaveActiveSum"),
     }
     command = ["clang-22", "-cc1", "-x", "hlsl", "-finclude-default-header", "-emit-llvm", "-o-"]
     command += ["-triple", "dxil-pc-shadermodel6.3-library", "-disable-llvm-passes"]

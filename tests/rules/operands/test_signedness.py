@@ -37,7 +37,7 @@ def test_a_branch_that_is_deleted():
 
 
 def test_a_negated_condition_in_a_helper():
-    head = edited(SMALL, CODEGEN, "return Type->isUnsigned", "return !Type->isUnsigned")
+    head = edited(SMALL, CODEGEN, "return Type->hasUnsigned", "return !Type->hasUnsigned")
     (found,) = findings(SMALL, head, RULE)
     assert "`WaveActiveSum` emits `int_dx_wave_reduce_usum`" in found.message
 
@@ -57,3 +57,11 @@ def test_a_test_for_scalars_misses_vectors_unless_it_gets_their_elements():
     assert findings(SMALL, choosing(TYPE + elements + choice) | vectors, RULE) == []
     result = assert_suggestions_work(SMALL, choosing(TYPE + choice) | vectors, RULE)
     assert "T->hasSignedIntegerRepresentation() ?" in result[CODEGEN]
+
+
+def test_a_scalar_test_is_a_warning_where_the_sign_does_not_change_the_bits():
+    head = edited(SMALL, CODEGEN, "->hasUnsignedIntegerRepresentation", "->isUnsignedIntegerType")
+    (found,) = findings(SMALL, head, RULE)
+    assert (found.severity, found.functions) == ("warning", ("WaveActiveSum",))
+    assert "The bits are the same" in found.message
+    assert assert_suggestions_work(SMALL, head, RULE) == SMALL

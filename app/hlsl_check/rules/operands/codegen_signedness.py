@@ -1,7 +1,8 @@
 """Codegen chooses the signed intrinsic for signed operands, and the unsigned one for unsigned.
 
 LLVM's integers have no sign, so the wrong choice compiles and validates. It only shows for values
-whose top bit is set. Note that `isUnsignedIntegerType()` is false for every vector.
+whose top bit is set. Note that `isUnsignedIntegerType()` is false for every vector. Where the sign
+does not change the bits, as in a sum, that mistake is a warning: the DXIL still differs from DXC's.
 
 Bad:
 
@@ -69,12 +70,17 @@ class _Choice:
             if (code := self._wrong_choice(kind)) and self._is_declared(kind):
                 return self._swapped(kind, code)
         blind = self._tests.blind_to_vectors
-        if not blind or self._function.endswith(tuple(operand_facts().sign_blind)):
+        # SPIR-V has one instruction for both signs of such a function.
+        if not blind or (self._gives_same_bits and self._target is Target.SPIRV):
             return None
         for kind in (Kind.UNSIGNED, Kind.SIGNED):
             if self._wrong_choice(kind, is_vector=True) and self._is_declared(kind, is_vector=True):
                 return self._blind(kind, blind)
         return None
+
+    @property
+    def _gives_same_bits(self) -> bool:
+        return self._function.endswith(tuple(operand_facts().sign_blind))
 
     def _wrong_and_right(self, kind: Kind) -> tuple[str, str]:
         signed, unsigned = self._twins
@@ -121,10 +127,16 @@ class _Choice:
         test = next((each for each in tests if "igned" in each.code), tests[0])
         passing = operand_facts().scalar_tests[test.code]
         better = next(k for k, kinds in operand_facts().element_tests.items() if kinds == passing)
+        harm = " The bits are the same, but DXC passes the op the operand's sign."
         message = (
             f"`{test.code}()` is false for every vector, so `{self._function}` of {kind} vectors "
-            f"emits `{spelt(wrong)}`, not `{spelt(right)}`. Use `{better}()`."
+            f"emits `{spelt(wrong)}`, not `{spelt(right)}`."
+            f"{harm if self._gives_same_bits else ''} Use `{better}()`."
         )
         problem = self._builtin.problem(self._builtin.site(test), message)
         edits = (test.file.edit(test.start, test.end, better),)
-        return problem._replace(topic=f"{problem.topic} on {self._target}", edits=edits)
+        return problem._replace(
+            topic=f"{problem.topic} on {self._target}",
+            edits=edits,
+            severity=Severity.WARNING if self._gives_same_bits else None,
+        )
