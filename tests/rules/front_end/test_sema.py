@@ -197,3 +197,33 @@ class TestPrototype:
     @pytest.mark.parametrize("right", ["_ExtVector<4, unsigned int>(unsigned int)", "New(New*)"])
     def test_other_spellings_draw_nothing(self, right):
         assert findings(tree(), edited(tree(), BUILTINS, self.RIGHT, right)) == []
+
+
+class TestUncheckedArgument:
+    @staticmethod
+    def wanting(*positions):
+        """`select` with a check of its condition, and of the arguments at those positions."""
+        tests = [f"!Call->getArg({each})->getType()->isScalarType()" for each in positions]
+        tests.append("!Call->getArg(0)->getType()->isBooleanType()")
+        return edited(small_llvm(), SEMA, "wantChoice(Call)", " || ".join(tests))
+
+    def test_a_check_of_the_wrong_argument_is_one_warning(self):
+        for base in (self.wanting(1, 2), without_function(small_llvm(), "select")):
+            (found,) = findings(base, self.wanting(2, 2), "sema-extra-type")
+            assert (found.severity, found.functions) == ("warning", ("select",))
+            assert "Check the type of `getArg(1)`" in found.message
+
+    def test_a_change_that_leaves_it_alone_draws_nothing(self):
+        assert findings(self.wanting(2, 2), self.wanting(2), "sema-extra-type") == []
+
+    @pytest.mark.parametrize(
+        "check",
+        [
+            "Call->getArg(1)->getType()->isRecordType()",
+            "!Context.hasSameType(Call->getArg(1)->getType(), Call->getArg(2)->getType())",
+            "isOdd(Call->getArg(1))",
+        ],
+    )
+    def test_any_check_that_may_refuse_a_struct_will_do(self, check):
+        head = edited(self.wanting(2), SEMA, "(Call, 3)", f"(Call, 3) || {check}")
+        assert findings(small_llvm(), head, "sema-extra-type") == []

@@ -1,9 +1,10 @@
-"""Sema refuses a kind of number that the function does not have in DXC.
+"""Sema refuses a type that the function does not have in DXC.
 
 Clang's own checks let `double` through every floating-point `__builtin_elementwise_*`, so
 `SemaHLSL.cpp` has a case that refuses it for those that HLSL has only for `half` and `float`. What
 Sema lets through fails later, in a back end. This looks at `double`, and at floats for a function
-on integers and the reverse. SPIR-V's builtins also serve other languages, and are left alone.
+on integers and the reverse, except in SPIR-V's builtins, which also serve other languages. It also
+tries a struct for each argument, which passes where a check looks at the wrong one.
 
 Bad:
 
@@ -28,7 +29,7 @@ from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.front_end._checked import Checked
 from hlsl_check.rules.front_end._sema import Fault, sema_problems
 from hlsl_check.source.file import Site
-from hlsl_check.source.overloads.types import ELEMENTS
+from hlsl_check.source.overloads.types import ELEMENTS, Type
 from hlsl_check.source.sema import Outcome
 from hlsl_check.trace.wording import file_name, listed
 
@@ -40,6 +41,8 @@ _TRIED = {
     "double": {"double"},
     "int": {each for each in ELEMENTS if "int" in each},
 }
+# No function takes one.
+_STRUCT = Type("struct")
 
 
 def check(context: Context) -> Iterator[Problem]:
@@ -47,10 +50,36 @@ def check(context: Context) -> Iterator[Problem]:
 
 
 def _faults(checked: Checked) -> Iterator[Fault]:
-    name, builtin = checked.chain.name, checked.links.definition
-    is_for_hlsl = checked.family.sema[0] == "sema"
-    if not (is_for_hlsl and builtin and builtin.needs_sema_case and checked.is_sound):
+    builtin = checked.links.definition
+    if not (builtin and builtin.needs_sema_case and checked.is_sound):
         return
+    if checked.family.sema[0] == "sema":
+        yield from _extra_numbers(checked)
+    # Otherwise clang checks the first arguments against the prototype.
+    if "(...)" in builtin.prototype or "CustomTypeChecking" in builtin.attributes:
+        yield from _unchecked_arguments(checked)
+
+
+def _unchecked_arguments(checked: Checked) -> Iterator[Fault]:
+    # The longest call has every argument.
+    calls = [call for call, answer in checked.answers if answer.outcome is Outcome.ACCEPTS]
+    call = max(calls, key=lambda each: len(each.arguments), default=None)
+    if call is None:
+        return
+    for position, given in enumerate(call.arguments):
+        arguments = [*call.arguments[:position], _STRUCT, *call.arguments[position + 1 :]]
+        if given and checked.ask(arguments).outcome is Outcome.ACCEPTS:
+            yield Fault(
+                f"Sema's case for `{checked.spelling}` lets even a struct through as argument "
+                f"{position}, which is `{given}` in `{call.text}`. Check the type of "
+                f"`getArg({position})`, or a wrong one reaches codegen.",
+                f"argument {position}",
+                call,
+            )
+
+
+def _extra_numbers(checked: Checked) -> Iterator[Fault]:
+    name = checked.chain.name
     # A body may use a builtin for one of its steps only.
     call = next((each for each in checked.calls if each.result and any(each.arguments[:1])), None)
     if call is None:
