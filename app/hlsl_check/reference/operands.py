@@ -16,6 +16,7 @@ class OperandFacts(NamedTuple):
     unsigned_intrinsics: Mapping[str, str]
     builders: Sequence[str]
     fixed_builders: Mapping[str, int]
+    conversions: Sequence[str]
     element_tests: Mapping[str, Sequence[str]]
     scalar_tests: Mapping[str, Sequence[str]]
 

@@ -86,7 +86,6 @@ def test_one_mistake_is_one_finding_that_restores_the_record(
 @pytest.mark.parametrize(
     ("old", "new", "rule"),
     [
-        ("HalfTy, ", "", "dxil-op-overloads"),
         ("all_stages", "pixel", "dxil-op-stages"),
         ("Stages<DXIL1_0", "Stages<DXIL1_2", "dxil-op-version"),
     ],

@@ -1,3 +1,4 @@
 """The records of `DXIL.td`, held against DXC's tables."""
 
-FOLDERS = ("llvm/lib/", "llvm/test/")
+# A new overload may bring a type that its op lacks.
+FOLDERS = ("llvm/lib/", "llvm/test/", "clang/lib/Headers/", "clang/include/clang/Basic/HLSL")

@@ -2,7 +2,8 @@
 
 An overload too many turns a clear compiler error into a shader that the validator refuses. An op
 with a single overload needs the list too: its call is `dx.op.instanceIndex.i32`, with the type.
-Fewer overloads than DXC's are only a nit.
+Fewer overloads than DXC's are only a nit, unless the header declares a type that needs one and
+nothing converts it on the way. That call fails to compile, which is a warning.
 
 Bad:
 
@@ -37,6 +38,7 @@ from hlsl_check.rules.dxil._changed import ChangedOp, with_new
 from hlsl_check.rules.dxil._entries import relisting
 from hlsl_check.rules.dxil._fields import dropping, field_problem, setting
 from hlsl_check.rules.dxil._mapping_types import mapping_problems
+from hlsl_check.rules.dxil._unlowered import unlowered_types
 from hlsl_check.rules.dxil._vocabulary import if_defined
 from hlsl_check.source.dxil import OpRecord
 from hlsl_check.source.dxil_text import entries_text, list_text
@@ -47,6 +49,7 @@ SEVERITY = Severity.ERROR
 
 def check(context: Context) -> Iterator[Problem]:
     yield from mapping_problems(context, "overloads")
+    unlowered = unlowered_types(context)
     for changed, facts in with_new(context, "overloads"):
         own = [name for entry in changed.op.overloads for name in entry.names]
         if facts.overloads == "v":
@@ -55,7 +58,11 @@ def check(context: Context) -> Iterator[Problem]:
                 edits = dropping(changed.op, "overloads")
                 yield field_problem(changed, "overloads", message, edits)
         elif names.overload_letters(facts) and "," not in facts.overloads:
-            yield from _compared(context, changed, facts, own)
+            for problem in _compared(context, changed, facts, own):
+                # One comment a record: an error's edit mends both, and a nit says less.
+                warning = unlowered.pop(changed.op.name, None)
+                yield warning if warning and problem.severity is Severity.NIT else problem
+    yield from unlowered.values()
 
 
 def _compared(

@@ -1,0 +1,126 @@
+"""The types that a header declares and sends straight to an op whose record lacks them."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from hlsl_check.analysis import Analysis
+from hlsl_check.model import Edit, Severity
+from hlsl_check.reference import dxil_names as names
+from hlsl_check.reference.model import DxilOp
+from hlsl_check.reference.operands import operand_facts
+from hlsl_check.rules.context import Context, LinksContext, Problem
+from hlsl_check.rules.dxil._entries import relisting
+from hlsl_check.rules.dxil._fields import site_of
+from hlsl_check.rules.dxil._vocabulary import if_defined
+from hlsl_check.rules.front_end._checked import Checked, at_base, checked_builtins
+from hlsl_check.source.dxil import OpRecord
+from hlsl_check.source.file import Site
+from hlsl_check.source.target import Target
+from hlsl_check.trace.builtin_calls import BuiltinCall
+from hlsl_check.trace.chain import IntrinsicUse, Way
+from hlsl_check.trace.names import signedness
+from hlsl_check.trace.wording import listed, titled
+
+# DXC's overload letter for each element type.
+_LETTERS = {"bool": "1", "half": "h", "float": "f", "double": "d"} | {
+    f"{sign}{name}": letter
+    for name, letter in (("int16_t", "w"), ("int", "i"), ("int64_t", "l"))
+    for sign in ("", "u")
+}
+
+
+class _Gap(NamedTuple):
+    function: str
+    call: BuiltinCall
+    op: OpRecord
+    facts: DxilOp
+    # The overload that the call needs: `DoubleTy`.
+    overload: str
+    use: IntrinsicUse
+
+    @property
+    def identity(self) -> tuple[int, str]:
+        return self.facts.opcode, self.overload
+
+
+def unlowered_types(context: Context) -> dict[str, Problem]:
+    """By the name of the record: one comment, for all the functions that share it."""
+    by_op: dict[str, list[_Gap]] = {}
+    # A status needs only errors.
+    for checked in () if isinstance(context, LinksContext) else checked_builtins(context):
+        gaps = list(_gaps(context.analysis, checked))
+        if gaps and context.sides and (old := at_base(context, checked)):
+            known = {gap.identity for gap in _gaps(context.sides.base, old)}
+            gaps = [gap for gap in gaps if gap.identity not in known]
+        for gap in gaps:
+            by_op.setdefault(gap.op.name, []).append(gap)
+    return {name: _problem(context, gaps) for name, gaps in by_op.items()}
+
+
+def _gaps(analysis: Analysis, checked: Checked) -> Iterator[_Gap]:
+    emitted = checked.links.emissions[Target.DIRECTX].intrinsics
+    for use in checked.chain.routes[Target.DIRECTX].own:
+        if use.name not in emitted or use.lowering.way is not Way.OP_RECORD:
+            continue
+        op, *others = use.lowering.ops
+        facts = analysis.op_identifier.op_of(op)
+        absent = _absent_overloads(op, facts) if facts and not others else {}
+        if not (facts and absent) or _may_convert(checked, use):
+            continue
+        sign = signedness(use.name, emitted)
+        for call in checked.calls:
+            element = first.element if (first := next(iter(call.arguments), None)) else ""
+            takes_it = sign is None or (sign == "unsigned") == element.startswith("uint")
+            if takes_it and (overload := absent.get(_LETTERS.get(element, ""))):
+                yield _Gap(checked.chain.name, call, op, facts, overload, use)
+
+
+def _absent_overloads(op: OpRecord, facts: DxilOp) -> dict[str, str]:
+    """By letter, those of DXC's that the record lacks, if its first operand picks the overload."""
+    own = {names.overload_letter(name) for entry in op.overloads for name in entry.names}
+    if not own or None in own or list(facts.arguments[:1]) != ["$o"]:
+        return {}
+    return {each: names.SCALARS[each] for each in names.overload_letters(facts) if each not in own}
+
+
+def _may_convert(checked: Checked, use: IntrinsicUse) -> bool:
+    places = map(checked.source.place, ("dx-expansion", "dx-lowering"))
+    if any(place.cases(use.name) or not place.is_in_sight for place in places):
+        return True
+    sema = [case.body for case in checked.links.sema if not case.why_unreadable]
+    code = [each.code for each in (*sema, *checked.links.emissions[Target.DIRECTX].code)]
+    return any(word in text for text in code for word in operand_facts().conversions)
+
+
+def _problem(context: Context, gaps: Sequence[_Gap]) -> Problem:
+    first = gaps[0]
+    absent = list(dict.fromkeys(gap.overload for gap in gaps))
+    field = site_of(first.op, "overloads")
+    sites = [field, *(site for gap in gaps for site in _causes(gap))]
+    site = next(filter(context.is_changed, sites), field)
+    problem = Problem(
+        site,
+        f"The header declares `{first.call.text}`, but the record of {titled(first.facts)} lacks "
+        f"{listed(absent)}, and nothing converts the operand, so the call fails to compile for "
+        f"DirectX. Add {'it' if len(absent) == 1 else 'them'} to `overloads`, as DXC has.",
+        f"opcode {first.facts.opcode}",
+        _adding(first, absent) if site is field else (),
+        Severity.WARNING,
+        related=(first.call.declaration.site if site is field else field,),
+        functions=tuple(dict.fromkeys(gap.function for gap in gaps)),
+    )
+    return if_defined(context, problem, absent)
+
+
+def _causes(gap: _Gap) -> Iterator[Site]:
+    yield from (each.site for each in gap.op.selectors if each.intrinsic == gap.use.name)
+    yield gap.call.declaration.site
+
+
+def _adding(gap: _Gap, absent: Sequence[str]) -> tuple[Edit, ...]:
+    """With several versions, we leave it to the author to say from which on."""
+    entry, *others = gap.op.overloads
+    if others or len(names.overload_history(gap.facts)) > 1:
+        return ()
+    wanted = [name for name in names.SCALARS.values() if name in (*entry.names, *absent)]
+    return relisting(gap.op, "overloads", {entry: wanted})
