@@ -37,7 +37,8 @@ class SpirvDefinition(NamedTuple):
     name: str
     file: SourceFile
     number: Expression
-    # The list of capabilities that an enumerant requires.
+    # The lists of extensions and of capabilities that an enumerant requires.
+    extensions: Expression | None = None
     capabilities: Expression | None = None
 
     def site_of(self, part: Expression) -> Site:
@@ -80,8 +81,7 @@ def _definition(file: SourceFile, name: str, parent: Expression) -> SpirvDefinit
         return None
     if kind := _ENUMERANTS.get(str(parent.value)):
         lists = [each for each in arguments if each.kind == "list"]
-        # The extensions come first.
-        return SpirvDefinition(kind, name, file, number, lists[1] if len(lists) > 1 else None)
+        return SpirvDefinition(kind, name, file, number, *(lists[:2] if len(lists) > 1 else ()))
     if any(each.value == "GLSL_std_450" for each in arguments):
         is_extended = parent.value == "DemangledExtendedBuiltin"
         name = str(arguments[0].value)

@@ -1,10 +1,13 @@
 """What a change defines in the SPIR-V back end, and what HLSL functions use of it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from hlsl_check.model import StepId
 from hlsl_check.reference.spirv import Entry, spirv_grammar
 from hlsl_check.rules.context import Context, LinkName, LinksContext, shared
+from hlsl_check.source.capabilities import CAPABILITY
+from hlsl_check.source.cpp import Case
+from hlsl_check.source.execution import reachable_code
 from hlsl_check.source.spirv import Kind, SpirvDefinition, definitions_named, read_definitions
 from hlsl_check.trace.links import instruction_links
 
@@ -51,6 +54,14 @@ def concerns_hlsl(context: Context, name: str) -> bool:
         return True
     links = (link for chain in context.tracer.all_chains() for link in instruction_links(chain))
     return any(link.site.symbol == name for link in links)
+
+
+def required_by(cases: Sequence[Case]) -> list[str]:
+    """The capabilities that an instruction's cases name. None if we cannot read them."""
+    if any(case.why_unreadable for case in cases):
+        return []
+    code = [fragment.code for case in cases for fragment in reachable_code(case)]
+    return CAPABILITY.findall("\n".join(code))
 
 
 def enables(capability: str, entry: Entry) -> bool:

@@ -2,7 +2,8 @@
 
 A module that uses one without declaring its capability is invalid. A built-in lists its
 capabilities in `SPIRVSymbolicOperands.td`; an instruction needs a case in
-`SPIRVModuleAnalysis.cpp`, unless `Shader` is enough.
+`SPIRVModuleAnalysis.cpp`, unless `Shader` is enough. That file must also make the capability
+available for Vulkan: by listing it or one that implies it, or through an extension.
 
 Bad:
 
@@ -27,11 +28,12 @@ from hlsl_check.rules.back_end._spirv import (
     concerns_hlsl,
     enables,
     on_instruction,
+    required_by,
 )
+from hlsl_check.rules.back_end._unavailable import unavailable_capabilities
 from hlsl_check.rules.blame import first_introduced
 from hlsl_check.rules.context import Context, LinksContext, Problem
 from hlsl_check.source.cpp import Case
-from hlsl_check.source.execution import reachable_code
 from hlsl_check.source.spirv import Kind
 from hlsl_check.source.target import Target
 from hlsl_check.trace.spirv import names_selected
@@ -39,13 +41,12 @@ from hlsl_check.trace.wording import file_name, listed
 
 SEVERITY = Severity.ERROR
 
-_CAPABILITY = re.compile(r"\bCapability\s*::\s*(\w+)")
-
 
 def check(context: Context) -> Iterator[Problem]:
     yield from _built_ins(context)
     yield from _wrong_requirements(context)
     yield from _absent_requirements(context)
+    yield from unavailable_capabilities(context)
 
 
 def _built_ins(context: Context) -> Iterator[Problem]:
@@ -73,10 +74,9 @@ def _built_ins(context: Context) -> Iterator[Problem]:
 def _wrong_requirements(context: Context) -> Iterator[Problem]:
     for name, cases in _requirement_cases(context).items():
         entry = spirv_grammar().instructions.get(name)
-        if not entry or cases[-1].why_unreadable:
+        if not entry:
             continue
-        code = [fragment.code for case in cases for fragment in reachable_code(case)]
-        names = _CAPABILITY.findall("\n".join(code))
+        names = required_by(cases)
         if names and not _is_met(entry, names) and concerns_hlsl(context, name):
             message = f"{_needs(entry)}, but this case requires {listed(names)}."
             yield Problem(cases[-1].site, message, topic=name, link=on_instruction(name))
