@@ -40,6 +40,15 @@ class TypePattern(NamedTuple):
     def is_overloaded(self) -> bool:
         return self.name.startswith("llvm_any")
 
+    @property
+    def is_same_as_overload(self) -> bool:
+        return self.name == _SAME
+
+    @property
+    def is_fixed_scalar(self) -> bool:
+        fixed = _FIXED.fullmatch(self.name)
+        return bool(fixed and not fixed["length"])
+
     def __str__(self) -> str:
         arguments = [str(each) for each in (self.overload, self.element) if each is not None]
         return f"{self.name}<{', '.join(arguments)}>" if arguments else self.name

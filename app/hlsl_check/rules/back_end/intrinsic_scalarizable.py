@@ -4,6 +4,9 @@ DXIL ops take scalars, so the scalarizer must split a vector call first, or lowe
 so for intrinsics with `IntrTriviallyScalarizable` or, in LLVM 20 to 22, for those listed in
 `DirectXTargetTransformInfo.cpp`. Expanded intrinsics and reductions need neither.
 
+That file also tells the scalarizer which operand stays a scalar, such as a lane index, and which
+has the overloaded type if the result does not, as in `isnan`.
+
 Bad:
 
 ```tablegen llvm/include/llvm/IR/IntrinsicsDirectX.td
@@ -27,6 +30,7 @@ from hlsl_check.model import Severity
 from hlsl_check.rules.back_end._intrinsics import Owned, owned_intrinsics
 from hlsl_check.rules.back_end._lists import find_list, first_mention
 from hlsl_check.rules.back_end._properties import adding, properties_of, properties_site
+from hlsl_check.rules.back_end._scalarizer_operands import operand_problems
 from hlsl_check.rules.blame import first_losing
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.source.builtins import Intrinsic
@@ -45,14 +49,16 @@ def check(context: Context) -> Iterator[Problem]:
         use, intrinsic = owned.use, owned.use.definition
         if not intrinsic or not source.ops.mappings(use.name):
             continue
-        if listing and not listing.lacks(use.name):
+        if (listing and not listing.lacks(use.name)) or SCALARIZABLE in properties_of(intrinsic):
+            if _splits(owned, intrinsic):
+                yield from operand_problems(context, owned, intrinsic)
             continue
         site = first_losing(context, [intrinsic.site], SCALARIZABLE)
         if site or has_property:
             site, advice = site or first_mention(context, use), f"Give it `{SCALARIZABLE}`."
         elif listing:
             site, advice = listing.blame(context, use), listing.advice(use.name)
-        if not site or SCALARIZABLE in properties_of(intrinsic) or not _splits(owned, intrinsic):
+        if not site or not _splits(owned, intrinsic):
             continue
         is_fixed_here = site.path == intrinsic.site.path and not listing
         yield Problem(

@@ -1,0 +1,73 @@
+"""What the scalarizer must be told about the operands of an intrinsic that it splits."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from hlsl_check.rules.back_end._intrinsics import Owned
+from hlsl_check.rules.back_end._lists import IntrinsicList, find_list
+from hlsl_check.rules.blame import first_introduced
+from hlsl_check.rules.context import Context, Problem
+from hlsl_check.source.builtins import Intrinsic
+from hlsl_check.source.cpp import Case
+from hlsl_check.source.intrinsic_types import read_patterns
+
+_ONE_INDEX = re.compile(r"[\s{]*+return\s++\w++\s*+==\s*+(-?\d{1,3})\s*+;[\s}]*+")
+
+
+class _Need(NamedTuple):
+    # The function of `DirectXTTIImpl` that must be true for one of these operands.
+    hook: str
+    operands: list[int]
+    # Completes "Operand 1 of the intrinsic".
+    reason: str
+
+
+def operand_problems(context: Context, owned: Owned, intrinsic: Intrinsic) -> Iterator[Problem]:
+    cases = context.source.place("dx-scalarizer").cases(intrinsic.name)
+    for hook, operands, reason in _needs(intrinsic):
+        listing = find_list(context, "dx-scalarizer", hook)
+        if listing is None:
+            continue
+        if listing.lacks(intrinsic.name):
+            # The change may only now make it scalarizable.
+            labels = (case.site for case in cases)
+            site = listing.blame(context, owned.use) or first_introduced(context, labels)
+            advice = listing.advice(intrinsic.name)
+        elif case := _case_for_another_operand(listing, cases, operands):
+            site, advice = case.site, f"Make `{hook}` true for that operand."
+        else:
+            continue
+        if site:
+            yield Problem(
+                site,
+                f"Operand {operands[0]} of `int_{intrinsic.name}` {reason}, but the scalarizer is "
+                f"not told so, and mishandles a call of `{owned.chain.name}` on a vector. {advice}",
+                topic=f"{intrinsic.name} {hook}",
+                related=(listing.site,),
+                functions=(owned.chain.name,),
+            )
+
+
+def _needs(intrinsic: Intrinsic) -> Iterator[_Need]:
+    results, parameters = map(read_patterns, (intrinsic.signature or ([], [], []))[:2])
+    if not (results and parameters):
+        return
+    if scalars := [at for at, each in enumerate(parameters) if each.is_fixed_scalar]:
+        yield _Need("isTargetIntrinsicWithScalarOpAtArg", scalars, "stays a scalar")
+    # By default it overloads the scalar call on the result's type, which may be an operand's too.
+    overloaded = [at for at, each in enumerate(parameters) if each.is_overloaded]
+    if overloaded and not (results[0].is_same_as_overload and len(overloaded) == 1):
+        reason = "has an overloaded type that is not its result's"
+        alike = [at for at, each in enumerate(parameters) if each.is_same_as_overload]
+        yield _Need("isTargetIntrinsicWithOverloadTypeAtArg", overloaded + alike, reason)
+
+
+def _case_for_another_operand(
+    listing: IntrinsicList, cases: list[Case], operands: list[int]
+) -> Case | None:
+    for case in cases:
+        if listing.body.start < case.offset < listing.body.end and not case.why_unreadable:
+            index = _ONE_INDEX.fullmatch(case.body.code)
+            return case if index and int(index[1]) not in operands else None
+    return None
