@@ -8,7 +8,8 @@ BUILTINS = "clang/include/clang/Basic/Builtins.td"
 SEMA = "clang/lib/Sema/SemaHLSL.cpp"
 CODEGEN = "clang/lib/CodeGen/CGHLSLBuiltins.cpp"
 
-RULES = ("header-*", "builtin-*", "codegen-*", "sema-*", "copied-name")
+# Most tests declare a function for one type, and need not hear of the others.
+RULES = ("header-(?!unsigned)*", "builtin-*", "codegen-*", "sema-*", "copied-name")
 
 ALIAS = "_HLSL_BUILTIN_ALIAS(__builtin_elementwise_other)\n"
 

@@ -89,10 +89,6 @@ MISTAKES_IN_THE_TREE = {
         (guarded(f"{ALIAS}half cos(half);"), "warning", "`half` always exists", None),
         (f"{ALIAS}uint16_t abs(uint16_t);", "error", "fails to compile", None),
     ],
-    "header-unsigned-overloads": [
-        (f"{ALIAS}int abs(int);", "nit", "for `uint`", None),
-        (record("abs", "VaryingTypes = [IntTy, UIntTy, Int64Ty]"), "nit", "for `uint64_t`,", None),
-    ],
 }
 
 LOOK_ALIKES = [
@@ -135,11 +131,6 @@ LOOK_ALIKES = [
     fixed_record("dot4add_i8packed", *DOT4, "Availability = SM6_4"),
     fixed_record("Barrier", "Args = [UIntTy, UIntTy]", "IsConvergent = 1", "Availability = SM6_8"),
 ]
-
-
-def test_a_second_wrong_parameter_does_not_hide_absent_unsigned_overloads():
-    found = review_of(f"{WAVE}{ALIAS}{CONVERGENT}int WaveReadLaneAt(int, int);")
-    assert {each.rule for each in found} == {"header-parameter-types", "header-unsigned-overloads"}
 
 
 def cases(table):

@@ -43,7 +43,7 @@ PLANTED = [
         r"__attribute__\(\(convergent\)\) (\w+ NAME\()",
         r"\1",
     ),
-    ("builtin-sema-case", "frac firstbitlow lerp", SEMA, r"(case Builtin::BI\w+_NAME):", r"\1x:"),
+    ("builtin-sema-case", "frac firstbitlow lerp", SEMA, r"(case Builtin::BI)\w+_NAME:", r"\1x:"),
     ("builtin-prototype", "dot4add_u8packed", BUILTINS, r'(_NAME"\];\n.*\n.*")unsigned ', r"\1"),
     ("builtin-custom-type-checking", "frac lerp rsqrt", BUILTINS, *NO_CUSTOM),
     (
@@ -63,15 +63,24 @@ PLANTED = [
 HIDDEN_HALF = {
     ("header-16-bit", name) for name in ("acos", "asin", "atan", "cosh", "sinh", "tan", "tanh")
 }
+ANY_TYPE = {("sema-extra-type", "all"), ("sema-extra-type", "any")}
 DEFECTS = {
-    "19": HIDDEN_HALF | {("builtin-elementwise-name", "all"), ("builtin-elementwise-name", "any")},
-    "2024_09": HIDDEN_HALF,
+    "19": HIDDEN_HALF
+    | ANY_TYPE
+    | {("builtin-elementwise-name", "all"), ("builtin-elementwise-name", "any")},
+    "2024_09": HIDDEN_HALF | ANY_TYPE,
     "22": {
         *(("header-16-bit", f"WaveActive{name}") for name in ("Max", "Min", "Sum")),
         ("header-16-bit", "WaveReadLaneAt"),
         ("codegen-target-switch", "WaveActiveMax"),
         ("codegen-target-switch", "WaveActiveMin"),
     },
+}
+# Only a new function draws these. LLVM has since added all of the types.
+MISSING_TYPES = {
+    "19": ["abs", "reversebits"],
+    "2024_09": ["abs", "reversebits"],
+    "22": ["reversebits"],
 }
 
 
@@ -86,8 +95,10 @@ def test_a_planted_mistake_is_caught(llvm_22, rule, name, path, pattern, replace
         old, new = (text.replace("NAME", name) for text in (pattern, replacement))
         head[each] = re.sub(old, new, files[each])
     # By place, as a planted name changes the identity of what was there.
-    before = {(each.rule, each.path, each.line) for each in findings(base, files, *RULES)}
-    found = [f for f in findings(base, head, *RULES) if (f.rule, f.path, f.line) not in before]
+    before = {(each.rule, each.path, each.line) for each in findings(base, files, rule, *RULES)}
+    found = [
+        f for f in findings(base, head, rule, *RULES) if (f.rule, f.path, f.line) not in before
+    ]
     assert [each.rule for each in found] == [rule]
     if found[0].suggestion:
         assert_suggestions_work(base, head, rule)
@@ -100,7 +111,8 @@ def test_replaying_every_function_draws_only_real_defects(real_llvm, request):
         for each in found
         if all_rules()[each.rule].group == "front_end" and each.severity != "nit"
     ]
-    defects = DEFECTS[request.node.callspec.params["real_llvm"]]
+    tree = request.node.callspec.params["real_llvm"]
+    defects = DEFECTS[tree] | {("header-unsigned-overloads", name) for name in MISSING_TYPES[tree]}
     # Those switches are in helpers, which stay in the base.
     assert sorted(drawn) == sorted(each for each in defects if each[0] != "codegen-target-switch")
 
@@ -114,8 +126,9 @@ def test_a_switch_in_a_new_helper_is_caught(llvm_22):
 
 
 def test_an_audit_finds_the_same(real_llvm, request):
-    wanted = re.compile("|".join(RULES).replace("*", ".*"))
     found = audit(Analysis(MemoryTree(files_of(real_llvm)))).findings
-    drawn = [each.rule for each in found if wanted.fullmatch(each.rule) and each.severity != "nit"]
+    ours = [each for each in found if all_rules()[each.rule].group == "front_end"]
+    drawn = [each.rule for each in ours if each.severity != "nit"]
     defects = DEFECTS[request.node.callspec.params["real_llvm"]]
-    assert sorted(drawn) == sorted(rule for rule, _ in defects)
+    # `all` and `any` share a case, and so a comment.
+    assert sorted(drawn) == sorted(rule for rule, _ in defects - {("sema-extra-type", "any")})

@@ -1,0 +1,64 @@
+"""The element types that DXC has for a function, and the header lacks."""
+
+import pytest
+
+from tests.support.front_end import ALIAS, TABLE, declaring, record
+from tests.support.llvm import small_llvm
+from tests.support.rules import edited, findings
+
+RULE = "header-unsigned-overloads"
+TREE = small_llvm()
+COMPAT = "clang/lib/Headers/hlsl/hlsl_compat_overloads.h"
+FLOAT_COS = f"{ALIAS}float cos(float);\n{ALIAS}float2 cos(float2);"
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (FLOAT_COS, "`cos` has no overload for `half`, so"),
+        (record("saturate", "VaryingTypes = [HalfTy, FloatTy]"), "for `double`, so"),
+        (
+            record("abs", "VaryingTypes = [HalfTy, FloatTy, Int16Ty, UInt16Ty, IntTy, Int64Ty]"),
+            "for `uint`, `uint64_t` or `double`, so",
+        ),
+        # Its index is wrong too, which is another mistake.
+        (f"{ALIAS}int WaveReadLaneAt(int, int);", "`uint`"),
+    ],
+)
+def test_a_new_function_draws_one_warning_for_all(text, words):
+    (found,) = findings(TREE, declaring(text), RULE)
+    assert found.severity == "warning"
+    assert words in found.message
+    assert findings(TREE, declaring(text), RULE, diff_only=True) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        # DXC only converts `double` and integers.
+        record("cos", "VaryingTypes = [HalfTy, FloatTy]", "VaryingMatDims = []"),
+        f"template <typename T>\n{ALIAS}T abs(T);",
+        f"{ALIAS}bool CheckAccessFullyMapped(uint);",
+        f"{ALIAS}void InterlockedAdd(inout uint To, uint Value);",
+        f"{ALIAS}uint NonUniformResourceIndex(uint);",
+        f"{ALIAS}float NotInDxc(float);",
+        # `header-parameter-types` says which types are right.
+        record("cos", "VaryingTypes = [FloatTy, DoubleTy]"),
+    ],
+)
+def test_a_look_alike_draws_nothing(text):
+    assert findings(TREE, declaring(text), RULE) == []
+
+
+def test_overloads_that_macros_make_may_have_the_type():
+    assert findings(TREE, declaring(FLOAT_COS) | {COMPAT: "_COMPAT_OVERLOADS(cos)\n"}, RULE) == []
+
+
+def test_an_older_function_draws_only_a_nit_for_an_unsigned_type():
+    def summing(types):
+        return edited(TREE, TABLE, "= AllNumericTypes;", f"= [{types}];")
+
+    assert findings(TREE, summing("FloatTy, IntTy, UIntTy"), RULE) == []
+    (found,) = findings(TREE, summing("IntTy, UIntTy, Int64Ty"), RULE)
+    assert (found.severity, found.functions) == ("nit", ("WaveActiveSum",))
+    assert "for `uint64_t`, though it has the signed" in found.message
