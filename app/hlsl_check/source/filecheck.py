@@ -85,3 +85,13 @@ def prefixes_in_use(test: LitTest) -> set[str]:
 
 def prefixes_named(text: str) -> list[str]:
     return [prefix for option in _PREFIX_OPTION.findall(text) for prefix in option.split(",")]
+
+
+def prefix_offsets(text: str, prefix: str) -> Iterator[int]:
+    """Where an option of FileCheck names it."""
+    for option in _PREFIX_OPTION.finditer(text):
+        offset = option.start(1)
+        for each in option[1].split(","):
+            if each == prefix:
+                yield offset
+            offset += len(each) + 1

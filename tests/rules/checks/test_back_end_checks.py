@@ -121,3 +121,19 @@ def test_the_call_beside_a_check_tells_signed_from_unsigned():
 )
 def test_spirv_look_alikes_draw_nothing(head):
     assert of_sum(head) == []
+
+
+def test_a_group_operation_that_several_checks_repeat_is_one_comment():
+    def expecting(operation):
+        cases = [
+            (
+                f"spv.wave.reduce.sum.{call}",
+                f"CHECK: OpGroupNonUniform{name} {{{{.*}}}} {operation}",
+            )
+            for call, name in (("i32(i32 1)", "IAdd"), ("f32(float 1.0)", "FAdd"))
+        ]
+        return with_ir_test(f"{SPIRV}/WaveActiveSum.ll", *cases, cases[0])
+
+    (found,) = of_sum(expecting("InclusiveScan"))
+    assert "`InclusiveScan` on 3 lines" in found.message
+    assert fixed(expecting("InclusiveScan"), [found]) == expecting("Reduce")

@@ -62,7 +62,7 @@ def test_checks_that_never_name_it_are_one_error(lines, diff_only):
     [
         ("SPV: call", "for SPIR-V names that"),
         ("SPV @llvm.spv.isnan.f32(", "`SPV` has no colon"),
-        ("SPIRV: @llvm.spv.isnan.f32(", "no RUN line for SPIR-V uses the prefix `SPIRV`"),
+        ("SPIRV: @llvm.spv.isnan.f32(", "FileCheck fails. One line has `SPIRV`"),
     ],
 )
 def test_each_target_is_judged_and_a_skipped_line_is_no_second_finding(line, words):
@@ -141,3 +141,20 @@ def test_what_something_else_may_emit_is_left_alone(head):
 def test_a_right_test_is_not_blamed_for_wrong_wiring(slip):
     head = edited(with_codegen_test(RIGHT), *slip)
     assert drawn(head, *RULES) == []
+
+
+@with_and_without_a_tree
+def test_a_prefix_that_the_run_line_misspells_is_one_error_there(diff_only):
+    lines = ["DX: @llvm.dx.isnan.f32(", "SPIRV: @llvm.spv.isnan.f32(", "SPIRV: ret i1", "CHECK: }"]
+    head = with_codegen_test(*lines, options=BY_PREFIX)
+    (found,) = drawn(head, *RULES, "filecheck-error", diff_only=diff_only)
+    assert (found.rule, found.functions) == ("filecheck-error", ("isnan",))
+    assert "`SPV`, which no line has, so FileCheck fails. 2 lines have `SPIRV`" in found.message
+    assert fixed(head, [found])[TEST] == head[TEST].replace("CHECK,SPV", "CHECK,SPIRV")
+
+
+def test_a_run_line_that_allows_unused_prefixes_passes_with_the_checks_skipped():
+    options = (BY_PREFIX[0], f"{BY_PREFIX[1]} --allow-unused-prefixes")
+    lines = ["DX: @llvm.dx.isnan.f32(", "SPIRV: @llvm.spv.isnan.f32(", "CHECK: ret"]
+    (found,) = drawn(with_codegen_test(*lines, options=options), *RULES, "filecheck-error")
+    assert "no RUN line for SPIR-V uses the prefix `SPIRV`" in found.message

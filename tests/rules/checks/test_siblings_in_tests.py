@@ -4,6 +4,7 @@ import pytest
 
 from hlsl_check.model import Severity
 from tests.support.checks import DIRECTX, TREE, drawn, with_ir_test
+from tests.support.llvm import without_function
 from tests.support.llvm_tests import sema_test
 from tests.support.rules import findings
 
@@ -38,3 +39,11 @@ def test_a_test_of_the_sibling_is_one_error(head):
 def test_a_case_that_is_left_from_a_copy_is_a_warning(case, count):
     head = TREE | {SEMA_TEST: f"{TREE[SEMA_TEST]}{case}\n"}
     assert [each.severity for each in findings(TREE, head, RULE)] == [Severity.WARNING] * count
+
+
+def test_the_sema_case_is_not_also_called_untested():
+    base, rules = without_function(TREE, "isnan"), (RULE, "untested-sema-case")
+    copied = TREE | {SEMA_TEST: sema_test("__builtin_hlsl_any")}
+    assert [each.rule for each in findings(base, copied, *rules)] == [RULE]
+    untested = {path: text for path, text in TREE.items() if path != SEMA_TEST}
+    assert [each.rule for each in findings(base, untested, *rules)] == ["untested-sema-case"]

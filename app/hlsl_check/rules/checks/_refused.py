@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from hlsl_check.rules.checks._mistaken_prefix import MistakenPrefix, mistaken_prefixes
 from hlsl_check.rules.context import Problem
 from hlsl_check.source.check_runs import CheckRun, check_runs
 from hlsl_check.source.directives import misspellings
@@ -17,14 +18,23 @@ _MOST_IN_A_RUN = 3
 
 
 def refusals(test: LitTest) -> Iterator[Problem]:
-    for run in check_runs(test):
-        if run.tool.rstrip().endswith(" not") or not _sees_every_line(run):
-            continue
+    yield from (each.problem for each in mistaken_prefixes_in(test))
+    for run in filter(_is_judged, check_runs(test)):
         yield from _empty_checks(run)
         problems = [*_empty_prefixes(run), *_leading_follower(run), *_undefined_variables(run)]
         # Mending a line that FileCheck skips may mend these too.
         if problems and not _has_skipped_lines(test):
             yield from islice(problems, _MOST_IN_A_RUN)
+
+
+def mistaken_prefixes_in(test: LitTest) -> Iterator[MistakenPrefix]:
+    for run in check_runs(test):
+        if (absent := _absent_prefixes(run)) and _is_judged(run):
+            yield from mistaken_prefixes(run, absent)
+
+
+def _is_judged(run: CheckRun) -> bool:
+    return not run.tool.rstrip().endswith(" not") and _sees_every_line(run)
 
 
 def _sees_every_line(run: CheckRun) -> bool:
@@ -47,15 +57,17 @@ def _empty_checks(run: CheckRun) -> Iterator[Problem]:
         yield Problem(line.site, f"{message} Give it one, or remove the line.", "no pattern")
 
 
-def _empty_prefixes(run: CheckRun) -> Iterator[Problem]:
+def _absent_prefixes(run: CheckRun) -> list[str]:
     if "allow-unused-prefixes" in run.options or "implicit-check-not" in run.options:
-        return
-    # With no check at all the test does not count, and its step says so.
-    if not checks_output(run.test):
-        return
+        return []
     present = {line.prefix for line in run.lines}
-    for prefix in run.prefixes:
-        if prefix not in present:
+    return [prefix for prefix in run.prefixes if prefix not in present]
+
+
+def _empty_prefixes(run: CheckRun) -> Iterator[Problem]:
+    for prefix in _absent_prefixes(run):
+        # With no check at all the test does not count, and its step says so.
+        if checks_output(run.test):
             yield Problem(
                 run.test.site(prefix, run.test.offset_of(run.line)),
                 f"This RUN line checks the prefix `{prefix}`, which no line has, so FileCheck "

@@ -1,7 +1,8 @@
 """The scopes and group operations that a SPIR-V test expects, held against DXC's."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from hlsl_check.expected.spirv import SpirvVariant, spirv_variants
 from hlsl_check.reference.spirv import OPERAND_ENUMS, spirv_grammar
@@ -9,6 +10,7 @@ from hlsl_check.rules.context import Problem
 from hlsl_check.source.check_runs import CheckRun
 from hlsl_check.source.filecheck import CheckLine
 from hlsl_check.trace.chain import Chain
+from hlsl_check.trace.wording import listed
 
 # Several sets of memory semantics may be right, so those are left to the selector's rules.
 _IDS = {"Execution": "execution scope", "Memory": "memory scope", "Direction": "direction"}
@@ -17,30 +19,53 @@ _VARIABLE = re.compile(r"%?\[\[#?(\w++)\]\]")
 _ANY_TEXT = re.compile(r"\.[*+]")
 
 
-def wrong_constants(chain: Chain, run: CheckRun) -> Iterator[Problem]:
+class _Expectation(NamedTuple):
+    """A check line that names one of the function's instructions."""
+
+    variant: SpirvVariant
+    run: CheckRun
+    line: CheckLine
+    # What follows the name.
+    operands: list[re.Match[str]]
+
+
+def wrong_constants(chain: Chain, runs: Sequence[CheckRun]) -> Iterator[Problem]:
+    """`runs` are those of one test."""
+    expectations = [each for run in runs for each in _expectations(chain, run)]
+    yield from _wrong_operations(chain, expectations)
+    for variant, run, line, operands in expectations:
+        yield from _wrong_ids(chain, variant, run, line, [each[0] for each in operands])
+
+
+def _expectations(chain: Chain, run: CheckRun) -> Iterator[_Expectation]:
     for variant in spirv_variants(chain.name):
         for line in run.lines_expecting(f"{variant.name} ") if variant.constants else ():
             operands = list(_OPERAND.finditer(run.test.text, line.pattern_start, line.span[1]))
             words = [each[0] for each in operands]
             if variant.name in words:
-                after = operands[words.index(variant.name) + 1 :]
-                yield from _wrong_operation(chain, variant, line, after)
-                yield from _wrong_ids(chain, variant, run, line, [each[0] for each in after])
+                yield _Expectation(variant, run, line, operands[words.index(variant.name) + 1 :])
 
 
-def _wrong_operation(
-    chain: Chain, variant: SpirvVariant, line: CheckLine, operands: list[re.Match[str]]
-) -> Iterator[Problem]:
-    right, operations = variant.constants.get("Operation"), spirv_grammar().enums["GroupOperation"]
-    for operand in operands:
-        if right and operations.get(operand[0], right.value) != right.value:
-            yield Problem(
-                line.site,
-                f"DXC lowers `{chain.name}` to `{variant.name}` with the group operation "
-                f"`{right.name}`. The test expects `{operand[0]}`.",
-                f"{chain.name} {variant.name} {operand[0]}",
-                (line.test.edit(*operand.span(), right.name),),
-            )
+def _wrong_operations(chain: Chain, expectations: Sequence[_Expectation]) -> Iterator[Problem]:
+    """One for each wrong word, however many lines and instructions repeat it."""
+    by_words: dict[tuple[str, str], list[tuple[_Expectation, re.Match[str]]]] = {}
+    for expectation in sorted(expectations, key=lambda each: each.line.span):
+        right = expectation.variant.constants.get("Operation")
+        operations = spirv_grammar().enums["GroupOperation"]
+        for operand in expectation.operands:
+            if right and operations.get(operand[0], right.value) != right.value:
+                by_words.setdefault((operand[0], right.name), []).append((expectation, operand))
+    for (written, meant), places in by_words.items():
+        line = places[0][0].line
+        instructions = listed((each.variant.name for each, _ in places), "or")
+        edits = dict.fromkeys(line.test.edit(*operand.span(), meant) for _, operand in places)
+        yield Problem(
+            line.site,
+            f"DXC lowers `{chain.name}` to {instructions} with the group operation `{meant}`. "
+            f"The test expects `{written}`{f' on {len(edits)} lines' if len(edits) > 1 else ''}.",
+            f"{chain.name} {written}",
+            tuple(edits),
+        )
 
 
 def _wrong_ids(

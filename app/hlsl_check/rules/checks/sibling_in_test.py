@@ -28,7 +28,7 @@ from hlsl_check.analysis import Analysis
 from hlsl_check.model import Severity
 from hlsl_check.rules.checks._callees import Callees
 from hlsl_check.rules.checks._judged import new_problems
-from hlsl_check.rules.context import Context, Problem
+from hlsl_check.rules.context import Context, Problem, shared
 from hlsl_check.source.lit import LitTest
 from hlsl_check.source.lit_functions import functions_in
 from hlsl_check.trace.chain import Chain
@@ -40,7 +40,18 @@ _MOST_WORDS = 20
 
 
 def check(context: Context) -> Iterator[Problem]:
-    yield from new_problems(context, _problems)
+    yield from _new_problems(context)
+
+
+def tests_of_a_sibling(context: Context, chain: Chain) -> list[str]:
+    """The paths of the function's tests that this rule reports for never calling it."""
+    errors = (each for each in _new_problems(context) if each.severity is None)
+    return [each.site.path for each in errors if chain.name in each.functions]
+
+
+@shared
+def _new_problems(context: Context) -> list[Problem]:
+    return list(new_problems(context, _problems))
 
 
 def _problems(analysis: Analysis, chain: Chain) -> Iterator[Problem]:
@@ -60,6 +71,7 @@ def _problems(analysis: Analysis, chain: Chain) -> Iterator[Problem]:
             f"This test is named after `{chain.name}`, but never calls it. "
             f"It calls {_described(callee, sibling)}, so it tests that instead.",
             topic=f"{chain.name} {sibling}",
+            functions=(chain.name,),
         )
 
 

@@ -57,11 +57,12 @@ def check(context: Context) -> Iterator[Problem]:
 def _problems(analysis: Analysis, chain: Chain) -> Iterator[Problem]:
     tests = [use.test for _, uses in lowering_tests(analysis, chain, Target.SPIRV) for use in uses]
     for test in dict.fromkeys(tests):
-        for run in selector_runs(analysis, test):
+        runs = list(selector_runs(analysis, test))
+        for run in runs:
             yield from foreign_instructions(analysis, chain, run)
             yield from instructions_for_other_types(chain, run)
-            if _is_alone(analysis, chain, test):
-                yield from wrong_constants(chain, run)
+        if runs and _is_alone(analysis, chain, test):
+            yield from wrong_constants(chain, runs)
 
 
 def _is_alone(analysis: Analysis, chain: Chain, test: LitTest) -> bool:

@@ -1,8 +1,10 @@
 """The constants in a selector: which DXC passes, and how to write them in this tree."""
 
 import re
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
+from typing import NamedTuple
 
 from hlsl_check.expected.ops import constant_choices
 from hlsl_check.model import Edit, StepId
@@ -12,13 +14,22 @@ from hlsl_check.reference.model import DxilOp, Function
 from hlsl_check.rules.context import Context, LinkName, Problem
 from hlsl_check.rules.dxil._fields import expression_of, is_spelt_out, template_of
 from hlsl_check.source.dxil import OpRecord, Selector
+from hlsl_check.source.file import Site
 from hlsl_check.source.tablegen.expressions import Expression
 from hlsl_check.trace.names import name_key
 from hlsl_check.trace.ops import defvar_for
-from hlsl_check.trace.wording import spelt
+from hlsl_check.trace.wording import listed, spelt
 
 # By position among the op's arguments, then by DXC's name.
 Expected = Mapping[int, Mapping[str, int]]
+
+
+class WrongConstants(NamedTuple):
+    selector: Selector
+    # A sentence on what DXC passes instead.
+    truth: str
+    site: Site
+    edits: tuple[Edit, ...]
 
 
 def expected_constants(
@@ -45,9 +56,29 @@ def selector_problem(selector: Selector, message: str) -> Problem:
     return Problem(selector.site, message, selector.intrinsic, causes=(selector.site,), link=link)
 
 
-def constant_problem(
+def constant_problems(mistakes: Iterable[WrongConstants]) -> Iterator[Problem]:
+    """The signed and the unsigned selector of a function often share one mistake."""
+    by_truth = defaultdict(list)
+    for mistake in mistakes:
+        by_truth[mistake.truth].append(mistake)
+    for truth, alike in by_truth.items():
+        selectors = [each.selector for each in alike]
+        names = listed(spelt(each.intrinsic) for each in selectors)
+        verb = "selects" if len(alike) == 1 else "select"
+        message = f"{truth} As it is, {names} {verb} another operation."
+        first, *others = (selector_problem(each, message) for each in selectors)
+        edits = dict.fromkeys(edit for each in alike for edit in each.edits)
+        yield first._replace(
+            site=alike[0].site,
+            edits=tuple(edits) if all(each.edits for each in alike) else (),
+            causes=tuple(each.site for each in selectors),
+            more_links=tuple(each.link for each in others if each.link),
+        )
+
+
+def wrong_constants_in(
     context: Context, op: OpRecord, selector: Selector, function: Function, expected: Expected
-) -> Problem | None:
+) -> WrongConstants | None:
     file, written = template_of(op).file, _written_values(op, selector)
     right, edits, site = [], [], selector.site
     for position, (kind, value) in enumerate(selector.arguments):
@@ -69,13 +100,9 @@ def constant_problem(
         first, record = edits[0].start, template_of(op)
         is_inside = record.start < first < record.end
         site = op.record.site(site.symbol, first) if is_inside else file.site(site.symbol, first)
-    message = (
-        f"DXC lowers `{function.name}` with {', and with '.join(right)}. "
-        f"As it is, `{spelt(selector.intrinsic)}` selects another operation."
-    )
+    truth = f"DXC lowers `{function.name}` with {', and with '.join(right)}."
     is_certain = len(edits) == len(right) and is_spelt_out(op)
-    problem = selector_problem(selector, message)
-    return problem._replace(site=site, edits=tuple(edits) if is_certain else ())
+    return WrongConstants(selector, truth, site, tuple(edits) if is_certain else ())
 
 
 def _edit(context: Context, text: Expression, name: str, number: int) -> Edit:

@@ -35,7 +35,12 @@ from hlsl_check.reference.functions import functions
 from hlsl_check.reference.model import DxilOp, Function
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.dxil._changed import judged_ops, mappings
-from hlsl_check.rules.dxil._constants import constant_problem, expected_constants, selector_problem
+from hlsl_check.rules.dxil._constants import (
+    constant_problems,
+    expected_constants,
+    selector_problem,
+    wrong_constants_in,
+)
 from hlsl_check.rules.dxil._operands import operand_count, wrong_index, wrong_sign
 from hlsl_check.source.dxil import OpRecord, Selector
 from hlsl_check.source.target import Target
@@ -49,6 +54,7 @@ def check(context: Context) -> Iterator[Problem]:
     identifier = context.analysis.op_identifier
     for changed, facts in judged_ops(context):
         op, old = changed.op, mappings(changed.before) if changed.before else []
+        mistakes = []
         for selector in op.selectors:
             if (selector.intrinsic, selector.arguments) in old:
                 continue
@@ -65,8 +71,8 @@ def check(context: Context) -> Iterator[Problem]:
                 yield selector_problem(selector, message)
             elif selector.arguments and len(sharers) == 1:
                 expected = expected_constants(op, selector, sharers[0], facts)
-                if problem := constant_problem(context, op, selector, sharers[0], expected):
-                    yield problem
+                mistakes.append(wrong_constants_in(context, op, selector, sharers[0], expected))
+        yield from constant_problems(filter(None, mistakes))
 
 
 def _misplaced(context: Context, selector: Selector, facts: DxilOp) -> str | None:

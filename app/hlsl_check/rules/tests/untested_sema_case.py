@@ -24,6 +24,7 @@ from collections.abc import Iterator
 
 from hlsl_check.model import Severity, StepId
 from hlsl_check.rules.blame import first_introduced, first_losing
+from hlsl_check.rules.checks.sibling_in_test import tests_of_a_sibling
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.tests._scope import are_all_seen, chains_in_scope
 from hlsl_check.source.lit import LitTest
@@ -46,6 +47,8 @@ def check(context: Context) -> Iterator[Problem]:
             if context.source.can_see(suite.layout.roots[0]) and not suite.exists:
                 continue
             if not are_all_seen(context, uses, definitions):
+                continue
+            if any(p.startswith(suite.layout.roots[0]) for p in tests_of_a_sibling(context, chain)):
                 continue
             lost = first_losing(context, [use.site for use in uses], rf"\b{links.spelling}\b")
             if site := first_introduced(context, cases) or lost:

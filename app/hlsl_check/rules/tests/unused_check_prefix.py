@@ -39,6 +39,7 @@ from itertools import islice
 
 from hlsl_check.model import Severity
 from hlsl_check.rules.blame import first_losing
+from hlsl_check.rules.checks._refused import mistaken_prefixes_in
 from hlsl_check.rules.checks._unchecked import explained_lines
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.tests._scope import tests_in_scope, whole_test
@@ -116,6 +117,7 @@ def _unused(test: LitTest) -> dict[str, list[Site]]:
     lines = [each for each in check_lines(test) if not each.is_in_use]
     # `mistyped-check` and `filecheck-error` say more about these.
     misspelt = {test.line_at(each.span[0]) for each in misspellings(test)} if lines else set()
+    explained.update(each.written for each in (mistaken_prefixes_in(test) if lines else ()))
     sites = defaultdict(list)
     for line in lines:
         if line.prefix not in explained and line.site.line not in misspelt:
