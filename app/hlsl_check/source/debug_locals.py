@@ -59,7 +59,7 @@ def debug_locals(file: CppFile, spans: Iterable[Span]) -> Iterator[DebugLocal]:
     for offset, found in islice(declarations.items(), _MAX_DECLARATIONS):
         name = found["name"]
         try:
-            scope_end = _end_if_only_debug_reads(file, offset, name)
+            scope_end = _end_if_only_debug_reads(file, offset, name, "&" in found["indirection"])
             if scope_end is None or not file.shows(offset, scope_end):
                 continue
             if _is_plain(file, found) and not _is_excused(file, offset):
@@ -68,7 +68,9 @@ def debug_locals(file: CppFile, spans: Iterable[Span]) -> Iterator[DebugLocal]:
             continue
 
 
-def _end_if_only_debug_reads(file: CppFile, offset: int, name: str) -> int | None:
+def _end_if_only_debug_reads(
+    file: CppFile, offset: int, name: str, is_reference: bool
+) -> int | None:
     """Where the scope of the local that is declared at the offset ends."""
     code = file.code[offset : offset + _MAX_SCOPE]
     declaration = read_statement(code, 0)
@@ -81,7 +83,8 @@ def _end_if_only_debug_reads(file: CppFile, offset: int, name: str) -> int | Non
     while statement := read_statement(code, end):
         end = statement.end
         for start, stop in _pieces(statement) if name in code[statement.start : end] else ():
-            assigned = assignment.match(code, start)
+            # To assign to a reference is to use it.
+            assigned = None if is_reference else assignment.match(code, start)
             if not mention.search(code, assigned.end() if assigned else start, stop):
                 continue
             if not _idioms().debug_statement.match(code, start):

@@ -35,7 +35,14 @@ _NEAR_MISS = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _STARTS_LIKE_OUTPUT = re.compile(r"\s*+(?:\[\[|\{\{|[%@]|Op[A-Z]|(?:ret|call|define|declare) )")
-_PROSE = re.compile(r"\b(?:the|that|this|these|is|are|if|we|whether|lines?)\b", re.IGNORECASE)
+_PROSE = re.compile(
+    r"""
+      (?<!\S) (?: the | that | this | these | is | are | was | be | if | we | whether | lines?
+                | has | have | does | cannot | here | because | should | must ) (?=[\s,]|$)
+    | \s [a-z]++ \. \s*+ $    # the end of a sentence
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
 
 
 class Misspelling(NamedTuple):
@@ -75,6 +82,9 @@ def _misspelling(line: str, start: int, in_use: Collection[str]) -> Misspelling 
         suffix = near["joined"] or near["apart"]
         meant = f"{prefix}-{suffix.upper()}:" if suffix else f"{prefix}:"
         if written == meant or not (suffix or _is_no_remark(prefix, written, pattern)):
+            return None
+        # "CHECK-NEXT cannot be used here", "DXIL call lowering is tested elsewhere"
+        if not (refused or written.endswith((":", ";"))) and _PROSE.search(pattern):
             return None
     return Misspelling(written, (start, start + len(written)), meant, bool(refused), pattern)
 

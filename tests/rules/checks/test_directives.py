@@ -36,6 +36,9 @@ REFUSED = {
 FINE = [
     "Check that %x is lowered.",
     "CHECK that the call is gone",
+    "CHECK call lowering is tested elsewhere",
+    "CHECK-NEXT cannot match %x, so it stays out",
+    "CHECK-DAG keeps both orders working.",
     "check: nothing else",
     "CHECK:label",
     "CHECK: [[#%u,ID:]] [[#ID]] [[X:[a-z]+]] [[X]]",
