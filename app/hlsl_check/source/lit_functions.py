@@ -11,6 +11,7 @@ _IR_FUNCTION = re.compile(
     r'^define [^@\n]*+@"?(?P<name>[^("\n]++)[^\n]*+(?:\n(?!\}|define )[^\n]*+)*+\n\}', re.MULTILINE
 )
 _C_NAME = re.compile(r"\b(\w++)\s*+\([^()]*+\)[\s\w:]*+$")
+_CALLEE = re.compile(r"(?<![\w.])([\w.]++)\s*+[(<]")
 _BRACE_OR_END = re.compile(r"[{};]")
 _LONGEST_SIGNATURE = 500
 
@@ -29,6 +30,19 @@ def callees_around(test: LitTest, line: int) -> set[str]:
     lines = next((each.lines for each in functions_in(test) if line in each.lines), range(0))
     body = "\n".join(test.lines[number - 1].partition(";")[0] for number in lines)
     return {callee for callee in test.callees if f"@{callee}(" in body}
+
+
+def stands_alone(test: LitTest, function: TestFunction) -> bool:
+    """False for `main`, and for one that calls another function of the test or is called by one."""
+    if function.name == "main":
+        return False
+    code = test.uncommented.split("\n")
+
+    def calls(caller: TestFunction, callee: TestFunction) -> bool:
+        return callee.name in _CALLEE.findall("\n".join(code[line - 1] for line in caller.lines))
+
+    others = (each for each in functions_in(test) if each.name != function.name)
+    return not any(calls(function, other) or calls(other, function) for other in others)
 
 
 def _read_ir(test: SourceFile) -> list[TestFunction]:

@@ -32,6 +32,9 @@ def test_a_test_of_the_sibling_is_one_error(head):
         ("bool too_many_args(float p) { return any(p, p); }", 1),
         ("bool like_any(float p) { return any(p, p); }", 0),
         ("bool nested(float p) { return any(isnan(p)); }", 0),
+        ("void main() { any(1.0); }", 0),
+        ("bool input(float p) { return any(p); }\nbool f(float p) { return isnan(input(p)); }", 0),
+        ("bool f(float p) { return isnan(p); }\nvoid entry() { f(any(1.0)); }", 0),
         ("// any(p)\nbool other(float p) { return helper(p); }", 0),
     ],
 )

@@ -2,7 +2,8 @@
 
 A test that is copied from a sibling's still passes with the sibling's calls in it, and proves
 nothing of the new function. It is an error if the test never calls its own function, and a warning
-if only some of its cases do not. A case that is named after what it calls is left alone.
+if only some of its cases do not. A case that is named after what it calls is left alone,
+and so are an entry point and a helper.
 
 Bad:
 
@@ -30,7 +31,7 @@ from hlsl_check.rules.checks._callees import Callees
 from hlsl_check.rules.checks._judged import new_problems
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.source.lit import LitTest
-from hlsl_check.source.lit_functions import functions_in
+from hlsl_check.source.lit_functions import functions_in, stands_alone
 from hlsl_check.trace.chain import Chain
 from hlsl_check.trace.names import name_key, snake_case
 
@@ -72,6 +73,8 @@ def _stray_cases(chain: Chain, test: LitTest, callees: Callees) -> Iterator[Prob
         for case in cases:
             line = min(lines.intersection(case.lines), default=None)
             if line is None or _is_named_after(case.name, sibling, chain.name):
+                continue
+            if not stands_alone(test, case):
                 continue
             yield Problem(
                 test.site(callee, test.offset_of(line)),
