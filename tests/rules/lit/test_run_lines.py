@@ -101,6 +101,45 @@ def test_other_ways_to_run_the_passes_are_left_alone(head):
     assert findings(TREE, head, "lowering-pass") == []
 
 
+PARTS = """; RUN: split-file %s %t
+; RUN: opt -S -dxil-op-lower %t/scalar.ll | FileCheck %t/scalar.ll
+; RUN: opt -S {} -dxil-op-lower %t/vector.ll | FileCheck %t/vector.ll
+;--- scalar.ll
+; CHECK: @dx.op.unaryBits.i32(i32 32,
+%s = call i32 @llvm.dx.firstbitlow.i32(i32 1)
+;--- vector.ll
+; CHECK: @dx.op.unaryBits.i32(i32 32,
+%v = call <2 x i32> @llvm.dx.firstbitlow.v2i32(<2 x i32> %x)
+"""
+
+
+@pytest.mark.parametrize(("passes", "lines"), [("-scalarizer", []), ("", [3])])
+def test_a_run_is_judged_by_its_own_part(passes, lines):
+    head = TREE | {f"{DIRECTX}/firstbitlow.ll": PARTS.format(passes)}
+    assert [each.line for each in findings(TREE, head, "lowering-pass")] == lines
+
+
+@pytest.mark.parametrize("output", ["-o %t.ll", "> %t.ll"])
+@pytest.mark.parametrize(("passes", "lines"), [("-scalarizer", []), ("", [2])])
+def test_a_run_gets_the_passes_of_the_one_that_wrote_its_input(output, passes, lines):
+    path = f"{DIRECTX}/firstbitlow.ll"
+    runs = (
+        f"; RUN: opt -S {passes} %s {output}\n; RUN: opt -S -dxil-op-lower %t.ll | FileCheck %s\n"
+    )
+    head = TREE | {path: runs + TREE[path].partition("\n")[2]}
+    assert [each.line for each in findings(TREE, head, "lowering-pass")] == lines
+
+
+@pytest.mark.parametrize(
+    ("check", "count"),
+    [("attributes #0 = { nounwind }", 0), ("call i1 @llvm.dx.any", 0), ("%r = or i1", 1)],
+)
+def test_an_extra_run_needs_a_pass_only_if_it_expects_its_work(check, count):
+    path = f"{DIRECTX}/any.ll"
+    extra = f"; RUN: opt -S %s | FileCheck %s --check-prefix=PLAIN\n; PLAIN: {check}\n"
+    assert len(findings(TREE, TREE | {path: extra + TREE[path]}, "lowering-pass")) == count
+
+
 @with_and_without_a_tree
 def test_ir_that_never_reaches_filecheck_is_an_error(diff_only):
     head = edited(TREE, "builtins/isnan.hlsl", " -o -", "")

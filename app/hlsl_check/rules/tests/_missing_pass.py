@@ -27,6 +27,8 @@ from hlsl_check.trace.wording import spelt
 _OUTPUT_OF_OP_LOWERING = re.compile(r"@dx\.op\.|Cannot create \w++ operation")
 # From a vector to a vector. An op such as `Dot2` or `WaveActiveBallot` has one on one side only.
 _VECTOR_CALL = re.compile(r"\bcall\b[^@<\n]{0,200}+<\d++ x [^@\n]{0,200}+@([\w.]++)\(\s*+<")
+# Unlike an attribute, or what the scalarizer makes.
+_COMPUTATION = re.compile(r"\bcall\b|= (?!extractelement|insertelement)[a-z]")
 _HAS_VECTOR_OPS = re.compile(r"shadermodel6\.(?:9|\d\d)")
 
 
@@ -54,9 +56,11 @@ class LoweringTest:
 
     def first_lack(self) -> Lack | None:
         for run in pass_runs(self.test, self.brings_expansion):
+            # A test may name the intrinsic only in its checks, or in another of its parts.
+            if not any(f"@{each}(" in self._code(run) for each in self._spellings):
+                continue
             lack = self._lowering(run) or self._op_lowering(run) or self._scalarizer(run)
             if lack := lack or self._second_lowering(run):
-                # A test may name the intrinsic only in its checks.
                 calls = (self.test.line_naming(spelling) for spelling in self._spellings)
                 return lack if any(calls) else None
         return None
@@ -71,26 +75,33 @@ class LoweringTest:
         else:
             # A run may be there for another pass, or to show the intrinsic at an earlier stage.
             is_for_lowering = set(run.passes) <= set(PIPELINE) and "FileCheck" in run.line.command
-            dotted = self.use.name.replace("_", ".")
-            is_stage = bool(run.passes) and dotted in self._expected(run).replace("_", ".")
-            is_lacking = (is_for_lowering and not is_stage) or not self._is_run_anywhere(passes)
+            is_lacking = is_for_lowering and self._expects_lowered_code(run)
+            is_lacking = is_lacking or not self._is_run_anywhere(passes)
         if not is_lacking:
             return None
         verb = "expands" if passes == [EXPANSION] else "lowers"
         return Lack(run, passes[0], f"That is the pass that {verb} `{spelt(self.use.name)}`.")
 
+    def _expects_lowered_code(self, run: PassRun) -> bool:
+        expected = self._expected(run)
+        is_kept = self.use.name.replace("_", ".") in expected.replace("_", ".")
+        is_only_run = len(pass_runs(self.test, self.brings_expansion)) == 1
+        if is_only_run and not run.passes:
+            return True
+        return not is_kept and (is_only_run or bool(_COMPUTATION.search(expected)))
+
     def _op_lowering(self, run: PassRun) -> Lack | None:
         if OP_LOWERING in run.passes or not self.use.lowering.all_ops:
             return None
         expects_op = _OUTPUT_OF_OP_LOWERING.search(self._expected(run))
-        if not expects_op or "@dx.op." in self.test.uncommented:
+        if not expects_op or "@dx.op." in self._code(run):
             return None
         return Lack(run, OP_LOWERING, "Its checks expect what only that pass prints.")
 
     def _scalarizer(self, run: PassRun) -> Lack | None:
         if run.must_fail or OP_LOWERING not in run.passes or run.has_before_op_lowering(SCALARIZER):
             return None
-        code = self.test.uncommented
+        code = self._code(run)
         if self._spellings.isdisjoint(_VECTOR_CALL.findall(code)) or not self._is_elementwise():
             return None
         if _HAS_VECTOR_OPS.search(run.line.command) or _HAS_VECTOR_OPS.search(code):
@@ -120,12 +131,18 @@ class LoweringTest:
         runs = (run for test, _ in self.calling for run in pass_runs(test, self.brings_expansion))
         return any(name in run.passes for run in runs if not run.must_fail for name in passes)
 
+    def _code(self, run: PassRun) -> str:
+        first, stop = run.input_lines.start, run.input_lines.stop
+        return "\n".join(self.test.uncommented.split("\n")[first - 1 : stop - 1])
+
     def _expected(self, run: PassRun) -> str:
         """What the run's checks look for."""
         if "FileCheck" not in run.line.command:
             return ""
         prefixes = prefixes_named(run.line.command) or ["CHECK"]
-        lines = (line for line in check_lines(self.test) if line.prefix in prefixes)
+        lines = [line for line in check_lines(self.test) if line.prefix in prefixes]
+        if "%s" not in run.line.command.partition("FileCheck")[2]:
+            lines = [line for line in lines if line.site.line in run.input_lines]
         return "\n".join(line.pattern for line in lines if line.suffix not in ("NOT", "LABEL"))
 
     @property

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from hlsl_check.model import Edit
+from hlsl_check.rules.tests._run_files import file_read, file_written, inputs_of
 from hlsl_check.source.commands import calls_in
 from hlsl_check.source.layout import layout
 from hlsl_check.source.lit import LitTest, RunLine
@@ -25,11 +26,13 @@ _LISTED_PASS = re.compile(r"(?<![\w<-])([\w-]++)(?!\()")
 
 
 class PassRun(NamedTuple):
-    """A RUN line that starts `opt` or `llc`."""
+    """A RUN line that starts `opt` or `llc`. `passes` has those that made its input, too."""
 
     line: RunLine
     passes: tuple[str, ...]
     must_fail: bool
+    # The lines of the test that it is given: all, or one part under `split-file`.
+    input_lines: range
 
     def has_before_op_lowering(self, name: str) -> bool:
         end = self.passes.index(OP_LOWERING) if OP_LOWERING in self.passes else None
@@ -43,9 +46,17 @@ def lowering_brings_expansion(source: LlvmSource) -> bool:
 
 
 def pass_runs(test: LitTest, brings_expansion: bool) -> list[PassRun]:
-    runs = []
+    """Not those whose input we do not know, or that only make the input of a later one."""
+    runs: list[PassRun] = []
+    inputs = inputs_of(test)
+    # By the file that each writes.
+    writers: dict[str, PassRun] = {}
     for line in test.run_lines[:_MAX_RUNS]:
         calls = [call for call in calls_in(line.command) if call.tool in ("opt", "llc")]
+        source = file_read(calls[0], inputs) if calls else None
+        if source is None:
+            continue
+        earlier = writers.get(source)
         passes: list[str] = []
         for call in calls:
             # A substitution that we do not know may hold any pass.
@@ -54,8 +65,13 @@ def pass_runs(test: LitTest, brings_expansion: bool) -> list[PassRun]:
         # The new pass manager runs no pass on behalf of another.
         if brings_expansion and OP_LOWERING in passes and not _PASS_LIST.search(line.command):
             passes.insert(passes.index(OP_LOWERING), EXPANSION)
-        if calls:
-            runs.append(PassRun(line, tuple(passes), any(call.must_fail for call in calls)))
+        if earlier and earlier in runs and "FileCheck" not in earlier.line.command:
+            runs.remove(earlier)
+        passes[:0] = earlier.passes if earlier else ()
+        must_fail = any(call.must_fail for call in calls)
+        runs.append(PassRun(line, tuple(passes), must_fail, inputs[source]))
+        if output := file_written(calls[-1]):
+            writers[output], inputs[output] = runs[-1], inputs[source]
     return runs
 
 
