@@ -26,6 +26,8 @@ class SelectorIdioms(NamedTuple):
     families: Sequence[str]
     signed_and_unsigned: Sequence[Sequence[str]]
     equivalents: Mapping[str, Sequence[str]]
+    formulas: Mapping[str, Sequence[Sequence[str]]]
+    from_plain_ir: Mapping[str, Sequence[str]]
     parts: Mapping[str, Sequence[str]]
     # By a pattern of instructions, then by operand.
     groupshared: Mapping[str, Mapping[str, str]]
@@ -45,6 +47,8 @@ def selector_idioms() -> SelectorIdioms:
     return SelectorIdioms(
         calls=data["calls"],
         equivalents=data["equivalents"],
+        formulas=data["formulas"],
+        from_plain_ir=data["from_plain_ir"],
         parts=data["parts"],
         groupshared=data["groupshared"],
         generics=generics,

@@ -15,6 +15,7 @@ from hlsl_check.source.statements import (
     Kind,
     Statement,
     label_fallen_into,
+    may_leave,
     read_case,
     read_statement,
 )
@@ -27,6 +28,8 @@ MAX_STATEMENTS = 100_000
 KEYWORDS = frozenset({"if", "for", "while", "switch", "constexpr", "return", "sizeof", "else"})
 
 _LABEL = re.compile(LABEL, re.VERBOSE)
+_NORETURN = re.compile(r"(?:noreturn|NORETURN)\b[^;{}(]{0,200}?\b(\w++)\s*+\(")
+_NAME_OF_A_FAILURE = re.compile(r"^(?:report|fail|die)(?![a-z])|[fF]atal|[uU]nreachable|[aA]bort")
 _DEFINITION = re.compile(
     r"""
     \n (?P<head> [^\n(){};=]*+ )                # the line up to the parameters, ending in the name
@@ -140,7 +143,7 @@ class Case:
     @property
     def falls_into(self) -> Statement | None:
         """The next label, if the body runs on into it with no `break` and no `[[fallthrough]]`."""
-        label = label_fallen_into(self.file.code, self.statements)
+        label = label_fallen_into(self.file.code, self.statements, self.file.may_not_return)
         return label if label and self.file.shows(self.offset, label.end) else None
 
     @property
@@ -238,6 +241,22 @@ class CppFile(SourceFile):
 
     def defines(self, function: str) -> bool:
         return function in self._definitions_by_name
+
+    def may_not_return(self, function: str) -> bool:
+        """Whether it is marked so or can only fail. Of one that we do not see, the name tells."""
+        if function in self._marked_noreturn:
+            return True
+        if not self.defines(function):
+            return bool(_NAME_OF_A_FAILURE.search(function))
+        return any(map(self._can_only_fail, self.function_bodies(function)))
+
+    @cached_property
+    def _marked_noreturn(self) -> set[str]:
+        return set(_NORETURN.findall(self.code))
+
+    def _can_only_fail(self, body: Statement) -> bool:
+        ends_in_exit = bool(body.children) and may_leave(self.code, body.children[-1])
+        return ends_in_exit and "return" not in self.code[body.start : body.end]
 
     def definitions_named(self, function: str) -> list[Definition]:
         return self._definitions_by_name.get(function, [])

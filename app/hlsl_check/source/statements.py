@@ -1,7 +1,7 @@
 """Splits C++ into statements."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -46,6 +46,7 @@ _MAY_LEAVE = re.compile(
     """,
     re.VERBOSE,
 )
+_CALL = re.compile(r"(?:\w++(?:::|->|\.))*+(\w++)\s*+\(")
 _ENDLESS = re.compile(r"while\s*+\(\s*+(?:true|1)\s*+\)|for\s*+\(\s*+;\s*+;|do\b")
 _BREAK = re.compile(r"\bbreak\s*+;")
 
@@ -117,19 +118,27 @@ def read_case(code: str, label_offset: int) -> list[Statement]:
     return statements
 
 
-def label_fallen_into(code: str, case: Sequence[Statement]) -> Statement | None:
+def label_fallen_into(
+    code: str, case: Sequence[Statement], may_not_return: Callable[[str], bool]
+) -> Statement | None:
     """The label after what `read_case` gave, if control surely can run on into it."""
-    if not all(_runs_on(code, statement) for statement in case):
+    if not all(_runs_on(code, statement, may_not_return) for statement in case):
         return None
     following = read_statement(code, case[-1].end)
     return following if following and _is_written_label(following) else None
 
 
-def _runs_on(code: str, statement: Statement) -> bool:
-    branches = (_runs_on(code, child) for child in statement.children)
+def may_leave(code: str, statement: Statement) -> bool:
+    """Whether a simple statement jumps or ends the program, or is a macro that may."""
+    return bool(_MAY_LEAVE.match(code, statement.start))
+
+
+def _runs_on(code: str, statement: Statement, may_not_return: Callable[[str], bool]) -> bool:
+    branches = (_runs_on(code, child, may_not_return) for child in statement.children)
     match statement.kind:
         case Kind.SIMPLE:
-            return not _MAY_LEAVE.match(code, statement.start)
+            call = _CALL.match(code, statement.start)
+            return not (may_leave(code, statement) or (call and may_not_return(call[1])))
         case Kind.IF:
             return len(statement.children) == 1 or any(branches)
         case Kind.SWITCH:

@@ -356,3 +356,53 @@ def test_the_defects_of_llvm_22(llvm_22):
         ("spirv-operands", "dot4add_i8packed", "dot4add_u8packed"),
         ("spirv-constant", "GroupMemoryBarrierWithGroupSync"),
     }
+
+
+def test_another_route_to_the_same_result_is_left_alone():
+    every = "return selectUnOp(Out, I, SPIRV::OpAll);"
+    any_ = every.replace("OpAll", "OpAny")
+    assert review(changed(any_, f"selectUnOp(Not, I, SPIRV::OpLogicalNot);\n    {every}")) == []
+    only(changed(any_, every), "spirv-instruction", "any")
+
+
+@pytest.mark.parametrize(
+    ("name", "body", "count"),
+    [
+        ("quad_read_across_x", "return selectUnOp(Out, I, SPIRV::OpGroupNonUniformShuffleXor);", 0),
+        ("quad_read_across_x", "return selectUnOp(Out, I, SPIRV::OpGroupNonUniformShuffle);", 1),
+        ("fwidth", "selectUnOp(X, I, SPIRV::OpDPdx);\nreturn selectUnOp(Y, I, SPIRV::OpDPdy);", 0),
+        ("fwidth", "return selectUnOp(Out, I, SPIRV::OpDPdx);", 1),
+    ],
+)
+def test_a_formula_needs_all_its_instructions(name, body, count):
+    label, record = "  case Intrinsic::spv_wave_reduce_sum:", "  def int_spv_isnan"
+    types = "DefaultAttrsIntrinsic<[llvm_anyfloat_ty], [LLVMMatchType<0>], [IntrNoMem]>"
+    head = edited(TREE, "IntrinsicsSPIRV.td", record, f"  def int_spv_{name} : {types};\n{record}")
+    head = changed(label, f"  case Intrinsic::spv_{name}:\n    {body}\n{label}", files=head)
+    assert len(findings(TREE, head, "spirv-instruction")) == count
+
+
+@pytest.mark.parametrize(
+    ("helper", "count"),
+    [
+        ("[[noreturn]] static void giveUp(MachineInstr &I) {\n  stop(I);\n}", 0),
+        ("LLVM_ATTRIBUTE_NORETURN void giveUp(MachineInstr &I);", 0),
+        ('static void giveUp(MachineInstr &I) {\n  report_fatal_error("no");\n}', 0),
+        ("static void giveUp(MachineInstr &I) {\n  log(I);\n}", 1),
+    ],
+)
+def test_a_call_that_never_returns_ends_a_case(helper, count):
+    head = changed(ISNAN, f"if (fits(I))\n      {ISNAN}\n    giveUp(I);", helper)
+    assert len(findings(TREE, head, "spirv-fall-through")) == count
+    end = "wantChoice(Call);"
+    sema = edited(
+        TREE, "SemaHLSL.cpp", "return SemaRef.checkArgCount(Call, 3) ||", "if (ok())\nreturn"
+    )
+    sema = edited(sema, "SemaHLSL.cpp", end, f"{end}\n    giveUp(I);")
+    sema = edited(sema, "SemaHLSL.cpp", "bool SemaHLSL::", f"{helper}\nbool SemaHLSL::")
+    assert len(findings(TREE, sema, "sema-fall-through")) == count
+
+
+def test_the_name_tells_of_a_helper_that_a_diff_does_not_show():
+    head = changed(ISNAN, f"if (fits(I))\n      {ISNAN}\n    reportUnsupported(I);")
+    assert review(head, diff_only=True) == []

@@ -121,3 +121,19 @@ def test_the_call_beside_a_check_tells_signed_from_unsigned():
 )
 def test_spirv_look_alikes_draw_nothing(head):
     assert of_sum(head) == []
+
+
+@pytest.mark.parametrize(
+    ("check", "code", "count"),
+    [
+        ("OpMemoryBarrier", "fence release", 0),
+        ("OpMemoryBarrier", "; No fence here", 1),
+        ("OpExtInst %[[#]] %[[#]] FaceForward", "%c = fcmp olt float 0.0, 1.0\n  select i1 %c", 0),
+        ("OpExtInst %[[#]] %[[#]] Distance", "%d = fsub float 1.0, 2.0", 1),
+    ],
+)
+def test_plain_ir_may_become_an_instruction(check, code, count):
+    path = f"{SPIRV}/isnan.ll"
+    head = with_ir_test(path, ("spv.isnan.f32(float 1.0)", "CHECK: OpIsNan", f"CHECK: {check}"))
+    head[path] = head[path].replace("ret void", f"{code}\n  ret void")
+    assert len(drawn(head, *RULES)) == count

@@ -31,7 +31,7 @@ def right_names(lowered: Lowered) -> set[str]:
 def wrong_instruction(context: Context, lowered: Lowered) -> Instruction | None:
     """What the case certainly builds in the place of DXC's instruction."""
     selected = lowered.selected
-    if not selected.names.isdisjoint(right_names(lowered)):
+    if not selected.names.isdisjoint(right_names(lowered)) or _is_a_known_formula(lowered):
         return None
     found = _of_another_case(context, lowered)
     if lowered.variants and (selected.is_whole or _hands_over_a_strange_one(context, lowered)):
@@ -45,6 +45,12 @@ def wrong_instruction(context: Context, lowered: Lowered) -> Instruction | None:
 def parts_of(lowered: Lowered) -> list[str]:
     parts = selector_idioms().parts
     return [name for variant in lowered.variants for name in parts.get(variant.name, ())]
+
+
+def _is_a_known_formula(lowered: Lowered) -> bool:
+    formulas = selector_idioms().formulas
+    routes = (route for variant in lowered.variants for route in formulas.get(variant.name, ()))
+    return any(map(lowered.selected.names.issuperset, routes))
 
 
 def _hands_over_a_strange_one(context: Context, lowered: Lowered) -> bool:

@@ -28,7 +28,7 @@ from hlsl_check.rules.back_end._selections import Lowered
 from hlsl_check.rules.back_end._selector_faults import Fault, selector_problems
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.source.arguments import trimmed
-from hlsl_check.source.statements import Kind, Statement, read_statement
+from hlsl_check.source.statements import Kind, Statement
 
 SEVERITY = Severity.ERROR
 
@@ -39,12 +39,10 @@ def check(context: Context) -> Iterator[Problem]:
 
 def _faults(_: Context, function: Sequence[Lowered]) -> Iterator[Fault]:
     for lowered in function:
-        if not lowered.selected.selection.runs_on:
+        label = lowered.selected.selection.runs_on and lowered.case.falls_into
+        if not label:
             continue
         file, last = lowered.case.file, lowered.case.statements[-1]
-        label = read_statement(file.bounded_code, last.end)
-        if not label or label.kind is not Kind.LABEL or not file.shows(last.start, label.end):
-            continue
         while last.kind is Kind.BLOCK and last.children:
             last = last.children[-1]
         # A switch over an enum may need no `default`.

@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from hlsl_check.analysis import Analysis
 from hlsl_check.expected.spirv import functions_with, spirv_names, spirv_variants
 from hlsl_check.reference.spirv import spirv_grammar
+from hlsl_check.reference.spirv_selector import selector_idioms
 from hlsl_check.rules.checks._instructions import is_distinctive, names_expected, selected_by
 from hlsl_check.rules.checks._wiring import owners_of
 from hlsl_check.rules.context import Problem
 from hlsl_check.source.check_runs import CheckRun
+from hlsl_check.source.commands import calls_in
 from hlsl_check.source.filecheck import CheckLine
 from hlsl_check.source.lit import LitTest
 from hlsl_check.source.lit_functions import callees_around
@@ -20,6 +22,8 @@ from hlsl_check.trace.names import signedness
 from hlsl_check.trace.wording import listed
 
 _FLOAT_ARGUMENT = r"\(\s*+(?:<\d++ x )?(?:half|float|double)\b"
+# The back end lowers calls of mangled names and of SPIR-V's built-in functions too.
+_LOWERED_BY_NAME = re.compile("declare.*@(?:_Z|__spirv_)")
 _TYPE_NAMES = {"float": "floats", "signed": "signed integers", "unsigned": "unsigned integers"}
 
 
@@ -28,7 +32,7 @@ def foreign_instructions(analysis: Analysis, chain: Chain, run: CheckRun) -> Ite
     selected = [name for use in route.intrinsics for name in selected_by(use.lowering)]
     own = {*selected, *spirv_names(chain.name)}
     for name in names_expected(run):
-        if name in own or not is_distinctive(name) or _may_become(analysis, run.test, name):
+        if name in own or not is_distinctive(name) or _may_become(analysis, run, name):
             continue
         if not (lines := _lines_naming(run, name)):
             continue
@@ -73,12 +77,16 @@ def _type_of(test: LitTest, callee: str, own: list[str]) -> str | None:
     return "float" if is_float else signedness(intrinsic, own)
 
 
-def _may_become(analysis: Analysis, test: LitTest, instruction: str) -> bool:
-    """Whether something that the test calls may, as far as we can tell."""
-    # The back end lowers calls of mangled names too.
-    if not analysis.source.place("spv-selector").is_in_sight or re.search(
-        "declare.*@_Z", test.text
-    ):
+def _may_become(analysis: Analysis, run: CheckRun, instruction: str) -> bool:
+    """Whether something in the test may, as far as we can tell."""
+    test = run.test
+    if not analysis.source.place("spv-selector").is_in_sight or _LOWERED_BY_NAME.search(test.text):
+        return True
+    # The optimizer may make any generic intrinsic of plain IR.
+    if any(call.tool == "opt" for call in calls_in(run.tool)):
+        return True
+    signs = selector_idioms().from_plain_ir.get(instruction)
+    if signs and all(re.search(sign, test.uncommented) for sign in signs):
         return True
     for callee in test.callees:
         if callee.startswith("llvm.experimental.convergence."):
