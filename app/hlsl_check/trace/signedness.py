@@ -42,6 +42,12 @@ class Twins(NamedTuple):
         """As `dx_wave_reduce_max` is, whose name has no letter in place of the `u`."""
         return len(self.signed) < len(self.unsigned)
 
+    def kinds_of(self, intrinsic: str) -> set[Kind]:
+        """The operands that one of the two is for."""
+        if intrinsic == self.unsigned:
+            return {Kind.UNSIGNED}
+        return {Kind.SIGNED, Kind.FLOAT} if self.is_signed_for_floats_too else {Kind.SIGNED}
+
 
 def all_twins(tracer: Tracer) -> dict[str, Twins]:
     """By either of their names."""

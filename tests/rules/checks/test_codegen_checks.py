@@ -141,3 +141,12 @@ def test_what_something_else_may_emit_is_left_alone(head):
 def test_a_right_test_is_not_blamed_for_wrong_wiring(slip):
     head = edited(with_codegen_test(RIGHT), *slip)
     assert drawn(head, *RULES) == []
+
+
+def test_a_formula_over_floats_is_not_said_to_become_an_integer_intrinsic():
+    formula = "float length(float X) { return X / WaveActiveSum(X * X); }\n} // namespace"
+    head = with_codegen_test("CHECK: ret", function="length")
+    head = edited(head, "hlsl/hlsl_intrinsics.h", "} // namespace", formula)
+    (found,) = findings(TREE, head, "unchecked-operation")
+    assert "`llvm.dx.wave.reduce.sum`" in found.message
+    assert "usum" not in found.message

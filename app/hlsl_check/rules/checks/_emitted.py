@@ -5,6 +5,8 @@ from collections.abc import Iterator
 
 from hlsl_check.analysis import Analysis
 from hlsl_check.model import StepId
+from hlsl_check.reference.signatures import signatures_of
+from hlsl_check.reference.spirv_selector import selector_idioms
 from hlsl_check.rules.checks._codegen import impossible_calls, ir_runs, is_optimized
 from hlsl_check.rules.checks._ir_names import Mention, callees_expected, expects_call, ir_name
 from hlsl_check.rules.checks._operation import Operation, expects_instruction, instructions_built
@@ -14,6 +16,7 @@ from hlsl_check.source.lit import LitTest
 from hlsl_check.source.target import Target, is_target_intrinsic
 from hlsl_check.trace.chain import Chain
 from hlsl_check.trace.names import name_key, test_key
+from hlsl_check.trace.signedness import Kind, all_twins
 
 _DEPENDS_ON_TARGET = re.compile(r"__(?:spirv|SPIRV|DIRECTX)__")
 
@@ -57,7 +60,23 @@ def emitted(analysis: Analysis, chain: Chain, target: Target) -> Iterator[Operat
     keys = {name_key(links.spelling) for links in builtins}
     tests = analysis.tests.codegen_tests(chain)
     tests.sort(key=lambda use: test_key(use.test.stem) not in keys)
-    names = [*map(ir_name, intrinsics), *built]
+    has_choice = len(intrinsics) > 1 and not route.own
+    reached = _for_its_types(analysis, chain, intrinsics) if has_choice else intrinsics
+    names = [*map(ir_name, reached), *built]
     yield Operation(
         StepId.CODEGEN_TEST, target, chain.name, names, tests, runs_of, is_named_by, is_touched_by
     )
+
+
+def _for_its_types(analysis: Analysis, chain: Chain, borrowed: list[str]) -> list[str]:
+    """A call reaches every overload of its callee, but a formula over floats runs only theirs."""
+    parameters = (each for found in signatures_of(chain.name) for each in found.parameters)
+    kinds = {Kind.of(element) for each in parameters for element in each.element_types}
+    twins, generics = all_twins(analysis.tracer), selector_idioms().generics
+
+    def fits(intrinsic: str) -> bool:
+        if pair := twins.get(intrinsic):
+            return not kinds.isdisjoint(pair.kinds_of(intrinsic))
+        return intrinsic not in generics or generics[intrinsic].type in (None, *kinds)
+
+    return list(filter(fits, borrowed)) or borrowed

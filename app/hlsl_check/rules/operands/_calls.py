@@ -69,9 +69,7 @@ def _kinds_of(context: Context, intrinsic: OwnIntrinsic) -> set[Kind]:
     """The operands that it is meant for, going by its name and those of the function's others."""
     name = intrinsic.definition.name
     if pair := twins(context).get(name):
-        if name == pair.unsigned:
-            return {Kind.UNSIGNED}
-        return {Kind.SIGNED, Kind.FLOAT} if pair.is_signed_for_floats_too else {Kind.SIGNED}
+        return pair.kinds_of(name)
     others = intrinsic.chain.routes[intrinsic.target].own
     if any(each.name in twins(context) for each in others):
         return {Kind.FLOAT}
