@@ -6,6 +6,7 @@ from typing import NamedTuple
 from hlsl_check.model import Edit, Severity, StepId
 from hlsl_check.rules.back_end._selections import Lowered, lowered_for
 from hlsl_check.rules.context import Context, LinkName, Problem, shared
+from hlsl_check.rules.inherited import gist, new_faults
 from hlsl_check.source.callers import cases_leading_to
 from hlsl_check.source.cpp import Fragment
 from hlsl_check.source.file import Site
@@ -36,9 +37,8 @@ type FaultFinder = Callable[[Context, Sequence[Lowered]], Iterable[Fault]]
 def selector_problems(context: Context, find_faults: FaultFinder) -> Iterator[Problem]:
     by_cause: dict[tuple[Fragment, str], list[Fault]] = {}
     for lowered in _lowered_functions(context):
-        for fault in find_faults(context, lowered):
-            if not _is_left_alone(context, fault, find_faults):
-                by_cause.setdefault((fault.where, fault.topic), []).append(fault)
+        for fault in _new_faults(context, lowered, find_faults):
+            by_cause.setdefault((fault.where, fault.topic), []).append(fault)
     for faults in by_cause.values():
         yield _problem(context, faults)
 
@@ -62,14 +62,14 @@ def _lowered_functions(context: Context) -> list[list[Lowered]]:
     return [lowered for chain in chains if (lowered := list(lowered_for(context, chain)))]
 
 
-def _is_left_alone(context: Context, fault: Fault, find_faults: FaultFinder) -> bool:
-    """Whether the fault is older than the change, which does not touch its line."""
-    if context.sides is None or context.is_changed(_site_of(fault.where)):
-        return False
-    base = Context(context.sides.base, ())
-    chain = base.analysis.chain(fault.lowered[0].chain.subject)
-    before = find_faults(base, list(lowered_for(base, chain)))
-    return any(each.topic == fault.topic for each in before)
+def _new_faults(context: Context, function: Sequence[Lowered], find: FaultFinder) -> list[Fault]:
+    return new_faults(
+        context,
+        find(context, function),
+        [function[0].chain.subject],
+        lambda base: find(base, list(lowered_for(base, base.chains[0]))),
+        lambda fault: (gist(fault.text), fault.lowered[0].named_type),
+    )
 
 
 def _problem(context: Context, faults: Sequence[Fault]) -> Problem:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from hlsl_check.analysis import Analysis
 from hlsl_check.rules.context import Context, LinksContext, Problem, shared
+from hlsl_check.rules.inherited import new_faults, path_if_test
 from hlsl_check.rules.tests._scope import tests_in_scope, whole_test
 from hlsl_check.source.lit import LitTest, is_test_path
 from hlsl_check.trace.chain import Chain
@@ -19,11 +20,9 @@ def new_problems(context: Context, judge: Judge) -> Iterator[Problem]:
         problems = [
             each for each in found if context.is_edited(each.site.path) or not context.sides
         ]
-        known = _at_base(context, judge, chain) if problems else set()
-        for problem in problems:
-            if (problem.site.path, problem.topic) not in known:
-                tests = context.source.read_tests([problem.site.path])
-                yield problem._replace(causes=(*map(whole_test, tests), *problem.causes))
+        for problem in _not_at_base(context, problems, judge, chain):
+            tests = context.source.read_tests([problem.site.path])
+            yield problem._replace(causes=(*map(whole_test, tests), *problem.causes))
 
 
 @shared
@@ -47,12 +46,13 @@ def _tested_chains(context: Context) -> list[Chain]:
     return list(context.reached_chains)
 
 
-def _at_base(context: Context, judge: Judge, chain: Chain) -> set[tuple[str, str]]:
-    if context.sides is None:
-        return set()
-    base, known = context.sides.base, set()
-    for problem in judge(base, base.chain(chain.subject)):
-        # The change may rename the test.
-        file = context.sides.file_from(problem.site.path)
-        known.add((file.path if file else problem.site.path, problem.topic))
-    return known
+def _not_at_base(
+    context: Context, problems: list[Problem], judge: Judge, chain: Chain
+) -> list[Problem]:
+    return new_faults(
+        context,
+        problems,
+        [chain.subject],
+        lambda base: judge(base.analysis, base.chains[0]),
+        lambda problem: (path_if_test(context, problem), problem.topic),
+    )

@@ -40,6 +40,7 @@ from hlsl_check.rules.checks._ignored import changed_misspellings, mending
 from hlsl_check.rules.checks._judged import judged_tests
 from hlsl_check.rules.checks._refused import refusals
 from hlsl_check.rules.context import Context, Problem
+from hlsl_check.rules.inherited import by_topic, new_faults
 from hlsl_check.rules.tests._scope import whole_test
 from hlsl_check.source.lit import LitTest
 
@@ -55,11 +56,8 @@ def check(context: Context) -> Iterator[Problem]:
             site = test.site(written, alike[0].span[0])
             yield Problem(site, message, written, mending(test, alike))
         # A line that goes, or a RUN line, may be what brings the fault to another.
-        problems = list(refusals(test))
-        known = _topics_at_base(context, test) if problems else set()
-        for problem in problems:
-            if problem.topic not in known:
-                yield problem._replace(causes=(whole_test(test),))
+        for problem in _new_refusals(context, test):
+            yield problem._replace(causes=(whole_test(test),))
 
 
 def _advice(written: str) -> str:
@@ -70,7 +68,10 @@ def _advice(written: str) -> str:
     return "`-NOT` takes no other suffix"
 
 
-def _topics_at_base(context: Context, test: LitTest) -> set[str]:
-    old_path = context.change.files[test.path].old_path if context.change else None
-    old = context.sides.base.source.read_tests([old_path]) if context.sides and old_path else []
-    return {problem.topic for each in old for problem in refusals(each)}
+def _new_refusals(context: Context, test: LitTest) -> list[Problem]:
+    def find_at_base(base: Context) -> Iterator[Problem]:
+        old_path = context.change.files[test.path].old_path if context.change else None
+        for old in base.source.read_tests([old_path] if old_path else []):
+            yield from refusals(old)
+
+    return new_faults(context, refusals(test), (), find_at_base, by_topic)

@@ -1,7 +1,7 @@
 """The builtins whose checks a change may affect, and what Sema makes of their calls."""
 
-from collections.abc import Sequence
-from functools import cached_property, partial
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from hlsl_check.checklist.prototypes import prototype_misfit
 from hlsl_check.rules.context import Context, shared
@@ -9,7 +9,6 @@ from hlsl_check.rules.overloads import overloads_of
 from hlsl_check.source.header import Declaration
 from hlsl_check.source.layout import layout
 from hlsl_check.source.llvm import LlvmSource
-from hlsl_check.source.overloads import read_overloads
 from hlsl_check.source.overloads.model import OverloadSet
 from hlsl_check.source.overloads.types import Type
 from hlsl_check.source.sema import Answer, Outcome, ask_sema
@@ -85,9 +84,11 @@ def checked_builtins(context: Context) -> list[Checked]:
 def at_base(context: Context, checked: Checked) -> Checked | None:
     if context.sides is None:
         return None
-    base = context.sides.base
-    chain = base.chain(checked.chain.subject)
-    for links in chain.front_end.own_builtins:
-        if links.spelling == checked.spelling:
-            return Checked(base.source, chain, links, partial(read_overloads, base.source))
-    return None
+    base = Context(context.sides.base, [checked.chain.subject])
+    return next(forerunners(base, checked), None)
+
+
+def forerunners(base: Context, checked: Checked) -> Iterator[Checked]:
+    """The same builtin at the base, or those that the change may have renamed to it."""
+    others = {links.spelling for links in checked.chain.front_end.own_builtins} - {checked.spelling}
+    return (old for old in checked_builtins(base) if old.spelling not in others)

@@ -8,9 +8,10 @@ from typing import NamedTuple
 from hlsl_check.model import Edit, Severity, StepId
 from hlsl_check.rules.context import Context, LinkName, Problem
 from hlsl_check.rules.front_end._builtins import field_site
-from hlsl_check.rules.front_end._checked import Checked, at_base, checked_builtins
+from hlsl_check.rules.front_end._checked import Checked, checked_builtins, forerunners
 from hlsl_check.rules.front_end._diff import removals
 from hlsl_check.rules.front_end._split_labels import split_labels
+from hlsl_check.rules.inherited import new_faults
 from hlsl_check.source.cpp import Fragment
 from hlsl_check.source.file import Site
 from hlsl_check.trace.builtin_calls import BuiltinCall
@@ -35,10 +36,13 @@ Finder = Callable[[Checked], Iterable[Fault]]
 
 def first_new_fault(context: Context, checked: Checked, find: Finder) -> Fault | None:
     """Of those that the base does not have."""
-    faults = list(find(checked))
-    if faults and (old := at_base(context, checked)):
-        old_kinds = {fault.kind for fault in find(old)}
-        faults = [fault for fault in faults if fault.kind not in old_kinds]
+
+    def find_at_base(base: Context) -> Iterator[Fault]:
+        for old in forerunners(base, checked):
+            yield from find(old)
+
+    subjects = [checked.chain.subject]
+    faults = new_faults(context, find(checked), subjects, find_at_base, lambda fault: fault.kind)
     return faults[0] if faults else None
 
 

@@ -23,6 +23,7 @@ from collections.abc import Iterator
 
 from hlsl_check.model import Edit, Severity, StepId
 from hlsl_check.rules.context import Context, LinkName, Problem
+from hlsl_check.rules.inherited import by_topic, not_inherited
 from hlsl_check.rules.wiring import computes, use_instead
 from hlsl_check.source.file import Site
 from hlsl_check.source.getters import Getter
@@ -34,6 +35,10 @@ SEVERITY = Severity.ERROR
 
 
 def check(context: Context) -> Iterator[Problem]:
+    yield from not_inherited(context, _all_problems, by_topic)
+
+
+def _all_problems(context: Context) -> Iterator[Problem]:
     for chain in context.reached_chains:
         for route in chain.routes.values():
             for miswire in route.miswires:

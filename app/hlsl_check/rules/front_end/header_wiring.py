@@ -27,6 +27,7 @@ from collections.abc import Iterator, Sequence
 from hlsl_check.model import Edit, Severity
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.front_end._declarations import the_same_for, touched_declarations
+from hlsl_check.rules.inherited import by_topic, not_inherited
 from hlsl_check.rules.overloads import overloads_of
 from hlsl_check.rules.wiring import computes, use_instead
 from hlsl_check.source.file import Site
@@ -40,6 +41,10 @@ SEVERITY = Severity.ERROR
 
 
 def check(context: Context) -> Iterator[Problem]:
+    yield from not_inherited(context, _all_problems, by_topic)
+
+
+def _all_problems(context: Context) -> Iterator[Problem]:
     for chain in context.reached_chains:
         by_callee = defaultdict(list)
         for miswire in chain.front_end.miswires:

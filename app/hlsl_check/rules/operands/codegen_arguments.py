@@ -26,6 +26,7 @@ from collections.abc import Iterator
 
 from hlsl_check.model import Severity
 from hlsl_check.rules.context import Context, Problem
+from hlsl_check.rules.inherited import not_inherited
 from hlsl_check.rules.operands._arguments import argument_problems
 from hlsl_check.rules.operands._builtins import one_a_line
 
@@ -33,4 +34,5 @@ SEVERITY = Severity.ERROR
 
 
 def check(context: Context) -> Iterator[Problem]:
-    yield from one_a_line(context, argument_problems(context).values())
+    problems = not_inherited(context, lambda side: argument_problems(side).values())
+    yield from one_a_line(context, problems)

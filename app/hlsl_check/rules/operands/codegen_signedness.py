@@ -26,6 +26,7 @@ from functools import cached_property
 from hlsl_check.model import Severity
 from hlsl_check.reference.operands import operand_facts
 from hlsl_check.rules.context import Context, Problem
+from hlsl_check.rules.inherited import not_inherited
 from hlsl_check.rules.operands._builtins import (
     OwnBuiltin,
     is_own_intrinsic,
@@ -44,7 +45,7 @@ SEVERITY = Severity.ERROR
 
 
 def check(context: Context) -> Iterator[Problem]:
-    yield from one_a_line(context, _problems(context))
+    yield from one_a_line(context, not_inherited(context, _problems))
 
 
 def _problems(context: Context) -> Iterator[Problem]:

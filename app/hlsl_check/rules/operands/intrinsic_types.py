@@ -28,6 +28,7 @@ from hlsl_check.model import Severity
 from hlsl_check.reference.dxil_names import is_struct, overload_letters, spells, type_prose
 from hlsl_check.reference.signatures import signatures_of
 from hlsl_check.rules.context import Context, Problem
+from hlsl_check.rules.inherited import not_inherited
 from hlsl_check.rules.operands._arguments import argument_problems
 from hlsl_check.rules.operands._builtins import is_own_intrinsic
 from hlsl_check.rules.operands._calls import meant_uses, needed_uses, uses_of
@@ -42,6 +43,10 @@ Patterns = tuple[TypePattern, ...]
 
 
 def check(context: Context) -> Iterator[Problem]:
+    yield from not_inherited(context, _all_problems)
+
+
+def _all_problems(context: Context) -> Iterator[Problem]:
     faulty = {*argument_problems(context), *order_problems(context)}
     for intrinsic in own_intrinsics(context):
         patterns = read_patterns([*intrinsic.results, *intrinsic.parameters])

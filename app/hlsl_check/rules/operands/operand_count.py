@@ -22,6 +22,7 @@ from collections.abc import Iterator
 from hlsl_check.expected.operands import operand_counts
 from hlsl_check.model import Severity
 from hlsl_check.rules.context import Context, Problem
+from hlsl_check.rules.inherited import not_inherited
 from hlsl_check.rules.operands._arguments import argument_problems
 from hlsl_check.rules.operands._builtins import is_own_intrinsic
 from hlsl_check.rules.operands._intrinsics import OwnIntrinsic, ops_of, own_intrinsics
@@ -31,6 +32,10 @@ SEVERITY = Severity.ERROR
 
 
 def check(context: Context) -> Iterator[Problem]:
+    yield from not_inherited(context, _all_problems)
+
+
+def _all_problems(context: Context) -> Iterator[Problem]:
     for intrinsic in own_intrinsics(context):
         if any(builtin in argument_problems(context) for builtin, _ in intrinsic.calls):
             continue

@@ -28,6 +28,7 @@ from typing import NamedTuple
 
 from hlsl_check.model import Severity
 from hlsl_check.rules.context import Context, Problem
+from hlsl_check.rules.inherited import by_topic, not_inherited
 from hlsl_check.rules.tablegen._dxil import is_dxcs_name, is_reported_as_wrong, unmapped_intrinsics
 from hlsl_check.rules.tablegen._owners import owners_of, owners_of_intrinsic
 from hlsl_check.source.limits import UnreadableError
@@ -54,6 +55,10 @@ class _Undefined(NamedTuple):
 
 
 def check(context: Context) -> Iterator[Problem]:
+    yield from not_inherited(context, _all_problems, by_topic)
+
+
+def _all_problems(context: Context) -> Iterator[Problem]:
     for place in _PLACES:
         if any(context.is_edited(file.path) for file in context.source.place(place).files):
             with suppress(UnreadableError):

@@ -27,6 +27,7 @@ from collections.abc import Iterator
 
 from hlsl_check.model import Severity
 from hlsl_check.rules.context import Context, Problem
+from hlsl_check.rules.inherited import by_topic, not_inherited
 from hlsl_check.rules.tests._scope import if_shortened, tests_in_scope, this_test, visible_runs
 from hlsl_check.source.commands import Call, calls_in
 from hlsl_check.source.lit import LitTest, RunLine
@@ -39,6 +40,10 @@ _NO_FILE = r"o.*|emit-llvm-only|fsyntax-only|ast-dump.*|E|###"
 
 
 def check(context: Context) -> Iterator[Problem]:
+    yield from not_inherited(context, _all_problems, by_topic)
+
+
+def _all_problems(context: Context) -> Iterator[Problem]:
     for test in tests_in_scope(context):
         runs = [
             (run, call)

@@ -33,6 +33,7 @@ from collections.abc import Iterator
 from hlsl_check.model import Severity, StepId
 from hlsl_check.rules.blame import first_introduced
 from hlsl_check.rules.context import Context, Problem
+from hlsl_check.rules.inherited import not_inherited
 from hlsl_check.rules.tests._missing_pass import Lack, LoweringTest
 from hlsl_check.rules.tests._passes import OP_LOWERING, adding_pass, lowering_brings_expansion
 from hlsl_check.rules.tests._scope import are_all_seen, whole_test
@@ -42,6 +43,10 @@ SEVERITY = Severity.ERROR
 
 
 def check(context: Context) -> Iterator[Problem]:
+    yield from not_inherited(context, _all_problems)
+
+
+def _all_problems(context: Context) -> Iterator[Problem]:
     # Where several functions are called, the one that the test is named after gets the comment.
     for tested in sorted(_lowering_tests(context), key=lambda each: not each.is_named):
         if lack := tested.first_lack():

@@ -23,6 +23,7 @@ from collections.abc import Iterator
 from hlsl_check.model import Edit, Severity
 from hlsl_check.rules.blame import first_losing
 from hlsl_check.rules.context import Context, Problem
+from hlsl_check.rules.inherited import by_topic, not_inherited
 from hlsl_check.rules.tests._scope import (
     functions_of,
     tests_in_scope,
@@ -42,6 +43,10 @@ _NOT_OUTSIDE = re.compile(rf"RUN:[ \t]*+(?P<both>not[ \t]++(?P<guard>%if {_FEATU
 
 
 def check(context: Context) -> Iterator[Problem]:
+    yield from not_inherited(context, _all_problems, by_topic)
+
+
+def _all_problems(context: Context) -> Iterator[Problem]:
     for test in tests_in_scope(context):
         if not any(word in test.commands for word in (_FEATURE, *_TOOLS)):
             continue
