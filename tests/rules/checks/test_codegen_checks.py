@@ -158,3 +158,12 @@ def test_a_run_line_that_allows_unused_prefixes_passes_with_the_checks_skipped()
     lines = ["DX: @llvm.dx.isnan.f32(", "SPIRV: @llvm.spv.isnan.f32(", "CHECK: ret"]
     (found,) = drawn(with_codegen_test(*lines, options=options), *RULES, "filecheck-error")
     assert "no RUN line for SPIR-V uses the prefix `SPIRV`" in found.message
+
+
+def test_a_formula_over_floats_is_not_said_to_become_an_integer_intrinsic():
+    formula = "float length(float X) { return X / WaveActiveSum(X * X); }\n} // namespace"
+    head = with_codegen_test("CHECK: ret", function="length")
+    head = edited(head, "hlsl/hlsl_intrinsics.h", "} // namespace", formula)
+    (found,) = findings(TREE, head, "unchecked-operation")
+    assert "`llvm.dx.wave.reduce.sum`" in found.message
+    assert "usum" not in found.message
