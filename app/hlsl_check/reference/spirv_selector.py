@@ -9,14 +9,6 @@ from typing import NamedTuple
 from hlsl_check.data import read_data
 
 
-class Generic(NamedTuple):
-    """What a generic intrinsic is in HLSL."""
-
-    function: str
-    # `float`, `signed` or `unsigned`, if it serves only one.
-    type: str | None = None
-
-
 class SelectorIdioms(NamedTuple):
     # Patterns, by meaning.
     calls: Mapping[str, str]
@@ -31,7 +23,6 @@ class SelectorIdioms(NamedTuple):
     parts: Mapping[str, Sequence[str]]
     # By a pattern of instructions, then by operand.
     groupshared: Mapping[str, Mapping[str, str]]
-    generics: Mapping[str, Generic]
 
     def are_of_one_family(self, first: str, second: str) -> bool:
         return any(
@@ -42,8 +33,6 @@ class SelectorIdioms(NamedTuple):
 @cache
 def selector_idioms() -> SelectorIdioms:
     data = tomllib.loads(read_data("spirv_selector.toml"))
-    generics = {name: Generic(name) for name in data["generic"]["same_name"]}
-    generics |= {name: Generic(**row) for name, row in data["generic"]["others"].items()}
     return SelectorIdioms(
         calls=data["calls"],
         equivalents=data["equivalents"],
@@ -51,7 +40,6 @@ def selector_idioms() -> SelectorIdioms:
         from_plain_ir=data["from_plain_ir"],
         parts=data["parts"],
         groupshared=data["groupshared"],
-        generics=generics,
         **data["instructions"],
     )
 

@@ -56,14 +56,15 @@ def intrinsic_stem(function: str) -> str:
 
 def signedness(intrinsic: str, family: Collection[str]) -> str | None:
     """Whether it is the `signed` or the `unsigned` one of a pair: `smax` and `umax`."""
-    if not _signed_forms(intrinsic).isdisjoint(family):
+    if any(each in family for each in signed_forms(intrinsic)):
         return "unsigned"
-    return "signed" if any(intrinsic in _signed_forms(each) for each in family) else None
+    return "signed" if any(intrinsic in signed_forms(each) for each in family) else None
 
 
-def _signed_forms(name: str) -> set[str]:
+def signed_forms(name: str) -> list[str]:
+    """What its signed twin may be called, if it is unsigned: `smax`, `imax` or `max`."""
     places = [at for at, letter in enumerate(name[:_LONGEST_NAME]) if letter == "u"]
-    return {name[:at] + letter + name[at + 1 :] for at in places for letter in ("", "s", "i")}
+    return [name[:at] + letter + name[at + 1 :] for at in places for letter in ("s", "i", "")]
 
 
 class Namesakes:

@@ -11,6 +11,7 @@ from hlsl_check.source.cpp import Case, Fragment
 from hlsl_check.source.execution import reachable_code
 from hlsl_check.source.flow import Flow
 from hlsl_check.source.target import Target
+from hlsl_check.trace.names import signed_forms
 from hlsl_check.trace.tracer import Tracer
 
 _TEST = re.compile(r"(?:\b(?P<variable>\w++)|(?P<call>\)))\s*+(?:->|\.)\s*+(?P<name>\w++)\(\)")
@@ -54,12 +55,10 @@ def all_twins(tracer: Tracer) -> dict[str, Twins]:
     defined = tracer.source.intrinsics
     pairs = [Twins(*each) for each in operand_facts().unsigned_intrinsics.items()]
     for name in defined:
-        for letter in re.finditer("u", name):
-            before, after = name[: letter.start()], name[letter.end() :]
-            signed = [each for sign in ("s", "i", "") if (each := before + sign + after) in defined]
-            # `dot4add_u8packed` is a function of its own.
-            if signed and not tracer.namesakes.exactly(name):
-                pairs.append(Twins(signed[0], name))
+        signed = [each for each in signed_forms(name) if each in defined]
+        # `dot4add_u8packed` is a function of its own.
+        if signed and not tracer.namesakes.exactly(name):
+            pairs.append(Twins(signed[0], name))
     return {name: pair for pair in pairs for name in pair}
 
 

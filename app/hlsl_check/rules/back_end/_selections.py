@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from hlsl_check.expected.spirv import SpirvVariant, spirv_variants
 from hlsl_check.reference.signatures import signatures_of
-from hlsl_check.reference.spirv_selector import selector_idioms
 from hlsl_check.rules.context import Context
 from hlsl_check.source.cpp import Case
 from hlsl_check.source.limits import UnreadableError
@@ -54,15 +53,12 @@ def lowered_for(context: Context, chain: Chain) -> Iterator[Lowered]:
 def _is_its_own(context: Context, chain: Chain, use: IntrinsicUse) -> bool:
     """False if a link before it leads to another function's intrinsic. The fault is there."""
     if not is_target_intrinsic(use.name) and use.lowering.way is not Way.RUNTIME_TABLE:
-        generic = selector_idioms().generics.get(use.name)
-        return generic is not None and generic.function == chain.name
+        return context.tracer.meaning.function_of(use.name) == chain.name
     owners = context.tracer.adoption.owners(use.name)
     return not owners or chain.name in owners
 
 
 def _named_type(intrinsic: str, function: str) -> str | None:
-    if generic := selector_idioms().generics.get(intrinsic):
-        return generic.type
     key, plain = name_key(intrinsic), name_key(function)
     letters = (key[at] for at in range(len(key)) if key[:at] + key[at + 1 :] == plain)
     return _TYPE_LETTERS.get(next(letters, ""))

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from hlsl_check.analysis import Analysis
 from hlsl_check.model import StepId
 from hlsl_check.reference.signatures import signatures_of
-from hlsl_check.reference.spirv_selector import selector_idioms
 from hlsl_check.rules.checks._codegen import impossible_calls, ir_runs, is_optimized
 from hlsl_check.rules.checks._ir_names import Mention, callees_expected, expects_call, ir_name
 from hlsl_check.rules.checks._operation import Operation, expects_instruction, instructions_built
@@ -72,11 +71,12 @@ def _for_its_types(analysis: Analysis, chain: Chain, borrowed: list[str]) -> lis
     """A call reaches every overload of its callee, but a formula over floats runs only theirs."""
     parameters = (each for found in signatures_of(chain.name) for each in found.parameters)
     kinds = {Kind.of(element) for each in parameters for element in each.element_types}
-    twins, generics = all_twins(analysis.tracer), selector_idioms().generics
+    twins = all_twins(analysis.tracer)
 
     def fits(intrinsic: str) -> bool:
         if pair := twins.get(intrinsic):
             return not kinds.isdisjoint(pair.kinds_of(intrinsic))
-        return intrinsic not in generics or generics[intrinsic].type in (None, *kinds)
+        is_for_integers = f"f{intrinsic}" in borrowed  # as `abs` is, beside `fabs`
+        return not is_for_integers or kinds != {Kind.FLOAT}
 
     return list(filter(fits, borrowed)) or borrowed

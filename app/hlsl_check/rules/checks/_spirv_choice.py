@@ -41,12 +41,23 @@ def foreign_instructions(analysis: Analysis, chain: Chain, run: CheckRun) -> Ite
         if not right:
             continue
         owners = functions_with(name)
+        right = _for_the_same_types(right, chain.name, name, owners) or right
         whose = f", which is for `{owners[0]}`" if owners else ""
         message = (
             f"The selector lowers `{chain.name}` to {listed(right, 'or')}, but the test expects "
             f"`{name}`{whose}. Nothing that the test calls becomes that, so the check must fail."
         )
         yield _problem(chain, lines, name, message, right)
+
+
+def _for_the_same_types(
+    right: list[str], function: str, wrong: str, owners: list[str]
+) -> list[str]:
+    """`OpGroupNonUniformIAdd`, and not `FAdd`, in place of a sibling's `IMul`."""
+    theirs = (each for owner in owners for each in spirv_variants(owner) if each.name == wrong)
+    types = {type_ for variant in theirs for type_ in variant.types}
+    alike = {each.name for each in spirv_variants(function) if types.intersection(each.types)}
+    return [each for each in right if each in alike]
 
 
 def instructions_for_other_types(chain: Chain, run: CheckRun) -> Iterator[Problem]:

@@ -1,6 +1,5 @@
 """The constants in a selector: which DXC passes, and how to write them in this tree."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
@@ -16,7 +15,7 @@ from hlsl_check.rules.dxil._fields import expression_of, is_spelt_out, template_
 from hlsl_check.source.dxil import OpRecord, Selector
 from hlsl_check.source.file import Site
 from hlsl_check.source.tablegen.expressions import Expression
-from hlsl_check.trace.names import name_key
+from hlsl_check.trace.names import name_key, signedness
 from hlsl_check.trace.ops import defvar_for
 from hlsl_check.trace.wording import listed, spelt
 
@@ -36,16 +35,12 @@ def expected_constants(
     op: OpRecord, selector: Selector, function: Function, facts: DxilOp
 ) -> Expected:
     """Of a signed and an unsigned value, only the one that the intrinsic's name calls for."""
-    keys = {name_key(each.intrinsic) for each in op.selectors}
-    key = name_key(selector.intrinsic)
-    is_unsigned = name_key(function.name) in _without_a_u(key) or not keys.isdisjoint(
-        _without_a_u(key)
-    )
-    is_signed = any(key in _without_a_u(each) for each in keys)
+    family = {name_key(function.name), *(name_key(each.intrinsic) for each in op.selectors)}
+    sign = signedness(name_key(selector.intrinsic), family)
     expected = {}
     for position, choices in constant_choices(function, facts).items():
-        if len(choices) > 1 and is_unsigned != is_signed:
-            choices = [each for each in choices if ("::U" in each.name) == is_unsigned]
+        if len(choices) > 1 and sign:
+            choices = [each for each in choices if ("::U" in each.name) == (sign == "unsigned")]
         expected[position] = dict(choices)
     return expected
 
@@ -125,10 +120,6 @@ def _written_values(op: OpRecord, selector: Selector) -> dict[int, Expression]:
             ):
                 return {at: each.children[0] for at, each in enumerate(arguments) if each.children}
     return {}
-
-
-def _without_a_u(key: str) -> set[str]:
-    return {key[: letter.start()] + key[letter.end() :] for letter in re.finditer("u", key)}
 
 
 @cache

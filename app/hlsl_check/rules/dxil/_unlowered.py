@@ -12,7 +12,8 @@ from hlsl_check.rules.context import Context, LinksContext, Problem
 from hlsl_check.rules.dxil._entries import relisting
 from hlsl_check.rules.dxil._fields import site_of
 from hlsl_check.rules.dxil._vocabulary import if_defined
-from hlsl_check.rules.front_end._checked import Checked, at_base, checked_builtins
+from hlsl_check.rules.front_end._checked import Checked, checked_builtins
+from hlsl_check.rules.inherited import new_faults
 from hlsl_check.source.dxil import OpRecord
 from hlsl_check.source.file import Site
 from hlsl_check.source.target import Target
@@ -38,7 +39,6 @@ class _Gap(NamedTuple):
     overload: str
     use: IntrinsicUse
 
-    @property
     def identity(self) -> tuple[int, str]:
         return self.facts.opcode, self.overload
 
@@ -48,13 +48,15 @@ def unlowered_types(context: Context) -> dict[str, Problem]:
     by_op: dict[str, list[_Gap]] = {}
     # A status needs only errors.
     for checked in () if isinstance(context, LinksContext) else checked_builtins(context):
-        gaps = list(_gaps(context.analysis, checked))
-        if gaps and context.sides and (old := at_base(context, checked)):
-            known = {gap.identity for gap in _gaps(context.sides.base, old)}
-            gaps = [gap for gap in gaps if gap.identity not in known]
-        for gap in gaps:
+        gaps = _gaps(context.analysis, checked)
+        for gap in new_faults(context, gaps, [checked.chain.subject], _all_gaps, _Gap.identity):
             by_op.setdefault(gap.op.name, []).append(gap)
     return {name: _problem(context, gaps) for name, gaps in by_op.items()}
+
+
+def _all_gaps(context: Context) -> Iterator[_Gap]:
+    for checked in checked_builtins(context):
+        yield from _gaps(context.analysis, checked)
 
 
 def _gaps(analysis: Analysis, checked: Checked) -> Iterator[_Gap]:
