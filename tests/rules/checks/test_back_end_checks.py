@@ -73,7 +73,7 @@ def test_an_op_that_is_lowered_by_hand_is_held_against_the_test_too():
     [
         (group_op(scope=2), "scope `Subgroup` (3). The test expects `Workgroup` (2)"),
         (group_op("OpGroupNonUniformIAdd {{.*}} ExclusiveScan"), "group operation `Reduce`"),
-        (group_op("{{.*}} Reduce"), "or `OpGroupNonUniformFAdd` through"),
+        (group_op("{{.*}} Reduce"), "through `llvm.spv.wave.reduce.sum`, but no check"),
     ],
 )
 def test_a_wrong_spirv_check_is_one_error(head, words, diff_only):
