@@ -166,6 +166,10 @@ def test_what_is_unfinished_in_llvm_22(llvm_22):
         **{name: ["sema-test"] for name in ("abs", "dst", "lit", "WaveIsFirstLane")},
         "CheckAccessFullyMapped": ["codegen-test", "sema-test"],
         "NonUniformResourceIndex": ["sema-test"],
+        **{name: ["codegen"] for name in ("WaveActiveMax", "WaveActiveMin")},
+        **{name: ["spv-lowering"] for name in ("countbits", "reversebits")},
+        **{name: ["spv-lowering"] for name in ("dot4add_i8packed", "dot4add_u8packed")},
+        "GroupMemoryBarrierWithGroupSync": ["spv-lowering"],
         "WaveActiveBallot": ["dxil-op", "dx-test"],
         "WaveGetLaneCount": ["sema-test", "dxil-op", "dx-test", "spv-lowering", "spv-test"],
     }

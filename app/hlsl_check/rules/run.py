@@ -123,28 +123,25 @@ def _severity(rule: Rule, problem: Problem, configured: Severity) -> Severity:
 
 
 def _without_echoes(found: list[Found]) -> list[Found]:
-    """One cause gets one comment: a regression says it all, unless there is a second error."""
-    breaks = [each.problem.site for each in found if each.problem.subjects]
+    """One cause gets one comment.
 
-    wrong_files = {
-        problem.site.path
-        for _, severity, problem in found
-        if severity is Severity.ERROR and not problem.subjects
-    }
-
-    explanations = [each.problem for each in found if each.problem.explains_loss]
+    A regression hides the warnings and nits on its lines. It gives way itself to a finding that
+    says better why the step is lost: an error in the test, or one that `explains_loss`.
+    """
+    regressions = [each.problem.site for each in found if each.problem.subjects]
+    others = [each for each in found if not each.problem.subjects]
+    wrong_files = {each.problem.site.path for each in others if each.severity is Severity.ERROR}
+    explanations = [each.problem for each in others if each.problem.explains_loss]
     explained = {(each.site.path, name) for each in explanations for name in each.functions}
 
     def is_echo(each: Found) -> bool:
-        site = each.problem.site
-        if any((site.path, str(subject)) in explained for subject in each.problem.subjects):
-            return True
-        if each.problem.subjects and site.path.endswith(TEST_SUFFIXES):
-            # An error in the test says better why that no longer counts.
-            return site.path in wrong_files
-        if each.problem.subjects or each.severity is Severity.ERROR:
+        site, subjects = each.problem.site, each.problem.subjects
+        if subjects:
+            is_wrong_test = site.path.endswith(TEST_SUFFIXES) and site.path in wrong_files
+            return is_wrong_test or any((site.path, str(one)) in explained for one in subjects)
+        if each.severity is Severity.ERROR:
             return False
-        return any(site.path == other.path and site.line in other.lines for other in breaks)
+        return any(site.path == other.path and site.line in other.lines for other in regressions)
 
     return [each for each in found if not is_echo(each)]
 

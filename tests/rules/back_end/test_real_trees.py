@@ -82,8 +82,6 @@ REAL_DEFECTS = {
     "spirv-val-line": r".*/rcp\.ll",
     "untested-sema-case": r"__builtin_hlsl_elementwise_saturate",
     "unused-check-prefix": r"NO_HALF|CHECK-LABEL-SPIRV|(CHECK|SPIRV\d*)-NO",
-    "intrinsic-properties": r"int_(dx|spv)_(all|any|u?clamp|frac|isinf|length|[iu]mad|normalize"
-    r"|rsqrt|saturate) lacks properties",
 }
 
 
