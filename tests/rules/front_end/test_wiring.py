@@ -175,3 +175,15 @@ def test_a_siblings_intrinsic_on_a_converted_operand_may_be_a_formula():
 )
 def test_a_type_letter_starts_a_word(symbol, function):
     assert Analysis(MemoryTree(small_llvm())).tracer.meaning.function_of(symbol) == function
+
+
+def test_a_function_that_borrows_the_miswired_link_draws_no_second_comment():
+    head = edited(small_llvm(), GETTERS, "DdxCoarse, ddx_coarse", "DdxCoarse, isnan")
+    (found,) = findings(small_llvm(), head)
+    assert (found.rule, set(found.functions)) == ("codegen-wiring", {"ddx", "ddx_coarse"})
+
+
+def test_losing_every_alias_beside_a_body_is_one_error():
+    base = declaring("half sin(bool X) { return X * X; }")
+    head = edited(base, TABLE, '"__builtin_elementwise_sin"', '""')
+    assert [each.rule for each in findings(base, head)] == ["header-wiring"]

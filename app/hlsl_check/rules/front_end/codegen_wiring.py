@@ -45,7 +45,17 @@ def _all_problems(context: Context) -> Iterator[Problem]:
                 problem = _problem(context, chain, miswire)
                 cases = tuple(case.site for case in miswire.builtin.codegen)
                 link = LinkName(StepId.CODEGEN, miswire.builtin.spelling)
-                yield problem._replace(causes=cases, link=link)
+                users = _users_of(context, miswire.builtin.spelling)
+                yield problem._replace(causes=cases, link=link, functions=users, explains_loss=True)
+
+
+def _users_of(context: Context, builtin: str) -> tuple[str, ...]:
+    """The functions that borrow it go wrong too."""
+    return tuple(
+        chain.name
+        for chain in context.reached_chains
+        if any(use.links.spelling == builtin for use in chain.front_end.builtins)
+    )
 
 
 def _problem(context: Context, chain: Chain, miswire: CodegenMiswire) -> Problem:

@@ -24,7 +24,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from hlsl_check.model import Edit, Severity
+from hlsl_check.model import Edit, Severity, StepId
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.front_end._declarations import the_same_for, touched_declarations
 from hlsl_check.rules.inherited import by_topic, not_inherited
@@ -88,7 +88,8 @@ def _bare_declarations(context: Context, chain: Chain) -> list[Declaration]:
     bare = [each for each in declarations if not (each.builtin or each.body)]
     if not bare:
         return []
-    if context.damage and chain.subject in context.damage.broken:
+    is_broken = context.damage is not None and chain.subject in context.damage.broken
+    if is_broken and not context.analysis.verdict(chain.subject, StepId.HEADER).state.is_settled:
         # `regression` says it.
         return []
     defined = [overloads_of(context, each) for each in declarations if each not in bare]
@@ -120,4 +121,6 @@ def _leads_nowhere(
         f"{chain.name} bare",
         # The alias may have stood on the line above.
         causes=(site._replace(first_line=site.first_line - 1),),
+        functions=(chain.name,),
+        explains_loss=True,
     )
