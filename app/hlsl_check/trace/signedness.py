@@ -14,9 +14,14 @@ from hlsl_check.source.target import Target
 from hlsl_check.trace.names import signed_forms
 from hlsl_check.trace.tracer import Tracer
 
-_TEST = re.compile(r"(?:\b(?P<variable>\w++)|(?P<call>\)))\s*+(?:->|\.)\s*+(?P<name>\w++)\(\)")
+_NO_ARGUMENTS = r"\s*+\(\s*+\)"
+_TEST = re.compile(
+    rf"(?:\b(?P<variable>\w++)|(?P<call>\)))\s*+(?:->|\.)\s*+(?P<name>\w++){_NO_ARGUMENTS}"
+)
 _FLAG = re.compile(r"(?:const\s++)?(?:bool|auto)\s++(?P<name>\w++)\s*+=(?P<value>[^;]*+);")
-_ARGUMENT_TYPE = re.compile(r"(?:\w++->getArg\(\d++\)|Arg\w*+)\s*+->\s*+getType\(\)")
+_ARGUMENT_TYPE = re.compile(
+    rf"(?:\w++\s*+->getArg\s*+\(\s*+\d++\s*+\)|Arg\w*+)\s*+->\s*+getType{_NO_ARGUMENTS}"
+)
 
 
 class Kind(StrEnum):
@@ -94,7 +99,7 @@ class TypeTests:
         seeing = {each.code for each in self.all if each not in self.blind_to_vectors}
 
         def holds(part: str) -> Truth:
-            test = re.search(r"(?:->|\.)(\w++)\(\)\Z", part.strip())
+            test = re.search(rf"(?:->|\.)(\w++){_NO_ARGUMENTS}\Z", part.strip())
             if not test or test[1] not in self._passing or re.search("[=!]=", part):
                 return Truth.EITHER
             is_blind = is_vector and test[1] not in seeing

@@ -51,7 +51,7 @@ MISTAKES = [
     ("spirv-width", {"firstbitlow": "Low"}, SELECTOR, r"return selectFirstBit@\(.*I", LOWEST_BIT),
     ("final-newline", MATHS, r"@\.hlsl", r"\n+\Z", ""),
     ("run-line", MATHS, r"@\.ll", r".*RUN:.*\n", ""),
-    ("unused-check-prefix", MATHS, r"@\.ll", r"CHECK:", "DXCHECK:"),
+    ("unused-check-prefix", MATHS, r"@\.ll", r"(?s)\A(.*)CHECK:", r"\1DXCHECK:"),
     ("spirv-run-line", MATHS, r"@.*\.hlsl", r"spirv-unknown-vulkan", "dxil-pc-shadermodel6.3"),
     ("untested-sema-case", MATHS, r".*errors.*\.hlsl", r"__builtin_hlsl_elementwise_@", "@"),
     ("untested-invalid-overload", MATHS, r"@_error\.ll", r"(?s).+", ""),

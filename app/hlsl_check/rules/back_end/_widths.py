@@ -16,7 +16,7 @@ _WIDTHS = {
 }
 _CONVERTS_IN_CODEGEN = re.compile(r"Create\w*(?:Ext|Trunc|Cast)")
 # A call whose arguments are plain names.
-_PLAIN_CALL = re.compile(r"\b(?P<callee>\w++)(?P<types><[^;()]*>)?\((?P<arguments>[\w\s,]*+)\)")
+_PLAIN_CALL = re.compile(r"\b(?P<callee>\w++)(?P<types><[^;()]*>)?\s*+\((?P<arguments>[\w\s,]*+)\)")
 
 
 def widths_that_arrive(context: Context, lowered: Lowered) -> set[int]:

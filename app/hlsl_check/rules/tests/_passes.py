@@ -19,7 +19,7 @@ PIPELINE = (EXPANSION, SCALARIZER, OP_LOWERING)
 _MAX_RUNS = 50
 
 _RESOURCE_ACCESS = "dxil-resource-access"
-_NEEDS_EXPANSION = "addRequired<DXILIntrinsicExpansion"
+_NEEDS_EXPANSION = re.compile(r"addRequired\s*+<\s*+DXILIntrinsicExpansion")
 _PASS_OPTION = re.compile(r"--?(dxil-[\w-]++|print-[\w-]++|scalarizer)")
 _PASS_LIST = re.compile(r"--?p(?:asses)?[= ]\s*+(\S++)")
 _LISTED_PASS = re.compile(r"(?<![\w<-])([\w-]++)(?!\()")
@@ -42,7 +42,7 @@ class PassRun(NamedTuple):
 def lowering_brings_expansion(source: LlvmSource) -> bool:
     """Whether `-dxil-op-lower` may run the expansion too, as it did until late in 2024."""
     place = source.place("dx-lowering")
-    return not place.is_in_sight or any(_NEEDS_EXPANSION in file.text for file in place.files)
+    return not place.is_in_sight or any(_NEEDS_EXPANSION.search(f.text) for f in place.files)
 
 
 def pass_runs(test: LitTest, brings_expansion: bool) -> list[PassRun]:
