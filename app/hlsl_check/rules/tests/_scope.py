@@ -1,5 +1,6 @@
 """Which tests the rules look at, and how much of them can be seen."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from hlsl_check.model import StepId
@@ -12,7 +13,7 @@ from hlsl_check.source.target import Target
 from hlsl_check.trace.chain import Chain
 from hlsl_check.trace.names import test_key
 from hlsl_check.trace.subject import Subject
-from hlsl_check.trace.tests import TestUse
+from hlsl_check.trace.tests import TestUse, own_keys
 from hlsl_check.trace.wording import listed
 
 
@@ -94,8 +95,24 @@ def if_shortened(context: Context, test: LitTest, run: RunLine) -> tuple[Site, .
 
 def functions_of(context: Context, test: LitTest) -> tuple[str, ...]:
     """Those that the test is named after, or else those for which it counts, as `fmax.ll` does."""
-    named = context.tests.functions_named_by([test.path], context.reached_chains)
-    return tuple(map(str, named)) or _namesakes(context, test) or _served(context, test)
+    named = tuple(chain.name for chain in chains_named_by(context, test))
+    return named or _namesakes(context, test) or _served(context, test)
+
+
+def chains_named_by(context: Context, test: LitTest) -> list[Chain]:
+    candidates = _chains_by_key(context).get(test_key(test.stem), [])
+    named = context.tests.functions_named_by([test.path], candidates)
+    return [chain for chain in candidates if chain.subject in named]
+
+
+@shared
+def _chains_by_key(context: Context) -> dict[str, list[Chain]]:
+    """An audit asks about every test, and must not go through every function for each."""
+    by_key = defaultdict(list)
+    for chain in context.reached_chains:
+        for key in own_keys(chain):
+            by_key[key].append(chain)
+    return by_key
 
 
 def this_test(context: Context, test: LitTest) -> str:
@@ -120,11 +137,16 @@ def _served(context: Context, test: LitTest) -> tuple[str, ...]:
     """Only in the usual folders. Elsewhere, a test that counts may be another language's."""
     if not any(test.path in suite.usual.paths for suite in context.source.suites.values()):
         return ()
-    return tuple(
-        chain.name
-        for chain in context.reached_chains
-        if any(link.site.path == test.path for link in context.analysis.test_links(chain.subject))
-    )
+    return tuple(_functions_by_test(context).get(test.path, ()))
+
+
+@shared
+def _functions_by_test(context: Context) -> dict[str, list[str]]:
+    by_test = defaultdict(list)
+    for chain in context.reached_chains:
+        for path in {link.site.path for link in context.analysis.test_links(chain.subject)}:
+            by_test[path].append(chain.name)
+    return by_test
 
 
 def _is_test(path: str) -> bool:

@@ -24,7 +24,13 @@ from collections.abc import Iterator
 
 from hlsl_check.model import Severity
 from hlsl_check.rules.context import Context, Problem
-from hlsl_check.rules.tests._scope import is_new, tests_in_scope, this_test, visible_runs
+from hlsl_check.rules.tests._scope import (
+    chains_named_by,
+    is_new,
+    tests_in_scope,
+    this_test,
+    visible_runs,
+)
 from hlsl_check.source.commands import Call, calls_in
 from hlsl_check.source.lit import LitTest
 
@@ -68,7 +74,6 @@ def _had(context: Context, test: LitTest, flag: str) -> bool:
 
 def _tests_an_alias(context: Context, test: LitTest) -> bool:
     """A body in a header needs the inliner, and `-overloads` tests are of such bodies."""
-    subjects = context.tests.functions_named_by([test.path], context.reached_chains)
-    chains = [context.analysis.chain(subject) for subject in subjects]
+    chains = chains_named_by(context, test)
     has_body = any(each.body for chain in chains for each in chain.front_end.declarations)
     return bool(chains) and not has_body and "overloads" not in test.stem
