@@ -10,7 +10,7 @@ import hlsl_check
 
 ROOT = Path(hlsl_check.__file__).parent
 ORDER = [
-    *("__init__", "errors", "data", "encoding", "prose", "model", "git"),
+    *("__init__", "errors", "data", "encoding", "plurals", "prose", "model", "git"),
     *("reference", "source", "expected", "trace", "checklist", "analysis"),
     *("change", "comparison", "rules", "config", "config_salvage", "review"),
     *("guide", "report", "history"),

@@ -1,5 +1,6 @@
 """Compares a builtin's fixed prototype with the calls that it is for."""
 
+from hlsl_check.plurals import plural
 from hlsl_check.source.builtins import Builtin
 from hlsl_check.source.overloads.types import Type
 from hlsl_check.source.prototypes import read_prototype
@@ -13,7 +14,7 @@ def prototype_misfit(builtin: Builtin, call: BuiltinCall) -> str | None:
         return None
     count = len(call.arguments)
     if count != len(prototype.parameters):
-        return f"passes it {count} argument{'s' * (count != 1)}"
+        return f"passes it {plural(count, 'argument')}"
 
     def differs(wanted: Type | None, given: Type | None) -> bool:
         if wanted is None or given is None:

@@ -17,7 +17,7 @@ from hlsl_check.cli.history import BEFORE_HLSL, day, read_history
 from hlsl_check.errors import InputError
 from hlsl_check.git import run_git
 from hlsl_check.history.entries import Entry
-from hlsl_check.report.summary import plural
+from hlsl_check.plurals import plural
 from hlsl_check.server.settings import Settings
 from hlsl_check.store import Store
 

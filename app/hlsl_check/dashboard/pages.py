@@ -21,6 +21,7 @@ from hlsl_check.dashboard.links import Links
 from hlsl_check.history.entries import events_of
 from hlsl_check.history.status import Status
 from hlsl_check.model import Severity, State
+from hlsl_check.plurals import plural
 from hlsl_check.report import summary
 from hlsl_check.report.escape import printable
 from hlsl_check.rules import Rule, all_rules
@@ -128,7 +129,7 @@ def _templates() -> Environment:
     filters = (
         *(wording.prose, wording.breakable, wording.markdown, wording.label),
         *(wording.day, wording.minute, wording.ago, wording.stages_of, wording.brief_stages),
-        *(summary.plural, summary.score, summary.count_findings, summary.by_severity),
+        *(plural, summary.score, summary.count_findings, summary.by_severity),
         *(summary.suggestion_label, summary.is_in_deleted_file, printable, file_name, segments),
     )
     templates.filters.update({function.__name__: function for function in filters})

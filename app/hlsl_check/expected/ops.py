@@ -50,6 +50,13 @@ def constant_choices(function: Function, op: DxilOp) -> dict[int, list[Constant]
     return dict(sorted(choices.items()))
 
 
+def constants_for_sign(choices: list[Constant], sign: str | None) -> list[Constant]:
+    """Of a signed and an unsigned constant, the one for that sign, if it is known."""
+    if len(choices) < 2 or sign is None:
+        return choices
+    return [each for each in choices if ("::U" in each.name) == (sign == "unsigned")]
+
+
 def variants(function: Function) -> list[Variant]:
     """None unless the function maps straight to its ops."""
     found = []

@@ -50,7 +50,7 @@ class SpirvVariant(NamedTuple):
 
 @cache
 def spirv_variants(function: str) -> tuple[SpirvVariant, ...]:
-    """None if DXC emits a formula for it, or nothing. A type that no variant has is a formula."""
+    """Empty if DXC emits a formula for it, or nothing. A type that no variant has is a formula."""
     facts = spirv_functions().get(function)
     if facts is None:
         return ()

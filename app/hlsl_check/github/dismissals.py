@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from hlsl_check.github.pairing import Pairing
 from hlsl_check.model import Directives, Finding, Review, Severity, State
-from hlsl_check.report.summary import plural
+from hlsl_check.plurals import plural
 
 
 class Dismissals:

@@ -56,3 +56,7 @@ def _parameter(row: Mapping[str, Any]) -> Parameter:
         same_shape_as=row.get("same_shape_as"),
         direction=row["direction"],
     )
+
+
+def parameter_counts(function: str) -> set[int]:
+    return {len(signature.parameters) for signature in signatures_of(function)}

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from hlsl_check.guide.model import Guide, Snippet, Task
 from hlsl_check.model import Evidence, State
+from hlsl_check.plurals import plural
 from hlsl_check.report.colour import Paint, no_colour
 from hlsl_check.report.escape import code, fenced, printable, prose, table_row
 from hlsl_check.report.grid import wrapped
 from hlsl_check.report.inline import without_backlink
-from hlsl_check.report.summary import plural
 
 _NOTHING_LEFT = "Every function is finished."
 # Past a step's id.

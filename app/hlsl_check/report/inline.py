@@ -6,8 +6,9 @@ from posixpath import basename
 from urllib.parse import quote
 
 from hlsl_check.model import Evidence, Finding, Suggestion
+from hlsl_check.plurals import plural
 from hlsl_check.report.escape import code, fenced, printable, prose
-from hlsl_check.report.summary import by_severity, plural, suggestion_label
+from hlsl_check.report.summary import by_severity, suggestion_label
 
 # GitHub takes 65,535, and callers add a marker.
 MAX_COMMENT_BYTES = 60_000

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from hlsl_check.checklist.steps import step_definitions
 from hlsl_check.model import Directives, Finding, Progress, Review, Severity, State, Step
+from hlsl_check.plurals import plural
 from hlsl_check.report.escape import code, table_row
 from hlsl_check.report.inline import (
     MAX_COMMENT_BYTES,
@@ -29,7 +30,6 @@ from hlsl_check.report.summary import (
     needs_reason,
     needs_work,
     nits_left_out,
-    plural,
     score,
     standing,
     state_label,

@@ -4,15 +4,12 @@ from collections import Counter
 from collections.abc import Iterable
 
 from hlsl_check.model import Finding, Progress, Review, Severity, State, Step, Suggestion
+from hlsl_check.plurals import plural
 
 # With more functions than this, a report gives a line to each instead of its steps.
 MAX_DETAILED_FUNCTIONS = 4
 
 NOTHING_TO_REVIEW = "Nothing here concerns an HLSL function."
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def count_findings(findings: Iterable[Finding]) -> str:

@@ -6,6 +6,7 @@ from itertools import groupby
 from hlsl_check.change.differences import mark_differences
 from hlsl_check.change.hunks import split_lines
 from hlsl_check.model import Finding, Progress, RemovedLines, Review, Severity, Step, Suggestion
+from hlsl_check.plurals import plural
 from hlsl_check.report.colour import Paint, no_colour
 from hlsl_check.report.escape import printable
 from hlsl_check.report.grid import grid, wrapped
@@ -15,7 +16,6 @@ from hlsl_check.report.summary import (
     headline,
     needs_reason,
     nits_left_out,
-    plural,
     shown_findings,
     standing,
     state_label,

@@ -125,10 +125,10 @@ class Problem(NamedTuple):
     causes: tuple[Site, ...] = ()
     # The link that it lies on, if that is not simply whatever surrounds its line.
     link: LinkName | None = None
-    # The functions that it concerns, where a mistake may keep its line out of their chains.
-    functions: tuple[str, ...] = ()
     # The others, if it is in a helper that several share.
     more_links: tuple[LinkName, ...] = ()
+    # The functions that it concerns, where a mistake may keep its line out of their chains.
+    functions: tuple[str, ...] = ()
     # Whether it says why its functions lose a link in its file, in place of `regression`.
     explains_loss: bool = False
     # Of a problem that comparing base and head has found: whom it concerns, and what is gone.

@@ -80,7 +80,7 @@ class CheckRun:
 
 
 def check_runs(test: LitTest) -> list[CheckRun]:
-    """None at all if we cannot tell what one of them checks."""
+    """Empty if we cannot tell what one of them checks."""
     return test.read_with(_read_runs)
 
 

@@ -29,7 +29,7 @@ CALL = re.compile(
     """,
     re.VERBOSE,
 )
-ASSERTION = re.compile(r"(?:static_)?assert\s*\(")
+_ASSERTION = re.compile(r"(?:static_)?assert\s*\(")
 LEAVES = re.compile(r"(?:llvm::)?(?:return|continue|llvm_unreachable|report_?[fF]atal\w*)\b")
 _BREAK = re.compile(r"break\s*;")
 _HINT = re.compile(r"\bLLVM_(?:UN)?LIKELY\b")
@@ -127,7 +127,7 @@ class _Walk:
         self._room -= 1
         if self._room < 0:
             raise UnreadableError(f"a case leads to more than {MAX_LIVE_STATEMENTS:,} statements")
-        if not ASSERTION.match(self._code, start):
+        if not _ASSERTION.match(self._code, start):
             self._spans += parts_that_run(self._code, start, end, self._decide)
 
     def _visit_simple(self, statement: Statement) -> _Exit:

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 
 from hlsl_check.expected.meanings import may_stand_for
 from hlsl_check.reference.functions import functions
+from hlsl_check.reference.signatures import parameter_counts
 from hlsl_check.source.llvm import LlvmSource
 from hlsl_check.source.target import Target, is_target_intrinsic
 from hlsl_check.trace.adoption import Adoption
 from hlsl_check.trace.chain import BuiltinLinks, CodegenMiswire, Emission
-from hlsl_check.trace.meaning import Meaning, parameter_counts
+from hlsl_check.trace.meaning import Meaning
 
 # A constant, or a method of IRBuilder that neither makes a call nor only moves a value.
 _COMPUTES = re.compile(

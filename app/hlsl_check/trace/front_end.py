@@ -98,7 +98,8 @@ class FrontEndTracer:
         found = []
         for caller in callers:
             written = self._callees_of(caller, target)
-            for callee in (each for name in written for each in replacements.get(name, (name,))):
+            callees = [each for name in written for each in replacements.get(name, (name,))]
+            for callee in callees:
                 if callee in seen:
                     continue
                 seen.add(callee)

@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 
 from hlsl_check.expected.meanings import functions_by_stem, may_stand_for
 from hlsl_check.reference.functions import functions
+from hlsl_check.reference.signatures import parameter_counts
 from hlsl_check.source.header import Declaration
 from hlsl_check.source.layout import BuiltinFamily, layout
 from hlsl_check.source.llvm import LlvmSource
 from hlsl_check.source.target import Target
 from hlsl_check.trace.chain import FrontEnd, HeaderMiswire
-from hlsl_check.trace.meaning import Meaning, parameter_counts
+from hlsl_check.trace.meaning import Meaning
 from hlsl_check.trace.names import name_key
 
 _ONLY_A_CALL = re.compile(

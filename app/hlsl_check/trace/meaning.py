@@ -4,7 +4,6 @@ import re
 from itertools import chain
 
 from hlsl_check.expected.meanings import functions_by_stem, may_stand_for, meanings
-from hlsl_check.reference.signatures import signatures_of
 from hlsl_check.trace.names import Namesakes
 
 _AROUND_THE_STEM = re.compile(
@@ -23,10 +22,6 @@ def how_it_differs(symbol: str) -> str | None:
     """For a generic builtin or intrinsic that only looks like an HLSL function."""
     is_generic = symbol.removeprefix("__builtin_elementwise_") == stem_of(symbol)
     return meanings().lookalikes.get(stem_of(symbol)) if is_generic else None
-
-
-def parameter_counts(function: str) -> set[int]:
-    return {len(signature.parameters) for signature in signatures_of(function)}
 
 
 class Meaning:

@@ -11,8 +11,11 @@ _MAX_LISTED = 6
 
 def spelt(intrinsic: str) -> str:
     """`int_dx_frac` for `dx_frac`, `llvm.sin` for `sin`; a runtime function as it is."""
-    if is_target_intrinsic(intrinsic):
-        return f"int_{intrinsic}"
+    return f"int_{intrinsic}" if is_target_intrinsic(intrinsic) else ir_name(intrinsic)
+
+
+def ir_name(intrinsic: str) -> str:
+    """`llvm.dx.frac` for `dx_frac`; a runtime function as it is."""
     return intrinsic if intrinsic.startswith("__") else f"llvm.{intrinsic.replace('_', '.')}"
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from hlsl_check.expected.spirv import SpirvVariant, spirv_variants
-from hlsl_check.reference.signatures import signatures_of
+from hlsl_check.reference.signatures import parameter_counts
 from hlsl_check.rules.context import Context
 from hlsl_check.source.cpp import Case
 from hlsl_check.source.limits import UnreadableError
@@ -95,7 +95,7 @@ def _operand_count(chain: Chain, use: IntrinsicUse) -> int | None:
         signature = use.definition.signature
     except UnreadableError:
         return None
-    counts = {len(each.parameters) for each in signatures_of(chain.name)}
+    counts = parameter_counts(chain.name)
     if signature is None or counts != {len(signature[1])}:
         return None
     results, parameters, _ = signature

@@ -57,7 +57,7 @@ def concerns_hlsl(context: Context, name: str) -> bool:
 
 
 def required_by(cases: Sequence[Case]) -> list[str]:
-    """The capabilities that an instruction's cases name. None if we cannot read them."""
+    """The capabilities that an instruction's cases name. Empty if we cannot read them."""
     if any(case.why_unreadable for case in cases):
         return []
     code = [fragment.code for case in cases for fragment in reachable_code(case)]

@@ -9,7 +9,7 @@ from hlsl_check.source.lit import LitTest
 
 
 def edited_tests(context: Context) -> list[LitTest]:
-    """None in an audit."""
+    """Empty in an audit."""
     return judged_tests(context) if context.change else []
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from hlsl_check.analysis import Analysis
 from hlsl_check.model import Edit
-from hlsl_check.rules.checks._ir_names import Mention, callees_expected, ir_name
+from hlsl_check.rules.checks._ir_names import Mention, callees_expected
 from hlsl_check.rules.checks._wiring import functions_on_the_way, is_followed, owners_of
 from hlsl_check.rules.context import Problem
 from hlsl_check.source.check_runs import HOLE, CheckRun, check_runs
@@ -13,7 +13,7 @@ from hlsl_check.source.lit import LitTest
 from hlsl_check.source.target import Target, is_target_intrinsic
 from hlsl_check.trace.chain import Chain
 from hlsl_check.trace.subject import Subject
-from hlsl_check.trace.wording import listed
+from hlsl_check.trace.wording import ir_name, listed
 
 _OPTIMIZES = re.compile(r"-O[1-3sz]\b")
 # Clang makes it of any `a * b + c`.
@@ -57,7 +57,7 @@ def _in_run(analysis: Analysis, chain: Chain, run: CheckRun, target: Target) -> 
 
 
 def _called_chains(analysis: Analysis, chain: Chain, test: LitTest) -> list[Chain]:
-    """None if the test calls a builtin of some other function."""
+    """Empty if the test calls a builtin of some other function."""
     own = {links.spelling for links in chain.front_end.own_builtins}
     if any(callee.startswith("__builtin_") for callee in test.callees - own):
         return []

@@ -7,7 +7,7 @@ from hlsl_check.analysis import Analysis
 from hlsl_check.model import StepId
 from hlsl_check.reference.signatures import signatures_of
 from hlsl_check.rules.checks._codegen import impossible_calls, ir_runs, is_optimized
-from hlsl_check.rules.checks._ir_names import Mention, callees_expected, expects_call, ir_name
+from hlsl_check.rules.checks._ir_names import Mention, callees_expected, expects_call
 from hlsl_check.rules.checks._operation import Operation, expects_instruction, instructions_built
 from hlsl_check.rules.checks._wiring import is_followed
 from hlsl_check.source.check_runs import CheckRun
@@ -16,6 +16,7 @@ from hlsl_check.source.target import Target, is_target_intrinsic
 from hlsl_check.trace.chain import Chain
 from hlsl_check.trace.names import name_key, test_key
 from hlsl_check.trace.signedness import Kind, all_twins
+from hlsl_check.trace.wording import ir_name
 
 _DEPENDS_ON_TARGET = re.compile(r"__(?:spirv|SPIRV|DIRECTX)__")
 

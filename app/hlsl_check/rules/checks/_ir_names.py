@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from hlsl_check.source.check_runs import HOLE, CheckRun
+from hlsl_check.trace.wording import ir_name
 
 _CALLEE = re.compile(rf"llvm\.[\w.{HOLE}]*+\(?")
 # Any word but the name of a value.
@@ -39,11 +40,6 @@ class Mention(NamedTuple):
     def fits(self, intrinsic: str) -> bool:
         glob = ".".join(self.parts).replace(HOLE, "*") + "*" * self.is_open
         return fnmatchcase(ir_name(intrinsic), glob if self.parts[0] == "llvm" else f"*{glob}")
-
-
-def ir_name(intrinsic: str) -> str:
-    """`llvm.dx.frac` for `dx_frac`; a runtime function as it is."""
-    return intrinsic if intrinsic.startswith("__") else f"llvm.{intrinsic.replace('_', '.')}"
 
 
 def callees_expected(run: CheckRun) -> Iterator[Mention]:

@@ -13,7 +13,7 @@ from hlsl_check.rules.checks._instructions import (
     selected_by,
     selector_runs,
 )
-from hlsl_check.rules.checks._ir_names import expects_call, ir_name, is_in_a_regex
+from hlsl_check.rules.checks._ir_names import expects_call, is_in_a_regex
 from hlsl_check.rules.checks._operation import Operation, expects_instruction, instructions_built
 from hlsl_check.rules.checks._spirv_choice import foreign_instructions
 from hlsl_check.rules.checks._wiring import lowering_tests
@@ -22,6 +22,7 @@ from hlsl_check.source.lit import LitTest
 from hlsl_check.source.target import Target
 from hlsl_check.trace.chain import Chain, Lowering, Way
 from hlsl_check.trace.tests import TestUse
+from hlsl_check.trace.wording import ir_name
 
 _OP_CALL = re.compile(r"dx\.op\.\w++(?:\.[^\s(]*+)?\(i32 -?\d++[,)]")
 _OPENCL_TRIPLE = re.compile(r"spirv(?:32|64)(?!\S*vulkan)")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from typing import NamedTuple
 
-from hlsl_check.expected.ops import constant_choices
+from hlsl_check.expected.ops import constant_choices, constants_for_sign
 from hlsl_check.model import Edit, StepId
 from hlsl_check.reference.dxil_names import constant_name
 from hlsl_check.reference.functions import functions
@@ -37,12 +37,10 @@ def expected_constants(
     """Of a signed and an unsigned value, only the one that the intrinsic's name calls for."""
     family = {name_key(function.name), *(name_key(each.intrinsic) for each in op.selectors)}
     sign = signedness(name_key(selector.intrinsic), family)
-    expected = {}
-    for position, choices in constant_choices(function, facts).items():
-        if len(choices) > 1 and sign:
-            choices = [each for each in choices if ("::U" in each.name) == (sign == "unsigned")]
-        expected[position] = dict(choices)
-    return expected
+    return {
+        position: dict(constants_for_sign(choices, sign))
+        for position, choices in constant_choices(function, facts).items()
+    }
 
 
 def selector_problem(selector: Selector, message: str) -> Problem:

@@ -1,6 +1,7 @@
 """How a selector's intrinsic differs from what its op takes."""
 
 from hlsl_check.expected.operands import operand_counts
+from hlsl_check.plurals import plural
 from hlsl_check.reference.model import DxilOp, Function
 from hlsl_check.reference.operands import operand_facts
 from hlsl_check.rules.context import Context
@@ -27,7 +28,7 @@ def wrong_index(context: Context, selector: Selector, owners: list[Function]) ->
     for index in indices:
         if index not in range(count):
             return (
-                f"{subject} has {count or 'no'} operand{'s' * (count != 1)}, counted from 0, so "
+                f"{subject} has {plural(count, 'operand', zero='no')}, counted from 0, so "
                 f"`IntrinArgIndex<{index}>` is out of range. The back end crashes on it."
             )
     for index in range(count):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 
 from hlsl_check.analysis import Analysis
-from hlsl_check.expected.ops import Constant, constant_choices
+from hlsl_check.expected.ops import Constant, constant_choices, constants_for_sign
 from hlsl_check.reference.functions import functions
 from hlsl_check.reference.model import DxilOp, Function
 from hlsl_check.rules.context import Problem
@@ -33,11 +33,8 @@ def wrong_constants(
             continue
         function = users[0][0]
         for position, written in _constants(call, op):
-            right = {
-                choice
-                for _, sign in users
-                for choice in _for_sign(constant_choices(function, op).get(position, []), sign)
-            }
+            choices = constant_choices(function, op).get(position, [])
+            right = {choice for _, sign in users for choice in constants_for_sign(choices, sign)}
             if right and all(choice.value != int(written[1]) for choice in right):
                 problem = _problem(test, function, sorted(right), written)
                 first = problems.setdefault(problem.topic, problem._replace(edits=()))
@@ -58,12 +55,6 @@ def _users(
             owners = analysis.op_identifier.functions_of(name)
             users += [(f, signedness(name, family)) for f in owners if op.opcode in f.opcodes]
     return users
-
-
-def _for_sign(choices: list[Constant], sign: str | None) -> list[Constant]:
-    if len(choices) < 2 or sign is None:
-        return choices
-    return [each for each in choices if ("::U" in each.name) == (sign == "unsigned")]
 
 
 def _constants(call: re.Match[str], op: DxilOp) -> Iterator[tuple[int, re.Match[str]]]:

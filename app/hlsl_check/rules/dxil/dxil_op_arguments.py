@@ -29,6 +29,7 @@ def Unpack4x8 : DXILOp<219, unpack4x8> {
 from collections.abc import Iterator
 
 from hlsl_check.model import Severity
+from hlsl_check.plurals import plural
 from hlsl_check.reference.dxil_names import type_name
 from hlsl_check.reference.model import DxilOp
 from hlsl_check.rules.context import Context, Problem
@@ -63,7 +64,7 @@ def _spelling(op: OpRecord, facts: DxilOp, position: int) -> str:
 
 def _difference(op: OpRecord, facts: DxilOp, right: list[str]) -> str:
     if len(op.arguments) != len(right):
-        count = f"{len(right)} argument{'s' * (len(right) != 1)}"
+        count = plural(len(right), "argument")
         return f"In DXC, {titled(facts)} takes {count} after the opcode, not {len(op.arguments)}."
     triples = zip(facts.argument_names, op.arguments, right, strict=True)
     name, own, expected = next(each for each in triples if each[1] != each[2])

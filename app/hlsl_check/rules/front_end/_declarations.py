@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from hlsl_check.expected.signatures import allowed_overloads
 from hlsl_check.model import Edit, Severity
+from hlsl_check.plurals import plural
 from hlsl_check.reference.model import Function
 from hlsl_check.rules.context import Context, Problem, shared
 from hlsl_check.rules.front_end._diff import removals
@@ -71,7 +72,7 @@ def merged(context: Context, faults: Iterable[Fault]) -> Iterator[Problem]:
 
 def the_same_for(more: int) -> str:
     """Ends the message of a mistake that other declarations repeat."""
-    return f" The same goes for {more} more declaration{'s' * (more > 1)}." if more else ""
+    return f" The same goes for {plural(more, 'more declaration')}." if more else ""
 
 
 def _read_touched(context: Context) -> Iterator[Declared]:

@@ -27,7 +27,7 @@ Good:
 from collections.abc import Iterator
 
 from hlsl_check.model import Severity
-from hlsl_check.reference.signatures import signatures_of
+from hlsl_check.reference.signatures import parameter_counts
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.front_end._checked import Checked
 from hlsl_check.rules.front_end._sema import Fault, sema_problems
@@ -68,4 +68,4 @@ def _faults(checked: Checked) -> Iterator[Fault]:
 
 def _dxc_takes(checked: Checked, count: int) -> bool:
     """The case may be ready for an overload that is not declared yet."""
-    return any(len(each.parameters) == count for each in signatures_of(checked.chain.name))
+    return count in parameter_counts(checked.chain.name)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from hlsl_check.plurals import plural
 from hlsl_check.rules.context import Context, Problem, shared
 from hlsl_check.rules.operands._builtins import (
     OwnBuiltin,
@@ -36,7 +37,7 @@ def _past_the_last(builtin: OwnBuiltin) -> Problem | None:
         if read.argument is not None and read.argument >= count:
             message = (
                 f"The codegen of `{builtin.chain.name}` reads `getArg({read.argument})`, but "
-                f"`{builtin.spelling}` gets {count} argument{'s' * (count != 1)}, counted from 0. "
+                f"`{builtin.spelling}` gets {plural(count, 'argument')}, counted from 0. "
                 "Clang crashes on every call that gets there."
             )
             calls = [site for way in builtin.forwardings for site in way.calls[-1:]]

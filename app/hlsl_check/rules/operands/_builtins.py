@@ -6,7 +6,7 @@ from functools import cached_property
 
 from hlsl_check.expected.operands import signature_with
 from hlsl_check.model import StepId
-from hlsl_check.reference.signatures import Signature, signatures_of
+from hlsl_check.reference.signatures import Signature, parameter_counts
 from hlsl_check.rules.context import Context, LinkName, Problem, shared
 from hlsl_check.rules.overloads import overloads_of
 from hlsl_check.source.argument_values import ArgumentValues, helpers_of
@@ -52,7 +52,7 @@ class OwnBuiltin:
         counts = {len(each.parameters) for each in self.forwardings}
         if not self.aliases:
             return counts
-        in_dxc = {len(each.parameters) for each in signatures_of(self.chain.name)}
+        in_dxc = parameter_counts(self.chain.name)
         if len(in_dxc) == 1:
             return counts | in_dxc
         sets = [overloads_of(self._context, alias) for alias in self.aliases]

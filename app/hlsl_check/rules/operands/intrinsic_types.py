@@ -25,6 +25,7 @@ from collections.abc import Iterator
 from hlsl_check.expected.ir_types import Instance, function_instances, op_instances
 from hlsl_check.expected.ops import constant_choices, own_ops
 from hlsl_check.model import Severity
+from hlsl_check.plurals import plural
 from hlsl_check.reference.dxil_names import is_struct, overload_letters, spells, type_prose
 from hlsl_check.reference.signatures import signatures_of
 from hlsl_check.rules.context import Context, Problem
@@ -66,9 +67,10 @@ def _dangling(intrinsic: OwnIntrinsic, patterns: Patterns) -> Problem | None:
     if not (pattern := dangling(patterns)):
         return None
     count = sum(each.is_overloaded for each in patterns)
+    overloaded = plural(count, "overloaded type", zero="no")
     return intrinsic.problem(
-        f"{intrinsic.title}, of `{intrinsic.chain.name}`, has `{pattern}`, but {count or 'no'} "
-        f"overloaded type{'s' * (count != 1)}. The number counts the `llvm_any` types, from 0."
+        f"{intrinsic.title}, of `{intrinsic.chain.name}`, has `{pattern}`, but {overloaded}. "
+        "The number counts the `llvm_any` types, from 0."
     )
 
 
@@ -138,7 +140,7 @@ def _misfit_of_all(
 def _misfit(intrinsic: OwnIntrinsic, patterns: Patterns, instance: Instance) -> str | None:
     count = len(intrinsic.results)
     if len(instance.results) != count:
-        has = f"{count or 'no'} result{'s' * (count != 1)}"
+        has = plural(count, "result", zero="no")
         return f"{intrinsic.title} has {has}, but needs {len(instance.results) or 'none'}"
     types = (*instance.results, *instance.operands)
     at = first_misfit(patterns, types)

@@ -21,6 +21,7 @@ from collections.abc import Iterator
 
 from hlsl_check.expected.operands import operand_counts
 from hlsl_check.model import Severity
+from hlsl_check.plurals import plural
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.inherited import not_inherited
 from hlsl_check.rules.operands._arguments import argument_problems
@@ -80,4 +81,4 @@ def _against_dxc(context: Context, intrinsic: OwnIntrinsic) -> Problem | None:
 
 
 def _operands(count: int) -> str:
-    return f"{count or 'no'} operand{'s' * (count != 1)}"
+    return plural(count, "operand", zero="no")

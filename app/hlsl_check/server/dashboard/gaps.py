@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from hlsl_check.dashboard.board import Gaps
-from hlsl_check.report.summary import plural
+from hlsl_check.plurals import plural
 from hlsl_check.server.tasks import Kind
 from hlsl_check.store.health import OwedJob
 from hlsl_check.store.repositories import Knowledge, Repository, Survey

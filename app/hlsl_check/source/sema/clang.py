@@ -4,6 +4,7 @@ import operator
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from hlsl_check.plurals import plural
 from hlsl_check.source.limits import UnreadableError
 from hlsl_check.source.overloads.types import Type
 from hlsl_check.source.sema.table import CountCheck, MathCheck, table
@@ -83,8 +84,8 @@ class CheckedCall:
             (most, "at most ", operator.gt),
         ):
             if bound is not None and breaks(len(self.arguments), bound):
-                count = f"{'' if least == most else words}{bound}"
-                raise RefusalError(f"wants {count} argument{'s' * (bound != 1)}")
+                qualifier = "" if least == most else words
+                raise RefusalError(f"wants {qualifier}{plural(bound, 'argument')}")
 
     def check_math(self, check: MathCheck, options: Sequence[Concrete]) -> None:
         types = {each.type for each in self.arguments}
