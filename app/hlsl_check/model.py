@@ -1,5 +1,6 @@
 """What a review says. Every output format is a view of these types."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
@@ -71,6 +72,46 @@ class Step:
     in_change: bool = False
 
 
+class Shape(StrEnum):
+    SCALAR = "scalar"
+    VECTOR = "vector"
+    MATRIX = "matrix"
+    # Of more than four elements, from shader model 6.9.
+    LONG_VECTOR = "long-vector"
+
+
+class Acceptance(StrEnum):
+    """What one part of the compiler makes of a call."""
+
+    ACCEPTS = "accepts"
+    REFUSES = "refuses"
+    UNKNOWN = "unknown"
+
+
+@dataclass(frozen=True, slots=True)
+class OverloadCell:
+    """How far a function is for one element type in one shape, such as matrices of `float`."""
+
+    element: str
+    shape: Shape
+    # Any but `waived`.
+    state: State
+    # In the same form as `Step.reason`.
+    reason: str
+    # Whether any size is. None if we cannot tell.
+    is_declared: bool | None = False
+    # The sizes that are not, if others are: `3` for a vector, `2x3` for a matrix.
+    missing_sizes: tuple[str, ...] = ()
+    # Each is None if the call does not get there.
+    sema: Acceptance | None = None
+    intrinsic: Acceptance | None = None
+    op: Acceptance | None = None
+    is_tested: bool = False
+    evidence: tuple[Evidence, ...] = ()
+    # Whether the change under review declares it, makes it work, or gives it its first test.
+    in_change: bool = False
+
+
 @dataclass(frozen=True, slots=True)
 class Progress:
     """How far one HLSL function is."""
@@ -83,6 +124,12 @@ class Progress:
     manual_steps: tuple[str, ...] = ()
     # Remarks in the same form as `Step.reason`, such as an opcode that DXC contradicts.
     notes: tuple[str, ...] = ()
+    # One for each element type and shape that DXC takes.
+    overloads: tuple[OverloadCell, ...] = ()
+    # Whether the change under review is about more overloads of a function that it found there.
+    adds_overloads: bool = False
+    # Upstream's checklist for matrices, if the change or the issue is about those.
+    matrix_steps: tuple[Step, ...] = ()
 
     @property
     def settled_count(self) -> int:
@@ -91,6 +138,23 @@ class Progress:
     @property
     def is_started(self) -> bool:
         return any(step.state.is_begun for step in self.steps)
+
+    def shape_state(self, shape: Shape) -> State | None:
+        """Of all its element types together. None if DXC does not take the shape."""
+        return combined_state(cell.state for cell in self.overloads if cell.shape is shape)
+
+
+def combined_state(states: Iterable[State]) -> State | None:
+    """The state of a whole whose parts have these. None if it has no parts."""
+    present = set(states)
+    owed = present - {State.NOT_NEEDED} or present
+    if len(owed) <= 1:
+        return next(iter(owed), None)
+    if State.WRONG in owed:
+        return State.WRONG
+    if owed == {State.DONE, State.UNKNOWN}:
+        return State.UNKNOWN
+    return State.MISSING if owed == {State.MISSING, State.UNKNOWN} else State.PARTIAL
 
 
 class Edit(NamedTuple):

@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict
 from typing import Any
 
-from hlsl_check.model import Evidence, Finding, Progress, RemovedLines, Review, Step
+from hlsl_check.model import Evidence, Finding, OverloadCell, Progress, RemovedLines, Review, Step
 
 
 def as_json(review: Review) -> str:
@@ -28,6 +28,26 @@ def _progress(progress: Progress) -> dict[str, Any]:
         "steps": [_step(step) for step in progress.steps],
         "manual_steps": list(progress.manual_steps),
         "notes": list(progress.notes),
+        "overloads": [_overload(cell) for cell in progress.overloads],
+        "adds_overloads": progress.adds_overloads,
+        "matrix_steps": [_step(step) for step in progress.matrix_steps],
+    }
+
+
+def _overload(cell: OverloadCell) -> dict[str, Any]:
+    return {
+        "element": cell.element,
+        "shape": cell.shape.value,
+        "state": cell.state.value,
+        "reason": cell.reason,
+        "declared": cell.is_declared,
+        "missing_sizes": list(cell.missing_sizes),
+        "sema": cell.sema,
+        "intrinsic": cell.intrinsic,
+        "op": cell.op,
+        "tested": cell.is_tested,
+        "in_change": cell.in_change,
+        "evidence": [_evidence(item) for item in cell.evidence],
     }
 
 
