@@ -7,9 +7,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from hlsl_check.source.conditions import Truth, decide
-from hlsl_check.source.file import Site, SourceFile, blank, join_strings
+from hlsl_check.source.file import Site, SourceFile, join_strings
 from hlsl_check.source.limits import MAX_NESTING, UnreadableError, end_of_brackets
-from hlsl_check.source.preprocessor import DIRECTIVE, stretches
+from hlsl_check.source.macros import without_directives
+from hlsl_check.source.preprocessor import stretches
 from hlsl_check.source.tablegen.records import Record
 from hlsl_check.source.target import Target
 
@@ -74,7 +75,7 @@ class Declaration(NamedTuple):
 def read_header(file: SourceFile) -> Iterator[Declaration]:
     """Raises UnreadableError on reaching a body that is never closed."""
     pieces = stretches(file.code)
-    code = DIRECTIVE.sub(lambda directive: blank(directive[0]), file.code)
+    code = without_directives(file.code)
     namespaces: list[str] = []
     start = piece = 0
     while boundary := _BOUNDARY.search(code, start):
