@@ -6,6 +6,8 @@ from functools import cached_property
 from hlsl_check.checklist.judge import judge
 from hlsl_check.checklist.model import Checklist
 from hlsl_check.checklist.verdict import Verdict
+from hlsl_check.coverage.measure import Coverage
+from hlsl_check.source.overloads.index import OverloadIndex
 from hlsl_check.model import StepId
 from hlsl_check.source.file import Site
 from hlsl_check.source.files import Files, Relative
@@ -35,6 +37,8 @@ class Analysis:
         self.tracer = Tracer(self.source, [*self.checklists, *more_names])
         self.tests = TestFinder(self.tracer)
         self.op_identifier = OpIdentifier(self.tracer)
+        self.overloads = OverloadIndex(self.source)
+        self._coverage: dict[Subject, Coverage] = {}
         self._links: dict[Subject, list[Link]] = {}
         self._verdicts: dict[tuple[Subject, StepId], Verdict] = {}
 
@@ -47,6 +51,12 @@ class Analysis:
                 self.source, self.tests, self.chain(subject), step
             )
         return self._verdicts[subject, step]
+
+    def coverage(self, subject: Subject) -> Coverage:
+        if subject not in self._coverage:
+            chain = self.chain(subject)
+            self._coverage[subject] = Coverage(self.source, self.overloads, self.tests, chain)
+        return self._coverage[subject]
 
     def links(self, subject: Subject) -> list[Link]:
         """All on which an error makes one of the function's steps wrong."""

@@ -10,6 +10,8 @@ from hlsl_check.comparison.damage import Damage
 from hlsl_check.comparison.sides import Sides
 from hlsl_check.comparison.subjects import find_subjects
 from hlsl_check.config import Config
+from dataclasses import replace
+from hlsl_check.coverage.cells import overload_cells
 from hlsl_check.model import Directives, Progress, Review, StepId, Waiver
 from hlsl_check.rules.context import ChangeContext, Context, LinksContext
 from hlsl_check.rules.run import Errors, Found, Severities, findings_of, run_rules
@@ -97,7 +99,9 @@ def _progress(
             is_new=sides.introduces if sides else lambda _: False,
         )
         verdicts = {step: analysis.verdict(subject, step) for step in StepId}
-        progress.append(progress_of(chain, verdicts, remarks))
+        each = progress_of(chain, verdicts, remarks)
+        cells = overload_cells(analysis.coverage(subject), each.steps, lambda _: False)
+        progress.append(replace(each, overloads=cells))
     return tuple(progress)
 
 

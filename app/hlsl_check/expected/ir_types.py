@@ -1,6 +1,7 @@
 """The IR types of each call that DXC accepts of a function, and of an op."""
 
 from collections.abc import Iterator
+from math import prod
 from typing import NamedTuple
 
 from hlsl_check.reference.dxil_names import (
@@ -13,13 +14,18 @@ from hlsl_check.reference.dxil_names import (
 from hlsl_check.reference.model import DxilOp
 from hlsl_check.reference.signatures import Parameter, Signature
 from hlsl_check.source.intrinsic_types import IrType
-from hlsl_check.source.overloads.types import ELEMENTS
+from hlsl_check.source.overloads.types import ELEMENTS, Type
 
 _IR_ELEMENTS = {
     "bool": "i1",
     **dict.fromkeys(("int16_t", "uint16_t"), "i16"),
     **dict.fromkeys(("int", "uint", "int8_t4_packed", "uint8_t4_packed"), "i32"),
     **dict.fromkeys(("int64_t", "uint64_t"), "i64"),
+}
+# DXC's overload letter for each element type.
+OVERLOAD_LETTERS = {
+    **{"bool": "1", "half": "h", "float": "f", "double": "d"},
+    **{"int16_t": "w", "uint16_t": "w", "int": "i", "uint": "i", "int64_t": "l", "uint64_t": "l"},
 }
 # Stands for a vector of any length. No record is likely to name this one alone.
 _SOME_LENGTH = 3
@@ -32,6 +38,12 @@ class Instance(NamedTuple):
     operands: tuple[IrType | None, ...]
     # Of a function's first parameter, as HLSL spells it.
     element: str = ""
+
+
+def ir_type_of(given: Type) -> IrType:
+    """IR has no matrices: one is a vector of all its elements."""
+    length = prod(map(int, given.sizes)) if given.sizes else 0
+    return IrType(_IR_ELEMENTS.get(given.element, given.element), length)
 
 
 def function_instances(signature: Signature) -> Iterator[Instance]:

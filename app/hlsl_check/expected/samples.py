@@ -7,10 +7,7 @@ from hlsl_check.reference.model import Function
 from hlsl_check.reference.signatures import signatures_of
 from hlsl_check.source.header import Declaration
 from hlsl_check.source.overloads.model import Overload, OverloadSet
-from hlsl_check.source.overloads.types import NUMBERS, Type
-
-# To clang, these are a `uint`.
-_PACKED = {"int8_t4_packed": "uint", "uint8_t4_packed": "uint"}
+from hlsl_check.source.overloads.types import NUMBERS, Type, unpacked
 
 
 def sample_overloads(
@@ -41,7 +38,7 @@ def _made_by_sema(function: Function | None, declaration: Declaration) -> Iterat
         parameters = signature.parameters
         if signature.result.shape == "void" and all("uint" in p.element_types for p in parameters):
             types = tuple(Type("uint", (), each.direction) for each in parameters)
-            yield Overload(Type("void"), types, None, None, False, False)
+            yield Overload(Type("void"), types)
 
 
 def _instances(function: Function | None, overload: Overload) -> Iterator[Overload]:
@@ -76,7 +73,7 @@ def _agrees(function: Function, overload: Overload) -> bool:
 
 def _for_clang(overload: Overload) -> Overload:
     result, *parameters = (
-        each and Type(_PACKED.get(each.element, each.element), each.sizes)
+        each and Type(unpacked(each.element), each.sizes)
         for each in (overload.result, *overload.parameters)
     )
     return overload._replace(result=result, parameters=tuple(parameters))

@@ -72,6 +72,18 @@ def expected_result(signature: Signature, overload: Overload) -> Type | None:
     return Type(_result_element(signature, given, declared), sizes)
 
 
+def corrected_result(function: Function, overload: Overload) -> tuple[Type, str] | None:
+    """The right result and the signature that says so, if the declared one is wrong."""
+    corrections = []
+    for signature, text, misfits in best_matches(function, overload):
+        # Wrong parameters are another rule's, and say nothing of the result.
+        expected = None if misfits else expected_result(signature, overload)
+        if expected is None or overload.result in (None, expected):
+            return None
+        corrections.append((expected, text))
+    return next(iter(corrections), None)
+
+
 _signatures_of = lru_cache(maxsize=256)(signatures_of)
 
 

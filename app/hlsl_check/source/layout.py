@@ -17,7 +17,7 @@ class PlaceLayout(NamedTuple):
 
 class HeaderLayout(NamedTuple):
     folder: str
-    skip: Sequence[str]
+    compatibility: Sequence[str]
     homes: Sequence[str]
 
 

@@ -63,6 +63,16 @@ class LlvmSource:
 
     @property
     def headers(self) -> list[CppFile]:
+        return [file for file in self._all_headers if file not in self.compatibility_headers]
+
+    @cached_property
+    def compatibility_headers(self) -> list[CppFile]:
+        """Their overloads only forward to others, so they are no links of a chain."""
+        names = layout().headers.compatibility
+        return [file for file in self._all_headers if basename(file.path) in names]
+
+    @property
+    def _all_headers(self) -> list[CppFile]:
         return [self._sources[path] for path in self._header_paths if path in self._sources]
 
     @cached_property
@@ -71,9 +81,8 @@ class LlvmSource:
 
     @cached_property
     def _header_paths(self) -> list[str]:
-        folder, skip, _ = layout().headers
-        paths = [each for each in self._listing if each.startswith(f"{folder}/")]
-        return [each for each in paths if each.endswith(".h") and basename(each) not in skip]
+        prefix = f"{layout().headers.folder}/"
+        return [each for each in self._listing if each.startswith(prefix) and each.endswith(".h")]
 
     @cached_property
     def _sources(self) -> dict[str, CppFile]:

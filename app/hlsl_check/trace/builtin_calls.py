@@ -12,7 +12,7 @@ from hlsl_check.source.cpp import CppFile, Fragment
 from hlsl_check.source.header import Declaration
 from hlsl_check.source.limits import UnreadableError
 from hlsl_check.source.overloads.model import Overload, OverloadSet
-from hlsl_check.source.overloads.types import Type
+from hlsl_check.source.overloads.types import Type, call_text
 from hlsl_check.trace.chain import Chain
 from hlsl_check.trace.forwarding import parameter_names
 
@@ -53,7 +53,7 @@ def builtin_calls(chain: Chain, spelling: str, read: ReadOverloads) -> list[Buil
     declarations = chain.front_end.declarations
     leading = [(each, read(each)) for each in declarations if each.body or each.builtin == spelling]
     for declaration, overload in sample_overloads(chain.facts, leading):
-        text = f"{chain.name}({', '.join(map(str, overload.parameters))})"
+        text = call_text(chain.name, overload.parameters)
         call = BuiltinCall(text, declaration, overload.parameters, overload.result)
         if call.is_alias:
             calls.append(call)

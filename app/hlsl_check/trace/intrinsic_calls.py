@@ -56,6 +56,12 @@ def intrinsics_in(
     return by_getter.union(intrinsics_named(code))
 
 
+def builds_plain_ir(code: Sequence[Fragment]) -> bool:
+    names = (call.name for each in code for call in calls_in(each.code))
+    builds = (name for name in names if name.startswith("Create"))
+    return any(not name.endswith(("Intrinsic", "Call")) for name in builds)
+
+
 class CallReader:
     def __init__(
         self, values: ArgumentValues, getters: Mapping[str, Getter], target: Target

@@ -4,16 +4,13 @@ import re
 
 from hlsl_check.rules.back_end._selections import Lowered
 from hlsl_check.rules.context import Context
-from hlsl_check.rules.overloads import overloads_of
+from hlsl_check.source.overloads import read_overloads
 from hlsl_check.source.header import Declaration
+from hlsl_check.source.overloads.types import BITS
 from hlsl_check.source.target import Target
 from hlsl_check.trace.chain import Chain
 from hlsl_check.trace.spirv import may_be_resized
 
-_WIDTHS = {
-    **dict.fromkeys(("half", "int16_t", "uint16_t"), 16),
-    **dict.fromkeys(("double", "int64_t", "uint64_t"), 64),
-}
 _CONVERTS_IN_CODEGEN = re.compile(r"Create\w*(?:Ext|Trunc|Cast)")
 # A call whose arguments are plain names.
 _PLAIN_CALL = re.compile(r"\b(?P<callee>\w++)(?P<types><[^;()]*>)?\s*+\((?P<arguments>[\w\s,]*+)\)")
@@ -31,12 +28,14 @@ def widths_that_arrive(context: Context, lowered: Lowered) -> set[int]:
             return set()
     widths = set()
     for declaration in chain.front_end.declarations:
-        declared = overloads_of(context, declaration)
+        declared = read_overloads(context.source, declaration)
         overloads = declared.overloads if declared else ()
         elements = {first.element for each in overloads for first in each.parameters[:1] if first}
-        for element in elements & _WIDTHS.keys():
+        for element in elements:
+            if (width := BITS.get(element, 32)) == 32:
+                continue
             if declaration.builtin or _forwards(chain, declaration, element):
-                widths.add(_WIDTHS[element])
+                widths.add(width)
     return widths
 
 

@@ -7,7 +7,7 @@ from hlsl_check.expected.spirv import functions_with, spirv_names, spirv_variant
 from hlsl_check.reference.spirv_selector import selector_idioms
 from hlsl_check.rules.back_end._selections import Lowered
 from hlsl_check.rules.context import Context
-from hlsl_check.rules.overloads import overloads_of
+from hlsl_check.source.overloads import read_overloads
 from hlsl_check.source.callers import cases_leading_to
 from hlsl_check.source.cpp import Case
 from hlsl_check.source.target import Target
@@ -139,7 +139,7 @@ def _is_type_unfinished(context: Context, lowered: Lowered, found: Instruction) 
     found_types = (each.types for each in spirv_variants(chain.name) if each.name == found.name)
     if ("float" in next(found_types, ("float",))) == wants_floats:
         return False
-    declared = (overloads_of(context, each) for each in chain.front_end.declarations)
+    declared = (read_overloads(context.source, each) for each in chain.front_end.declarations)
     overloads = [overload for each in declared if each for overload in each.overloads]
     elements = {each.element for overload in overloads for each in overload.parameters if each}
     return not any((element in _FLOATS) == wants_floats for element in elements)

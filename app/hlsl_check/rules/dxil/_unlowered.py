@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from hlsl_check.analysis import Analysis
+from hlsl_check.coverage.ops import absent_overload, may_convert
 from hlsl_check.model import Edit, Severity
 from hlsl_check.reference import dxil_names as names
 from hlsl_check.reference.model import DxilOp
@@ -21,13 +22,6 @@ from hlsl_check.trace.builtin_calls import BuiltinCall
 from hlsl_check.trace.chain import IntrinsicUse, Way
 from hlsl_check.trace.names import signedness
 from hlsl_check.trace.wording import listed, titled
-
-# DXC's overload letter for each element type.
-_LETTERS = {"bool": "1", "half": "h", "float": "f", "double": "d"} | {
-    f"{sign}{name}": letter
-    for name, letter in (("int16_t", "w"), ("int", "i"), ("int64_t", "l"))
-    for sign in ("", "u")
-}
 
 
 class _Gap(NamedTuple):
@@ -66,32 +60,17 @@ def _gaps(analysis: Analysis, checked: Checked) -> Iterator[_Gap]:
             continue
         op, *others = use.lowering.ops
         facts = analysis.op_identifier.op_of(op)
-        absent = _absent_overloads(op, facts) if facts and not others else {}
-        if not (facts and absent) or _may_convert(checked, use):
+        if not facts or others or list(facts.arguments[:1]) != ["$o"]:
             continue
         sign = signedness(use.name, emitted)
         for call in checked.calls:
             element = first.element if (first := next(iter(call.arguments), None)) else ""
             takes_it = sign is None or (sign == "unsigned") == element.startswith("uint")
-            if takes_it and (overload := absent.get(_LETTERS.get(element, ""))):
+            overload = absent_overload(op, element) if takes_it else None
+            if not overload or names.overload_letter(overload) not in [*names.overload_letters(facts)]:
+                continue
+            if not may_convert(checked.source, checked.links, use):
                 yield _Gap(checked.chain.name, call, op, facts, overload, use)
-
-
-def _absent_overloads(op: OpRecord, facts: DxilOp) -> dict[str, str]:
-    """By letter, those of DXC's that the record lacks, if its first operand picks the overload."""
-    own = {names.overload_letter(name) for entry in op.overloads for name in entry.names}
-    if not own or None in own or list(facts.arguments[:1]) != ["$o"]:
-        return {}
-    return {each: names.SCALARS[each] for each in names.overload_letters(facts) if each not in own}
-
-
-def _may_convert(checked: Checked, use: IntrinsicUse) -> bool:
-    places = map(checked.source.place, ("dx-expansion", "dx-lowering"))
-    if any(place.cases(use.name) or not place.is_in_sight for place in places):
-        return True
-    sema = [case.body for case in checked.links.sema if not case.why_unreadable]
-    code = [each.code for each in (*sema, *checked.links.emissions[Target.DIRECTX].code)]
-    return any(word in text for text in code for word in operand_facts().conversions)
 
 
 def _problem(context: Context, gaps: Sequence[_Gap]) -> Problem:

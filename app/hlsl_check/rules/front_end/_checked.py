@@ -5,7 +5,7 @@ from functools import cached_property
 
 from hlsl_check.checklist.prototypes import prototype_misfit
 from hlsl_check.rules.context import Context, shared
-from hlsl_check.rules.overloads import overloads_of
+from hlsl_check.source.overloads import read_overloads
 from hlsl_check.source.header import Declaration
 from hlsl_check.source.hidden_cases import is_compared_outside_cases
 from hlsl_check.source.layout import layout
@@ -75,7 +75,7 @@ def checked_builtins(context: Context) -> list[Checked]:
     def read(declaration: Declaration) -> OverloadSet | None:
         site = declaration.site
         is_in_sight = context.source.can_see(site.path, site.first_line, site.last_line)
-        return overloads_of(context, declaration) if is_in_sight else None
+        return read_overloads(context.source, declaration) if is_in_sight else None
 
     return [
         Checked(context.source, chain, links, read)

@@ -11,7 +11,7 @@ from hlsl_check.plurals import plural
 from hlsl_check.reference.model import Function
 from hlsl_check.rules.context import Context, Problem, shared
 from hlsl_check.rules.front_end._diff import removals
-from hlsl_check.rules.overloads import overloads_of
+from hlsl_check.source.overloads import read_overloads
 from hlsl_check.source.file import Site
 from hlsl_check.source.overloads.model import Overload, OverloadSet, Part
 
@@ -83,7 +83,7 @@ def _read_touched(context: Context) -> Iterator[Declared]:
                 continue
             if not context.source.can_see(site.path, site.first_line, site.last_line):
                 continue
-            if overloads := overloads_of(context, declaration):
+            if overloads := read_overloads(context.source, declaration):
                 # An attribute may stand on the line above the first that we see.
                 sees_above = context.source.can_see(site.path, site.first_line - 1, site.last_line)
                 is_whole = declaration.record is not None or sees_above

@@ -30,7 +30,7 @@ from hlsl_check.model import Severity
 from hlsl_check.reference.signatures import signatures_of
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.front_end._builtins import name_site, own_builtins
-from hlsl_check.rules.overloads import overloads_of
+from hlsl_check.source.overloads import read_overloads
 from hlsl_check.trace.chain import Chain
 
 SEVERITY = Severity.WARNING
@@ -66,7 +66,7 @@ def _reduction(context: Context, chain: Chain) -> str | None:
         )
         return chain.facts.signatures[0] if reduces else None
     for declaration in chain.front_end.declarations:
-        declared = overloads_of(context, declaration)
+        declared = read_overloads(context.source, declaration)
         for overload in declared.overloads if declared else ():
             result = overload.result
             is_scalar = result and not result.sizes and result.element != "void"

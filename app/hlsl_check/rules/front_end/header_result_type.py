@@ -25,7 +25,7 @@ def hlsl_isnan : HLSLOneArgBuiltin<"isnan", "__builtin_hlsl_elementwise_isnan"> 
 
 from collections.abc import Iterator
 
-from hlsl_check.expected.signatures import best_matches, expected_result
+from hlsl_check.expected.signatures import corrected_result
 from hlsl_check.model import Severity
 from hlsl_check.reference.model import Function
 from hlsl_check.rules.context import Context, Problem
@@ -42,7 +42,7 @@ def check(context: Context) -> Iterator[Problem]:
 
 
 def _fault(facts: Function, declared: OverloadSet) -> Fault | None:
-    corrections = [(each, _correction(facts, each)) for each in declared.overloads]
+    corrections = [(each, corrected_result(facts, each)) for each in declared.overloads]
     wrong = [(overload, *correction) for overload, correction in corrections if correction]
     if not wrong:
         return None
@@ -55,15 +55,3 @@ def _fault(facts: Function, declared: OverloadSet) -> Fault | None:
         f"whose signature is `{signature}`.",
         None if None in results else declared.with_results([each for each in results if each]),
     )
-
-
-def _correction(facts: Function, overload: Overload) -> tuple[Type, str] | None:
-    """The right result and the signature that says so, if the declared one is wrong."""
-    corrections = []
-    for signature, text, misfits in best_matches(facts, overload):
-        # Wrong parameters are another rule's, and say nothing of the result.
-        expected = None if misfits else expected_result(signature, overload)
-        if expected is None or overload.result in (None, expected):
-            return None
-        corrections.append((expected, text))
-    return next(iter(corrections), None)

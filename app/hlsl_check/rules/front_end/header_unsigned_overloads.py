@@ -31,7 +31,7 @@ from hlsl_check.model import Severity
 from hlsl_check.reference.model import Function
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.front_end._declarations import Fault, merged, touched_declarations
-from hlsl_check.rules.overloads import overloads_of
+from hlsl_check.source.overloads import read_overloads
 from hlsl_check.source.layout import layout
 from hlsl_check.source.overloads.model import OverloadSet, Part
 from hlsl_check.trace.wording import listed
@@ -116,7 +116,7 @@ def _unsigned_twins(facts: Function, declared: OverloadSet) -> dict[str, str]:
 
 def _first_elements(context: Context, name: str) -> set[str] | None:
     """Of the first parameter in all the function's overloads; None if one may take any."""
-    sets = [overloads_of(context, each) for each in context.source.declarations[name]]
+    sets = [read_overloads(context.source, each) for each in context.source.declarations[name]]
     firsts = [first for each in sets if each for o in each.overloads for first in o.parameters[:1]]
     if None in sets or any(first is None or first.is_generic for first in firsts):
         return None

@@ -28,7 +28,7 @@ from hlsl_check.model import Edit, Severity, StepId
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.front_end._declarations import the_same_for, touched_declarations
 from hlsl_check.rules.inherited import by_topic, not_inherited
-from hlsl_check.rules.overloads import overloads_of
+from hlsl_check.source.overloads import read_overloads
 from hlsl_check.rules.wiring import computes, use_instead
 from hlsl_check.source.file import Site
 from hlsl_check.source.header import Declaration
@@ -92,7 +92,7 @@ def _bare_declarations(context: Context, chain: Chain) -> list[Declaration]:
     if is_broken and not context.analysis.verdict(chain.subject, StepId.HEADER).state.is_settled:
         # `regression` says it.
         return []
-    defined = [overloads_of(context, each) for each in declarations if each not in bare]
+    defined = [read_overloads(context.source, each) for each in declarations if each not in bare]
     if None in defined:
         return []
     parameters = {overload.parameters for each in defined if each for overload in each.overloads}

@@ -8,7 +8,7 @@ from hlsl_check.expected.operands import signature_with
 from hlsl_check.model import StepId
 from hlsl_check.reference.signatures import Signature, parameter_counts
 from hlsl_check.rules.context import Context, LinkName, Problem, shared
-from hlsl_check.rules.overloads import overloads_of
+from hlsl_check.source.overloads import read_overloads
 from hlsl_check.source.argument_values import ArgumentValues, helpers_of
 from hlsl_check.source.cpp import Fragment
 from hlsl_check.source.file import Site
@@ -55,7 +55,7 @@ class OwnBuiltin:
         in_dxc = parameter_counts(self.chain.name)
         if len(in_dxc) == 1:
             return counts | in_dxc
-        sets = [overloads_of(self._context, alias) for alias in self.aliases]
+        sets = [read_overloads(self._context.source, alias) for alias in self.aliases]
         declared = {len(each.parameters) for found in sets if found for each in found.overloads}
         return counts | (declared or in_dxc)
 

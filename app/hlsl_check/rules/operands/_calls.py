@@ -11,7 +11,7 @@ from hlsl_check.rules.operands._intrinsics import OwnIntrinsic
 from hlsl_check.source.cpp import Fragment
 from hlsl_check.source.execution import calls_in
 from hlsl_check.trace.forwarding import Forwarding
-from hlsl_check.trace.intrinsic_calls import IntrinsicCall
+from hlsl_check.trace.intrinsic_calls import IntrinsicCall, builds_plain_ir
 from hlsl_check.trace.signedness import Kind, TypeTests
 
 
@@ -87,7 +87,7 @@ def needed_uses(
         return
     tests = TypeTests(builtin.values[intrinsic.target].flow)
     for kind in Kind:
-        if not _builds_plain_ir(tests.code_for(builtin.links.codegen, intrinsic.target, kind)):
+        if not builds_plain_ir(tests.code_for(builtin.links.codegen, intrinsic.target, kind)):
             yield from ([use] for use in declared if Kind.of(use.of_function.element) is kind)
     # Plain IR may take the scalars, as for `dot`.
     yield [use for use in declared if use.is_vector] or declared
@@ -100,9 +100,3 @@ def _is_only_call(context: Context, intrinsic: OwnIntrinsic, builtin: OwnBuiltin
     has_rivals = len(emitted) > 1 and not any(each in twins(context) for each in emitted)
     calls = {call.whole for _, call in intrinsic.calls}
     return len(calls) == 1 and not has_rivals and len(helpers) == len(set(helpers))
-
-
-def _builds_plain_ir(code: list[Fragment]) -> bool:
-    names = (call.name for each in code for call in calls_in(each.code))
-    builds = (name for name in names if name.startswith("Create"))
-    return any(not name.endswith(("Intrinsic", "Call")) for name in builds)

@@ -30,7 +30,7 @@ from hlsl_check.expected.signatures import allowed_overloads
 from hlsl_check.model import Severity
 from hlsl_check.rules.blame import first_losing
 from hlsl_check.rules.context import Context, Problem
-from hlsl_check.rules.overloads import overloads_of
+from hlsl_check.source.overloads import read_overloads
 from hlsl_check.rules.tests._scope import are_all_seen, chains_in_scope
 from hlsl_check.source.file import Site
 from hlsl_check.source.lit import LitTest
@@ -76,7 +76,7 @@ def _varying_elements(context: Context, chain: Chain) -> dict[str, list[Site]]:
     sites: dict[str, list[Site]] = {}
     taken: list[set[str]] = []
     for declaration in chain.front_end.declarations:
-        if overloads := overloads_of(context, declaration):
+        if overloads := read_overloads(context.source, declaration):
             for overload in allowed_overloads(chain.facts, overloads):
                 taken.append({t.element for t in overload.parameters if t and not t.is_generic})
                 for element in sorted(taken[-1]):

@@ -25,11 +25,13 @@ import re
 from collections.abc import Iterator
 
 from hlsl_check.expected.intrinsic import is_scalarizable
+from hlsl_check.expected.overloads import LONGEST_SHORT_VECTOR
 from hlsl_check.model import Severity, StepId
 from hlsl_check.reference.signatures import signatures_of
 from hlsl_check.rules.blame import first_introduced
 from hlsl_check.rules.context import Context, Problem
-from hlsl_check.rules.tests._ir_types import called_types, declared_types
+from hlsl_check.rules.tests._declared import declared_types
+from hlsl_check.trace.tested_types import called_types
 from hlsl_check.rules.tests._scope import (
     are_all_seen,
     chains_in_scope,
@@ -44,7 +46,6 @@ from hlsl_check.trace.wording import spelt
 SEVERITY = Severity.NIT
 
 _LONG_VECTOR_TESTS = "LongVector"
-_LONGEST_SHORT_VECTOR = 4
 _MATRIX = re.compile(r"[a-z_]([1-4])x([1-4])\b|\bmatrix<[^<>,]++,\s*+(\w++),\s*+(\w++)")
 
 
@@ -66,9 +67,9 @@ def _vectors(context: Context, chain: Chain) -> Iterator[Problem]:
     new = [use for use in uses if is_new(context, use.test) and not use.test.expects_failure]
     if not new or not are_all_seen(context, uses, definitions):
         return
-    longest = max((each.length for each in called_types(context, uses)), default=0)
+    longest = max((each.length or 1 for each in called_types(context.source, uses)), default=0)
     vectors = [each for each in declared_types(context, chain) if len(each.sizes) == 1]
-    is_long = any(each.has_free_size for each in vectors) and longest <= _LONGEST_SHORT_VECTOR
+    is_long = any(each.has_free_size for each in vectors) and longest <= LONGEST_SHORT_VECTOR
     if vectors and longest == 1:
         shape, advice = "vector", "Add a call, and run `scalarizer` before the lowering."
     elif is_long and _lacks_long_vector_test(context, mapped):

@@ -8,8 +8,9 @@ from hlsl_check.reference.model import ShaderModel
 from hlsl_check.source.file import SourceFile, Span
 from hlsl_check.source.header import Declaration
 from hlsl_check.source.overloads.model import FIRST_WITH_16_BIT, Overload, OverloadSet, Part
+from hlsl_check.source.overloads.patterns import Pattern
 from hlsl_check.source.overloads.table import TYPE_RECORDS, TableEntry, resolve
-from hlsl_check.source.overloads.types import INTEGERS_16, TYPES_16, Type
+from hlsl_check.source.overloads.types import INTEGERS_16, TYPES_16, Sizes, Type
 from hlsl_check.source.tablegen.records import Record
 
 _FIELDS = {
@@ -21,6 +22,8 @@ _FIELDS = {
 }
 # The table has records for 6.0 to 6.9.
 _LAST_VERSION_RECORD = (6, 9)
+# By the free sizes that `TableEntry` gives a long vector, and all matrices.
+_CONDITIONS: dict[Sizes, tuple[str, ...]] = {("N",): ("N > 4",), ("R", "C"): ("R > 1 || C > 1",)}
 _CLOSING_LINE = re.compile(r"\n[ \t]*\}\Z")
 
 
@@ -42,6 +45,7 @@ class GeneratedOverloads(OverloadSet):
             self.overloads.append(
                 Overload(types[0], tuple(types[1:]), version, version_16, is_guarded, is_convergent)
             )
+        self.patterns = list(map(_pattern, self.overloads, self._variants))
 
     def _spans(self, part: Part) -> list[Span | None]:
         assignments = map(self._record.assignment, _FIELDS[part])
@@ -84,3 +88,10 @@ class GeneratedOverloads(OverloadSet):
         return self.file.edit(
             closing.start() + 1, closing.start() + 1, f"  let {field} = {value};\n"
         )
+
+
+def _pattern(overload: Overload, variant: Type | None) -> Pattern:
+    if variant is None or variant.sizes not in _CONDITIONS:
+        return Pattern(overload.result, overload.parameters)
+    names = tuple(map(str, variant.sizes))
+    return Pattern(overload.result, overload.parameters, names, _CONDITIONS[variant.sizes])

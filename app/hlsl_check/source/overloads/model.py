@@ -9,7 +9,8 @@ from hlsl_check.model import Edit
 from hlsl_check.reference.model import ShaderModel
 from hlsl_check.source.file import Site, SourceFile, Span
 from hlsl_check.source.header import Declaration
-from hlsl_check.source.overloads.types import Type
+from hlsl_check.source.overloads.patterns import Pattern
+from hlsl_check.source.overloads.types import Type, call_text
 
 FIRST_WITH_16_BIT = (6, 2)
 
@@ -27,11 +28,11 @@ class Overload(NamedTuple):
     result: Type | None
     parameters: tuple[Type | None, ...]
     # Its first shader model without 16-bit types, and with them.
-    availability: ShaderModel | None
-    availability_16: ShaderModel | None
+    availability: ShaderModel | None = None
+    availability_16: ShaderModel | None = None
     # Whether it is declared only with 16-bit types.
-    is_guarded: bool
-    is_convergent: bool
+    is_guarded: bool = False
+    is_convergent: bool = False
 
     @property
     def types(self) -> list[Type]:
@@ -50,6 +51,9 @@ class Overload(NamedTuple):
 class OverloadSet(ABC):
     """Making one raises UnreadableError if the declaration is half written."""
 
+    # As written, to resolve calls with.
+    patterns: list[Pattern]
+    # With each element type that a template is for, to compare with DXC's signatures.
     overloads: list[Overload]
     # False if a macro that we do not know may add attributes.
     knows_attributes: bool = True
@@ -66,9 +70,7 @@ class OverloadSet(ABC):
         return [each for each in sites if each]
 
     def call(self, overload: Overload) -> str:
-        """`dot(float3, float3)`"""
-        parameters = ", ".join(str(each or "...") for each in overload.parameters)
-        return f"{self.declaration.name}({parameters})"
+        return call_text(self.declaration.name, overload.parameters)
 
     @abstractmethod
     def _spans(self, part: Part) -> list[Span | None]: ...

@@ -1,16 +1,18 @@
 """The types in a written signature, for each element type that its `enable_if` lets through."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache, partial
 
-from hlsl_check.source.conditions import Truth, decide
+from hlsl_check.source.conditions import Truth, all_of, decide
+from hlsl_check.source.overloads.patterns import Pattern, part_holds
 from hlsl_check.source.overloads.types import ELEMENTS, Type, read_type
 
 Signature = tuple[Type | None, tuple[Type | None, ...]]
 
-_TYPE_PARAMETER = re.compile(r"\b(?:typename|class)\b\s*(\w*)")
-_ENABLE_IF = re.compile(r"(?:\w+::)*enable_if_t\s*<(.*)>", re.DOTALL)
-_IS_SAME = re.compile(r"(?:\w+::)*is_same<\s*(\w+),\s*(\w+)\s*>::value")
+_TEMPLATE_PARAMETER = re.compile(r"(\w++)(?:\s++(\w++))?\s*+(?:=[^,]*+)?(?:,|\Z)")
+_ENABLE_IF = re.compile(r"(?:\b\w++::)*+\benable_if_t\s*+<")
+_FIXED_VECTOR = re.compile(r"HLSL_FIXED_VECTOR<[^<>,]*+,\s*+(\w++)\s*+>")
 _PARAMETER = re.compile(
     r"""
     (?:const\s+)? (?: (in|out|inout) \s+ )? (?:const\s+)?
@@ -24,23 +26,49 @@ _PUNCTUATION = re.compile(r"[<>(),]")
 
 # Many functions have the same list of overloads.
 @lru_cache(maxsize=1024)
-def read_signatures(template: str, result: str, parameters: str) -> list[Signature]:
-    generics = _TYPE_PARAMETER.findall(template)
-    # How several type parameters go together, in a condition or in the result, is beyond us.
-    sole = generics if len(generics) == 1 else []
-    elements: list[str] = []
-    if enable_if := _ENABLE_IF.fullmatch(result):
-        condition, result = [*_split(enable_if[1]), "void"][:2]
-        allowed = _allowed_elements(condition, sole[0]) if sole else None
-        generics, elements = ([], []) if allowed is None else (generics, allowed)
-    texts = [] if parameters.strip() in ("", "void") else _split(parameters)
-    result_type = read_type(result, generics if sole else [])
-    types = [result_type, *(_read_parameter(text, generics) for text in texts)]
+def read_pattern(template: str, result: str, parameters: str) -> Pattern:
+    declared = _TEMPLATE_PARAMETER.findall(template)
+    generics = [name for kind, name in declared if kind in ("typename", "class")]
+    sizes = _FIXED_VECTOR.findall(result + parameters)
+    conditions = [f"{size} > 1 && {size} <= 4" for size in sizes]
+    result, parameters = (_take_conditions(each, conditions) for each in (result, parameters))
+    texts = [] if parameters.strip() in ("", "void") else _split(parameters)[0]
+    return Pattern(
+        read_type(result, generics),
+        tuple(_read_parameter(text, generics) for text in texts),
+        tuple(name for _, name in declared),
+        tuple(dict.fromkeys(conditions)),
+    )
+
+
+@lru_cache(maxsize=1024)
+def signatures_in(pattern: Pattern) -> list[Signature]:
+    types = [pattern.result, *pattern.parameters]
+    generics = {each.element for each in types if each and each.is_generic}
+    elements: list[str] | None = []
+    if len(generics) > 1:
+        # How several type parameters go together, in a condition or in the result, is beyond rules.
+        elements = None if pattern.conditions else []
+        types[0] = None if types[0] and types[0].is_generic else types[0]
+    elif generics and pattern.conditions:
+        elements = _allowed_elements(pattern.conditions, *generics)
+    if elements is None:
+        types = [None if each and each.is_generic else each for each in types]
     instances = [
         [each._replace(element=element) if each and each.is_generic else each for each in types]
-        for element in elements
+        for element in elements or ()
     ]
     return [(each[0], tuple(each[1:])) for each in instances or [types]]
+
+
+def _take_conditions(text: str, conditions: list[str]) -> str:
+    """Puts the type of each `enable_if_t` in its place, and adds its condition to the list."""
+    while found := _ENABLE_IF.search(text):
+        pieces, rest = _split(text[found.end() :])
+        condition, inner = [*pieces, "void"][:2]
+        conditions.append(condition)
+        text = text[: found.start()] + inner.strip() + rest
+    return text
 
 
 def _read_parameter(text: str, generics: list[str]) -> Type | None:
@@ -50,32 +78,38 @@ def _read_parameter(text: str, generics: list[str]) -> Type | None:
     return found._replace(direction=parameter[1] or "in")
 
 
-def _allowed_elements(condition: str, generic: str) -> list[str] | None:
-    """Empty if the condition is not a list of types, and None if we cannot tell."""
-    if decide(condition, partial(_holds, generic, "any other type")) is Truth.YES:
+def _allowed_elements(conditions: Sequence[str], generic: str) -> list[str] | None:
+    """Empty if the conditions are not a list of types, and None if we cannot tell."""
+
+    def allows(element: str) -> Truth:
+        return all_of([decide(each, partial(_holds, generic, element)) for each in conditions])
+
+    if allows("any other type") is Truth.YES:
         return []
-    truths = {each: decide(condition, partial(_holds, generic, each)) for each in ELEMENTS}
+    truths = {each: allows(each) for each in ELEMENTS}
     if Truth.EITHER in truths.values():
         return None
     return [each for each in ELEMENTS if truths[each] is Truth.YES] or None
 
 
 def _holds(generic: str, element: str, part: str) -> Truth:
-    if same := _IS_SAME.fullmatch(part):
-        other = read_type(same[2] if same[1] == generic else same[1])
-        return Truth.of(other == Type(element)) if other else Truth.EITHER
-    if "is_arithmetic" in part or generic not in re.findall(r"\w+", part):
+    if generic not in re.findall(r"\w+", part):
         return Truth.YES
-    return Truth.EITHER
+    return part_holds(part, {generic: Type(element)})
 
 
-def _split(text: str) -> list[str]:
-    """At the commas outside brackets. Within round ones, `<` and `>` compare."""
+def _split(text: str) -> tuple[list[str], str]:
+    """At the commas outside brackets, up to a `>` that closes none; and what follows that.
+
+    Within round brackets, `<` and `>` compare.
+    """
     pieces, start, angles, rounds = [], 0, 0, 0
     for mark in _PUNCTUATION.finditer(text):
         rounds += (mark[0] == "(") - (mark[0] == ")")
         angles += 0 if rounds else (mark[0] == "<") - (mark[0] == ">")
+        if angles < 0:
+            return [*pieces, text[start : mark.start()]], text[mark.end() :]
         if mark[0] == "," and not angles and not rounds:
             pieces.append(text[start : mark.start()])
             start = mark.end()
-    return [*pieces, text[start:]]
+    return [*pieces, text[start:]], ""

@@ -1,7 +1,7 @@
 """HLSL's scalar, vector and matrix types."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 INTEGERS_16 = frozenset({"int16_t", "uint16_t"})
@@ -11,6 +11,13 @@ NUMBERS = (
     *("half", "float", "double"),
 )
 ELEMENTS = (*NUMBERS, "int8_t4_packed", "uint8_t4_packed")
+
+# With 16-bit types on.
+BITS = {
+    **dict.fromkeys(TYPES_16, 16),
+    **dict.fromkeys(("bool", "int", "uint", "float", "int8_t4_packed", "uint8_t4_packed"), 32),
+    **dict.fromkeys(("int64_t", "uint64_t", "double"), 64),
+}
 
 # A name stands for a size that a template leaves free.
 Sizes = tuple[int | str, ...]
@@ -50,6 +57,16 @@ class Type(NamedTuple):
             template = "vector" if len(sizes) == 1 else "matrix"
             spelling = f"{template}<{', '.join([self.element, *sizes])}>"
         return spelling if self.direction == "in" else f"{self.direction} {spelling}"
+
+
+def call_text(function: str, arguments: Iterable[Type | None]) -> str:
+    """`dot(float3, float3)`"""
+    return f"{function}({', '.join(str(each or '...') for each in arguments)})"
+
+
+def unpacked(element: str) -> str:
+    """To clang, a packed type is a `uint`."""
+    return "uint" if element.endswith("_packed") else element
 
 
 def read_type(text: str, generics: Collection[str] = ()) -> Type | None:

@@ -11,7 +11,7 @@ from hlsl_check.source.file import SourceFile, Span, blank
 from hlsl_check.source.header import Declaration
 from hlsl_check.source.limits import UnreadableError, end_of_brackets
 from hlsl_check.source.overloads.model import FIRST_WITH_16_BIT, Overload, OverloadSet, Part, dotted
-from hlsl_check.source.overloads.signature import read_signatures
+from hlsl_check.source.overloads.signature import read_pattern, signatures_in
 from hlsl_check.source.overloads.types import INTEGERS_16, TYPES_16, Type, read_type
 
 _MAX_HEAD = 2000
@@ -44,11 +44,12 @@ class WrittenOverloads(OverloadSet):
         versions = _versions(head[slice(*self._availability)] if self._availability else "")
         is_guarded = any(map(_needs_16_bit, declaration.conditions))
         is_convergent = "convergent" in head[:name_start]
+        parameters = head[opening + 1 : -1]
+        pattern = read_pattern(template[1] if template else "", result.strip(), parameters)
+        self.patterns = [pattern]
         self.overloads = [
             Overload(*signature, *versions, is_guarded, is_convergent)
-            for signature in read_signatures(
-                template[1] if template else "", result.strip(), head[opening + 1 : -1]
-            )
+            for signature in signatures_in(pattern)
         ]
 
     def _take_attributes(self, lead: str, end: int) -> str:

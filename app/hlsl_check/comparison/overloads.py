@@ -1,0 +1,122 @@
+"""The overloads that a change gives a function, and those that it takes away."""
+
+from functools import cached_property
+
+from hlsl_check.comparison.sides import Sides
+from hlsl_check.coverage.measure import Coverage
+from hlsl_check.coverage.model import Found
+from hlsl_check.expected.overloads import Cell
+from hlsl_check.model import Shape, StepId
+from hlsl_check.source.layout import layout
+from hlsl_check.trace.subject import Subject
+
+# Those that are usually left for a change of their own.
+LATER_SHAPES = (Shape.MATRIX, Shape.LONG_VECTOR)
+
+
+class OverloadChange:
+    """Of one function. It looks at the base only where the change's files can make a difference."""
+
+    def __init__(self, sides: Sides, subject: Subject) -> None:
+        self.sides = sides
+        self.head = sides.head.coverage(subject)
+        self._subject = subject
+
+    @cached_property
+    def base(self) -> Coverage:
+        return self.sides.base.coverage(self._subject)
+
+    @cached_property
+    def is_new_function(self) -> bool:
+        declarations = self.head.chain.front_end.declarations
+        if not (declarations and self._edits_headers):
+            return False
+        if all(self.sides.introduces(each.site) for each in declarations):
+            # In a diff alone, the older overloads of a function are out of sight.
+            return self.head.source.header_doubt is None or self._brings_a_scalar_or_vector
+        return self._subject.name not in self.sides.base.source.declarations
+
+    @cached_property
+    def declared(self) -> dict[Cell, list[Found]]:
+        """The calls that have an overload now, and had none."""
+        if self.is_new_function:
+            return {cell: each.found for cell, each in self.head.declared.items() if each.found}
+        return _only_in(self.head, self.base) if self._edits_headers else {}
+
+    @cached_property
+    def lost(self) -> dict[Cell, list[Found]]:
+        """As they were at the base."""
+        may_lose = self._edits_headers and not self.is_new_function
+        return _only_in(self.base, self.head) if may_lose else {}
+
+    @cached_property
+    def converted(self) -> list[Cell]:
+        """The new overloads for types that DXC converts."""
+        if self.is_new_function or not self._edits_headers:
+            return []
+        return [cell for cell in self.head.converted if cell not in self.base.converted]
+
+    @cached_property
+    def gained(self) -> set[Cell]:
+        """The cells that it declares, makes work, or gives their first test."""
+        head, gained = self.head, set(self.declared)
+        others = [cell for cell in head.cells if head.declared[cell].found and cell not in gained]
+        if self._edits(layout().suites[StepId.CODEGEN_TEST].prefixes):
+            tested = (cell for cell in others if cell in head.tested)
+            gained.update(cell for cell in tested if cell not in self.base.tested)
+        # Sema's refusal of a scalar or a vector is a wrong step, and mending it is that step's work.
+        for cell in others if self._edits(("clang/lib/", "llvm/include/", "llvm/lib/")) else ():
+            if cell.shape in LATER_SHAPES and self.base.refusal(cell) and not head.refusal(cell):
+                gained.add(cell)
+        return gained
+
+    @property
+    def is_extension(self) -> bool:
+        """Whether it gives more overloads to a function that is there already."""
+        if self.is_new_function or not self.head.chain.front_end.declarations:
+            return False
+        if self.declared or self.converted:
+            return True
+        has_later_shape = any(self.head.declared[cell].found for cell in self._later_cells)
+        return has_later_shape and not self.gained.isdisjoint(self._later_cells)
+
+    @property
+    def _later_cells(self) -> list[Cell]:
+        return [cell for cell in self.head.cells if cell.shape in LATER_SHAPES]
+
+    @property
+    def _brings_a_scalar_or_vector(self) -> bool:
+        shapes = {cell.shape for cell, each in self.head.declared.items() if each.found}
+        return not (shapes and shapes <= {*LATER_SHAPES})
+
+    @cached_property
+    def _edits_headers(self) -> bool:
+        return self._edits(layout().declaring_paths)
+
+    def _edits(self, prefixes: tuple[str, ...]) -> bool:
+        paths = (path for file in self.sides.files for path in (file.path, file.old_path) if path)
+        return any(path.startswith(prefixes) for path in paths)
+
+
+class OverloadChanges(dict[Subject, OverloadChange]):
+    """Each is made when it is first asked for."""
+
+    def __init__(self, sides: Sides) -> None:
+        self._sides = sides
+
+    def __missing__(self, subject: Subject) -> OverloadChange:
+        return self.setdefault(subject, OverloadChange(self._sides, subject))
+
+    def extended(self) -> list[Subject]:
+        return [subject for subject in self._sides.reached if self[subject].is_extension]
+
+
+def _only_in(one: Coverage, other: Coverage) -> dict[Cell, list[Found]]:
+    """In a diff alone, both sides show the same lines around it, so a doubt may stay unspoken."""
+    only = {}
+    for cell, declared in one.declared.items():
+        others = other.declared[cell]
+        if declared.found and others.absent and not (others.doubt and not other.source.header_doubt):
+            absent = set(others.absent)
+            only[cell] = [each for each in declared.found if each.call in absent]
+    return {cell: found for cell, found in only.items() if found}

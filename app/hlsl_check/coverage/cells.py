@@ -1,0 +1,95 @@
+"""The state of each cell, and the reason for it."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from hlsl_check.checklist.steps import step_definitions
+from hlsl_check.coverage.measure import Coverage
+from hlsl_check.coverage.model import Response, worst
+from hlsl_check.expected.differences import why_left_out
+from hlsl_check.expected.overloads import Cell
+from hlsl_check.model import Acceptance, OverloadCell, Shape, State, Step, StepId
+from hlsl_check.trace.wording import file_name, joined
+
+# Without one of these, no call gets as far as an op.
+_WAY = (StepId.BUILTIN, StepId.SEMA, StepId.CODEGEN, StepId.DX_INTRINSIC, StepId.DXIL_OP)
+
+
+def overload_cells(
+    coverage: Coverage, steps: Sequence[Step], is_new: Callable[[Cell], bool]
+) -> tuple[OverloadCell, ...]:
+    """`steps` are the function's twelve."""
+    unfinished = (State.MISSING, State.PARTIAL, State.UNKNOWN)
+    open_step = next((each for each in steps if each.id in _WAY and each.state in unfinished), None)
+    return tuple(
+        _declared_cell(coverage, cell, open_step, is_new(cell))
+        if coverage.declared[cell].found
+        else _absent_cell(coverage, cell)
+        for cell in coverage.cells
+    )
+
+
+def sizes_text(shape: Shape, sizes: Sequence[str]) -> str:
+    """`2x3 and 3x2`. The lengths that stand for all long vectors mean nothing to the reader."""
+    return "some lengths" if shape is Shape.LONG_VECTOR else joined(sizes)
+
+
+def _absent_cell(coverage: Coverage, cell: Cell) -> OverloadCell:
+    name, declared = coverage.chain.name, coverage.declared[cell]
+    if source := why_left_out(name, cell):
+        return OverloadCell(*cell, State.NOT_NEEDED, source)
+    if declared.doubt:
+        return OverloadCell(*cell, State.UNKNOWN, declared.doubt, is_declared=None)
+    return OverloadCell(*cell, State.MISSING, f"No overload takes `{declared.example.text(name)}`.")
+
+
+def _declared_cell(
+    coverage: Coverage, cell: Cell, open_step: Step | None, in_change: bool
+) -> OverloadCell:
+    declared, passages = coverage.declared[cell], coverage.passages(cell)
+    obstacle = worst(each.worst for each in passages)
+    test = coverage.tested.get(cell)
+    sites = [declared.found[0].site, obstacle and obstacle.site, test]
+    return OverloadCell(
+        *cell,
+        *_judged(coverage, cell, open_step),
+        is_declared=True,
+        missing_sizes=() if declared.doubt else tuple(declared.missing_sizes),
+        sema=_acceptance(part for each in passages for part in (each.header, each.sema)),
+        intrinsic=_acceptance(each.intrinsic for each in passages),
+        op=_acceptance(each.op for each in passages),
+        is_tested=test is not None,
+        evidence=tuple(dict.fromkeys(site.evidence for site in sites if site)),
+        in_change=in_change,
+    )
+
+
+def _judged(coverage: Coverage, cell: Cell, open_step: Step | None) -> tuple[State, str]:
+    name, declared, test = coverage.chain.name, coverage.declared[cell], coverage.tested.get(cell)
+    obstacles = {each.worst.acceptance: each for each in reversed(coverage.passages(cell))}
+    if refused := obstacles.get(Acceptance.REFUSES):
+        return State.WRONG, f"`{refused.found.text}` is declared, but {refused.worst.cause}."
+    if wrong := coverage.wrong_result(cell):
+        found, right = wrong
+        return State.WRONG, f"`{found.text}` returns `{found.resolved.result}`, not `{right}`."
+    lacks, doubts = [], [declared.doubt]
+    if declared.absent and not declared.doubt:
+        lacks.append(f"Not declared for {sizes_text(cell.shape, declared.missing_sizes)}.")
+    if open_step and open_step.state is State.UNKNOWN:
+        doubts.append(open_step.reason)
+    elif open_step:
+        lacks.append(f'The step "{step_definitions()[open_step.id].title}" is open.')
+    if not test and (doubt := coverage.doubt_about_tests):
+        doubts.append(doubt)
+    elif not test:
+        lacks.append(f"No codegen test has a call such as `{declared.example.text(name)}`.")
+    if unsure := obstacles.get(Acceptance.UNKNOWN):
+        doubts.append(f"`{unsure.found.text}` is declared, but {unsure.worst.cause}.")
+    if reasons := list(filter(None, [*lacks, *doubts])):
+        return State.PARTIAL if lacks else State.UNKNOWN, " ".join(dict.fromkeys(reasons))
+    assert test
+    return State.DONE, f"Declared, accepted, and tested in `{file_name(test.path)}`."
+
+
+def _acceptance(responses: Iterable[Response | None]) -> Acceptance | None:
+    response = worst(responses)
+    return response.acceptance if response else None

@@ -1,0 +1,94 @@
+"""Whether the intrinsics that codegen emits for a builtin take a call's types."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+
+from hlsl_check.coverage.model import ACCEPTED, Response
+from hlsl_check.expected.ir_types import ir_type_of
+from hlsl_check.model import Acceptance
+from hlsl_check.source.argument_values import ArgumentValues
+from hlsl_check.source.execution import calls_in
+from hlsl_check.source.intrinsic_types import IrType, dangling, first_misfit, read_patterns
+from hlsl_check.source.limits import UnreadableError
+from hlsl_check.source.llvm import LlvmSource
+from hlsl_check.source.overloads.types import Type
+from hlsl_check.source.target import Target, is_target_intrinsic
+from hlsl_check.trace.chain import BuiltinLinks
+from hlsl_check.trace.intrinsic_calls import CallReader, IntrinsicCall, builds_plain_ir, intrinsics_in
+from hlsl_check.trace.signedness import Kind, TypeTests
+from hlsl_check.trace.wording import spelt
+
+
+class Emitted:
+    """What one builtin becomes on one target."""
+
+    def __init__(self, source: LlvmSource, links: BuiltinLinks, target: Target) -> None:
+        self._source, self._links, self._target = source, links, target
+        self.emission = links.emissions[target]
+        self._by_kind: dict[Kind, Sequence[str]] = {}
+
+    def intrinsics_for(self, element: str) -> Sequence[str]:
+        """Where a case chooses by the type, as between `fdot` and `udot`, those that it may."""
+        emitted, kind = self.emission.intrinsics, Kind.of(element)
+        if len(emitted) < 2:
+            return emitted
+        if kind not in self._by_kind:
+            self._by_kind[kind] = emitted
+            with suppress(UnreadableError):
+                tests = TypeTests(self._values.flow)
+                code = tests.code_for(self._links.codegen, self._target, kind)
+                named = intrinsics_in(code, self._source.getters, self._target)
+                self._by_kind[kind] = [each for each in emitted if each in named]
+        return self._by_kind[kind]
+
+    def response(self, arguments: Sequence[Type | None]) -> Response | None:
+        """None for plain IR. Of several intrinsics, one that fits is taken to be the one."""
+        if self.emission.doubt:
+            return Response(Acceptance.UNKNOWN, "we cannot tell what codegen emits for it")
+        typed = next(filter(None, arguments), None)
+        names = self.intrinsics_for(typed.element) if typed else self.emission.intrinsics
+        refusals = [next(self._refusals(name, arguments), None) for name in names]
+        if not refusals or None in refusals:
+            return ACCEPTED if refusals else None
+        # Such as a product, for the `dot` of two scalars.
+        return None if self._may_build_plain_ir else refusals[0]
+
+    def _refusals(self, name: str, arguments: Sequence[Type | None]) -> Iterator[Response]:
+        """A generic intrinsic takes any scalar or vector that Sema lets through."""
+        definition = self._source.intrinsics.get(name) if is_target_intrinsic(name) else None
+        with suppress(UnreadableError):
+            if not (definition and (signature := definition.signature)):
+                return
+            results, parameters, _ = signature
+            patterns = read_patterns([*results, *parameters])
+            calls = [each for each in self._calls if name in each.intrinsics]
+            if not patterns or dangling(patterns) or len(calls) != 1:
+                return
+            if len(calls[0].operands) == len(parameters):
+                types = (*[None] * len(results), *_operand_types(calls[0], arguments))
+                if (at := first_misfit(patterns, types)) is not None:
+                    needed = types[at] or next(filter(None, types))
+                    cause = f"`{spelt(name)}` does not take `{needed}`"
+                    yield Response(Acceptance.REFUSES, cause, definition.site)
+
+    @cached_property
+    def _values(self) -> ArgumentValues:
+        return ArgumentValues(self.emission.code)
+
+    @cached_property
+    def _calls(self) -> list[IntrinsicCall]:
+        reader = CallReader(self._values, self._source.getters, self._target)
+        return list(reader.calls(self.emission.intrinsics))
+
+    @cached_property
+    def _may_build_plain_ir(self) -> bool:
+        return builds_plain_ir(self.emission.code)
+
+
+def _operand_types(call: IntrinsicCall, arguments: Sequence[Type | None]) -> list[IrType | None]:
+    """We know the type of what goes through codegen unchanged, and no other."""
+    by_position = dict(enumerate(arguments))
+    unchanged = [each.source if each.is_unchanged else None for each in call.operands]
+    types = [source and by_position.get(source.argument) for source in unchanged]
+    return [each and ir_type_of(each) for each in types]

@@ -1,0 +1,116 @@
+"""What the source shows of each cell. Each part is worked out when it is first asked for, once."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from hlsl_check.coverage.bodies import Reached, Walk
+from hlsl_check.coverage.declared import Declared, declared_in
+from hlsl_check.coverage.front_end import sema_response
+from hlsl_check.coverage.intrinsics import Emitted
+from hlsl_check.coverage.model import ACCEPTED, Found, Passage, Response, worst
+from hlsl_check.coverage.ops import doubt_about_length, op_response
+from hlsl_check.expected.overloads import Cell, cell_of, cells_of
+from hlsl_check.expected.signatures import corrected_result
+from hlsl_check.model import Acceptance, StepId
+from hlsl_check.source.file import Site
+from hlsl_check.source.hlsl_types import calls_in_test
+from hlsl_check.source.llvm import LlvmSource
+from hlsl_check.source.overloads.index import OverloadIndex
+from hlsl_check.source.overloads.model import Overload
+from hlsl_check.source.target import Target
+from hlsl_check.trace.chain import BuiltinLinks, Chain
+from hlsl_check.trace.tests import TestFinder
+from hlsl_check.trace.wording import file_name
+
+
+class Coverage:
+    """Of one function in one tree."""
+
+    def __init__(
+        self, source: LlvmSource, index: OverloadIndex, tests: TestFinder, chain: Chain
+    ) -> None:
+        self.source, self.tests, self.chain = source, tests, chain
+        self.cells = cells_of(chain.name)
+        self._index = index
+        self._links = {use.links.spelling: use.links for use in chain.front_end.builtins}
+        self._emitted: dict[tuple[str, Target], Emitted] = {}
+        self._passages: dict[Cell, list[Passage]] = {}
+
+    @cached_property
+    def declared(self) -> dict[Cell, Declared]:
+        name = self.chain.name
+        overloads = self._index.of(name)
+        return {cell: declared_in(self.source, overloads, name, cell) for cell in self.cells}
+
+    @cached_property
+    def tested(self) -> dict[Cell, Site]:
+        """Each with the first call in a codegen test whose arguments have its types."""
+        name, tested = self.chain.name, dict[Cell, Site]()
+        for use in self.tests.codegen_tests(self.chain):
+            for call in calls_in_test(use.test, name) if use.callee == name else ():
+                if cell := cell_of(name, call.arguments):
+                    tested.setdefault(cell, use.site._replace(line=call.line))
+        return tested
+
+    @cached_property
+    def doubt_about_tests(self) -> str | None:
+        """Why a cell that is not among `tested` may have a test all the same."""
+        name = self.chain.name
+        for use in self.tests.codegen_tests(self.chain):
+            calls = calls_in_test(use.test, name) if use.callee == name else []
+            is_unread = any(call.arguments and not cell_of(name, call.arguments) for call in calls)
+            if is_unread or not self.source.can_see(use.test.path):
+                return f"We cannot tell the types of each call in `{file_name(use.test.path)}`."
+        return self.source.suite_doubt(StepId.CODEGEN_TEST)
+
+    def passages(self, cell: Cell) -> list[Passage]:
+        """One for each size that is declared."""
+        if cell not in self._passages:
+            self._passages[cell] = list(map(self._passage, self.declared[cell].found))
+        return self._passages[cell]
+
+    def wrong_result(self, cell: Cell) -> tuple[Found, str] | None:
+        """An overload whose result differs from DXC's, and what DXC returns."""
+        for found in self.declared[cell].found:
+            result, facts = found.resolved.result, self.chain.facts
+            if facts and result and result != found.call.result:
+                pairs = zip(found.resolved.parameters, found.resolved.pattern.parameters, strict=True)
+                types = tuple(a and b and a._replace(direction=b.direction) for a, b in pairs)
+                if corrected := corrected_result(facts, Overload(result, types)):
+                    return found, str(corrected[0])
+        return None
+
+    def _passage(self, found: Found) -> Passage:
+        header, sema, intrinsic, op = [ACCEPTED], [], [], []
+        if self.chain.front_end.miswires:
+            cause = "the header hands it to another function"
+            return Passage(found, Response(Acceptance.UNKNOWN, cause), None, None, None)
+        for target in Target:
+            walk = Walk(self._index, target)
+            walk.enter(found.resolved)
+            header += walk.obstacles
+            for reached in dict.fromkeys(walk.builtins):
+                # Some are syntax, such as `__builtin_bit_cast`.
+                if links := self._links.get(reached.spelling):
+                    sema.append(sema_response(found, reached, links))
+                    intrinsic.append(self._emitted_by(links, target).response(reached.arguments))
+                    op += self._op_responses(reached, links) if target is Target.DIRECTX else ()
+        return Passage(found, worst(header) or ACCEPTED, worst(sema), worst(intrinsic), worst(op))
+
+    def _emitted_by(self, links: BuiltinLinks, target: Target) -> Emitted:
+        if (links.spelling, target) not in self._emitted:
+            self._emitted[links.spelling, target] = Emitted(self.source, links, target)
+        return self._emitted[links.spelling, target]
+
+    def _op_responses(self, reached: Reached, links: BuiltinLinks) -> Iterator[Response | None]:
+        if not (operand := next(iter(reached.arguments), None)):
+            return
+        names = self._emitted_by(links, Target.DIRECTX).intrinsics_for(operand.element)
+        uses = [use for use in self.chain.routes[Target.DIRECTX].intrinsics if use.name in names]
+        responses = [
+            doubt_about_length(self.source, self.tests, self.chain, use, operand)
+            or op_response(self.source, links, use, operand)
+            for use in uses
+        ]
+        # Of several intrinsics, one that fits is taken to be the one.
+        yield ACCEPTED if ACCEPTED in responses else None if None in responses else worst(responses)

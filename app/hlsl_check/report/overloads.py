@@ -1,0 +1,125 @@
+"""The grid of element types and shapes, and the sentences below it, for text and Markdown alike."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from hlsl_check.checklist.steps import step_definitions
+from hlsl_check.coverage.wording import PLURALS, cells_text
+from hlsl_check.expected.overloads import Cell
+from hlsl_check.model import OverloadCell, Progress, Shape, State
+from hlsl_check.report.summary import needs_work, score, steps_left
+from hlsl_check.trace.wording import joined
+
+HEADINGS = [shape.replace("-", " ").capitalize() for shape in Shape]
+
+
+class Mark(NamedTuple):
+    """What the grid shows of a cell."""
+
+    state: State
+    label: str
+    in_change: bool
+
+
+class Row(NamedTuple):
+    """Element types, and functions, that are alike share one."""
+
+    functions: list[str]
+    elements: list[str]
+    # One for each shape; None where DXC does not take it.
+    marks: tuple[Mark | None, ...]
+
+
+def rows_of(functions: Sequence[Progress]) -> list[Row]:
+    names = defaultdict(list)
+    for progress in functions:
+        marks = {(cell.element, cell.shape): _mark(cell) for cell in progress.overloads}
+        elements = defaultdict(list)
+        for element in dict.fromkeys(cell.element for cell in progress.overloads):
+            elements[tuple(marks.get((element, shape)) for shape in Shape)].append(element)
+        names[tuple((each, tuple(types)) for each, types in elements.items())].append(progress.name)
+    return [
+        Row([] if index else alike, list(types), marks)
+        for rows, alike in names.items()
+        for index, (marks, types) in enumerate(rows)
+    ]
+
+
+def remarks_on_change(functions: Sequence[Progress]) -> Iterator[str]:
+    """What is not finished in the change's cells, then what is left. Functions share a sentence."""
+    # The finding says the rest, so one function stands for all that are in the same state.
+    reasons = defaultdict(list)
+    for progress in functions:
+        cells = [cell for cell in progress.overloads if cell.in_change]
+        for state in (State.WRONG, State.PARTIAL, State.UNKNOWN):
+            if cell := next((each for each in cells if each.state is state), None):
+                reasons[state].append((progress.name, cell.reason))
+    for state, alike in reasons.items():
+        others = f" Also {state}: {_names([name for name, _ in alike[1:]])}." if alike[1:] else ""
+        yield f"{state.capitalize()}: {alike[0][1]}{others}"
+    for describe in (_matrix_checklist, _twelve_steps, left_for_later):
+        names = defaultdict(list)
+        for progress in functions:
+            names[describe(progress)].append(progress.name)
+        for sentence in filter(None, names):
+            yield sentence if len(names) == 1 else f"{_names(names[sentence])}: {sentence}"
+
+
+def reasons_for_cells(progress: Progress) -> Iterator[str]:
+    """One for each shape and state that the grid does not explain by itself."""
+    alike = defaultdict(list)
+    for cell in progress.overloads:
+        if cell.state not in (State.DONE, State.MISSING):
+            alike[cell.state, cell.missing_sizes, cell.is_tested, cell.sema].append(cell)
+    for (state, *_), cells in alike.items():
+        yield f"{state.replace('-', ' ')}, for {_cells(cells)}: {cells[0].reason}"
+
+
+def left_for_later(progress: Progress) -> str:
+    """Empty if no overload is missing."""
+    missing = [cell for cell in progress.overloads if cell.state is State.MISSING]
+    whole = [shape for shape in Shape if progress.shape_state(shape) is State.MISSING]
+    parts = [joined([PLURALS[shape] for shape in whole])]
+    parts.append(_cells([cell for cell in missing if cell.shape not in whole]))
+    return f"Overloads left for later: {'; '.join(filter(None, parts))}." if missing else ""
+
+
+def _mark(cell: OverloadCell) -> Mark:
+    label = cell.state.replace("-", " ")
+    if cell.state is State.DONE and cell.in_change:
+        label = "done here"
+    elif cell.state is State.PARTIAL and cell.missing_sizes:
+        label = "some sizes"
+    elif cell.state is State.PARTIAL and not cell.is_tested:
+        label = "untested"
+    return Mark(cell.state, label, cell.in_change)
+
+
+def _matrix_checklist(progress: Progress) -> str:
+    steps = progress.matrix_steps
+    if not steps:
+        return ""
+    settled = f"{sum(step.state.is_settled for step in steps)} of {len(steps)}"
+    left = [step_definitions()[step.id].title for step in steps if needs_work(step)]
+    unknown = [step_definitions()[step.id].title for step in steps if step.state is State.UNKNOWN]
+    remaining = f"; remaining: {', '.join(left)}" if left else ""
+    doubts = f"; unknown: {', '.join(unknown)}" if unknown else ""
+    return f"Matrix checklist: {settled}{remaining}{doubts}."
+
+
+def _twelve_steps(progress: Progress) -> str:
+    """Only if they need work."""
+    titles = [
+        step_definitions()[step.id].title + (" (wrong)" if step.state is State.WRONG else "")
+        for step in steps_left(progress)
+    ]
+    return f"The function's own steps: {score(progress)}; remaining: {', '.join(titles)}." * bool(titles)
+
+
+def _cells(cells: Sequence[OverloadCell]) -> str:
+    return cells_text(Cell(cell.element, cell.shape) for cell in cells)
+
+
+def _names(names: Sequence[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)
