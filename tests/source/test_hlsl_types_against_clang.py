@@ -61,10 +61,12 @@ def calls_under(node, source):
         function, *arguments = node["inner"]
         declaration = as_written(function).get("referencedDecl", {})
         start = node["range"]["begin"]
-        offset = start.get("expansionLoc", start).get("offset")
-        if declaration.get("kind") == "FunctionDecl" and offset:
+        place = start.get("expansionLoc", start)
+        # Clang adds some calls, and a `using` brings in those of the headers.
+        is_written = declaration.get("name", "?") in source and "includedFrom" not in place
+        if declaration.get("kind") == "FunctionDecl" and is_written:
             passed = [each for each in arguments if each["kind"] != "CXXDefaultArgExpr"]
-            line = source.encode().count(b"\n", 0, offset) + 1
+            line = source.encode().count(b"\n", 0, place["offset"]) + 1
             yield declaration["name"], line, tuple(map(type_of, passed))
     for child in node.get("inner", ()):
         yield from calls_under(child, source)

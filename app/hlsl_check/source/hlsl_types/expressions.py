@@ -15,7 +15,7 @@ from hlsl_check.source.overloads.types import Type
 _OPERAND = re.compile(
     r"""
     \s*+ (?: (?P<prefix> [-+~!] )
-           | (?P<number> 0[xX]\w++ | (?: \d++ (?: \.(?![xr]) \d*+ )? | \.\d++ ) (?: [eE][-+] | \w )*+ )
+           | (?P<number> (?: \d++ (?: \.(?![xr]) \d*+ )? | \.\d++ ) (?: [eE][-+] | \w )*+ )
            | (?P<bracket> \( )
            | (?P<word> \w++ (?: ::\w++ )*+ ) )
     """,
@@ -47,6 +47,8 @@ class ExpressionTyper:
         self._in_test = in_test
 
     def type_between(self, start: int, end: int) -> Type | None:
+        if isinstance(variable := self._lookup(self._code[start:end].strip()), Type):
+            return variable
         self._offset, self._end = start, end
         try:
             value = self._expression_before("")

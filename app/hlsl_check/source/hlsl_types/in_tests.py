@@ -1,29 +1,26 @@
-"""The calls that a lit test makes, also from the function templates that it instantiates."""
+"""The calls that a lit test makes."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 
 from hlsl_check.source.file import SourceFile
-from hlsl_check.source.hlsl_types.reader import Reader, TypedCall, meanings_of, template_parameters
+from hlsl_check.source.hlsl_types.reader import Reader, TypedCall
+from hlsl_check.source.hlsl_types.templates import with_instances
 from hlsl_check.source.hlsl_types.variants import variants_of
-from hlsl_check.source.limits import UnreadableError, end_of_brackets
+from hlsl_check.source.limits import UnreadableError
 from hlsl_check.source.lit import LitTest
-from hlsl_check.source.overloads.types import Type, read_type
+from hlsl_check.source.overloads.types import Type
 
-# In characters, for all the runs of a test together. Upstream's longest has about 10,000.
+# In characters, for all the runs of a test together.
 _MAX_CODE = 500_000
-_MAX_INSTANCES = 200
-_TEMPLATE = re.compile(
+_ONE_CALL_FUNCTION = re.compile(
     r"""
-    template \s*+ < (?P<names> [^<>]*+ ) > [^(){};]{0,200}? \b (?P<function> \w++ ) \s*+
-    (?P<parameters> \( [^(){};]*+ \) ) \s*+ (?=\{)
+    \n (?: export \s )? \w++ [ ] \w++ \s*+ \( (?P<parameters> [^(){};]{0,200}+ ) \) \s*+ \{
+    \s*+ return \s++ (?P<callee> \w++ ) \s*+ \( (?P<arguments> [^(){};]{1,200}+ ) \) \s*+ ; \s*+ \}
     """,
     re.VERBOSE,
 )
-_PARAMETER = re.compile(r"(?:[^(),<]++|<[^<>]*+>)++")
-_AROUND_A_TYPE = re.compile(r"\b(?:const|in|out|inout)\b|\b\w++\s*+$")
 
 
 def calls_in_test(test: LitTest, callee: str) -> list[TypedCall]:
@@ -41,43 +38,31 @@ def _calls(test: SourceFile) -> list[TypedCall]:
         for code in variants_of(test):
             if (room := room - len(code)) < 0:
                 break
-            calls += _calls_in(code)
-    return [call for call in dict.fromkeys(calls) if call.line not in test.error_lines]
+            calls += with_instances(code, _calls_in(code))
+    kept = (call for call in dict.fromkeys(calls) if call.line not in test.error_lines)
+    return sorted(kept, key=lambda call: call.line)
 
 
 def _calls_in(code: str) -> list[TypedCall]:
+    """Most functions only return one call, and many tests have the same but for its name."""
     calls: list[TypedCall] = []
-    Reader(code, {}, calls.append, in_test=True).read()
-    found = list(_TEMPLATE.finditer(code))
-    # Which of several templates of one name is called is beyond us.
-    counts = Counter(each["function"] for each in found)
-    templates = {each["function"]: each for each in found if counts[each["function"]] == 1}
-    count_outside, instances = len(calls), set()
-    # The list grows as we go, for one template may call another.
-    for call in calls if templates else ():
-        if (template := templates.get(call.callee)) and len(instances) < _MAX_INSTANCES:
-            names = dict(_deduced(template, call))
-            if (instance := (call.callee, *names.items())) not in instances:
-                instances.add(instance)
-                unknown = dict.fromkeys(template_parameters(template["names"]))
-                reader = Reader(code, unknown | meanings_of(names), calls.append, in_test=True)
-                reader.read(template.start("parameters"), end_of_brackets(code, template.end()))
-    instantiated = {(call.callee, call.line) for call in calls[count_outside:]}
-    generic = [call for call in calls[:count_outside] if call[:2] not in instantiated]
-    return generic + calls[count_outside:]
+    line_at = SourceFile("", code).line_at
+
+    def without_call(function: re.Match[str]) -> str:
+        arguments = _types_passed(function["parameters"], function["arguments"])
+        if not arguments or not all(arguments):
+            return function[0]
+        calls.append(TypedCall(function["callee"], line_at(function.start("callee")), arguments))
+        return "\n" * function[0].count("\n") + ";"
+
+    rest = _ONE_CALL_FUNCTION.sub(without_call, code)
+    if "(" in rest:
+        Reader(rest, {}, calls.append, in_test=True).read()
+    return calls
 
 
-def _deduced(template: re.Match[str], call: TypedCall) -> Iterator[tuple[str, Type | int]]:
-    names = template_parameters(template["names"])
-    written = dict(zip(names, call.template_arguments, strict=False))
-    yield from ((name, value) for name, value in written.items() if value is not None)
-    free = set(names) - set(written)
-    parameters = _PARAMETER.findall(template["parameters"])
-    for parameter, argument in zip(parameters, call.arguments, strict=False):
-        wanted = read_type(_AROUND_A_TYPE.sub("", parameter), names)
-        if wanted and argument and len(wanted.sizes) in (0, len(argument.sizes)):
-            element = Type(argument.element) if wanted.sizes else argument
-            parts = zip((wanted.element, *wanted.sizes), (element, *argument.sizes), strict=False)
-            for name, value in parts:
-                if isinstance(name, str) and name in free and not isinstance(value, str):
-                    yield name, value
+@lru_cache(maxsize=4096)
+def _types_passed(parameters: str, arguments: str) -> tuple[Type | None, ...]:
+    calls: list[TypedCall] = []
+    Reader(f"({parameters}) {{ f({arguments}); }}", {}, calls.append, in_test=True).read()
+    return calls[-1].arguments if calls else ()

@@ -20,8 +20,10 @@ _TOKEN = re.compile(
            | (?P<brace> [({{\[] )
            | (?: return | else | do | case ) \b
            | template \s*+ < (?P<parameters> [^<>]*+ ) >
-           | (?P<member> (?:\.|::) \s*+ )? (?P<typedef> typedef \s++ (?: const \s++ )? )? {NAME} \s*+
-             (?: (?P<call> \( ) | (?: const \s++ )? {_DECLARATOR} (?= (?P<next> [,;=(){{] | :(?!:) ) ) )?
+           | (?P<member> (?:\.|::) \s*+ )? (?P<typedef> typedef \s++ (?: const \s++ )? )?
+             {NAME} \s*+
+             (?: (?P<call> \( )
+               | (?: const \s++ )? {_DECLARATOR} (?= (?P<next> [,;=(){{] | :(?!:) ) ) )?
            | \S | \Z )
     """,
     re.VERBOSE,
