@@ -12,7 +12,7 @@ ROOT = Path(hlsl_check.__file__).parent
 ORDER = [
     *("__init__", "errors", "data", "encoding", "plurals", "prose", "model", "git"),
     *("reference", "source", "expected", "trace", "checklist", "coverage", "analysis"),
-    *("change", "comparison", "rules", "config", "config_salvage", "review"),
+    *("change", "comparison", "rules", "config", "config_salvage", "progress", "review"),
     *("guide", "report", "history"),
     *("github", "store", "dashboard", "server", "cli", "__main__"),
 ]

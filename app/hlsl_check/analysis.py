@@ -7,11 +7,11 @@ from hlsl_check.checklist.judge import judge
 from hlsl_check.checklist.model import Checklist
 from hlsl_check.checklist.verdict import Verdict
 from hlsl_check.coverage.measure import Coverage
-from hlsl_check.source.overloads.index import OverloadIndex
 from hlsl_check.model import StepId
 from hlsl_check.source.file import Site
 from hlsl_check.source.files import Files, Relative
 from hlsl_check.source.llvm import LlvmSource
+from hlsl_check.source.overloads.index import OverloadIndex
 from hlsl_check.source.tree import Tree
 from hlsl_check.trace.chain import Chain
 from hlsl_check.trace.links import Link, instruction_links, links_of, supporting_links
@@ -31,8 +31,9 @@ class Analysis:
     ) -> None:
         """`more_names` are functions that may be neither DXC's nor declared yet."""
         self.tree = tree
-        # By function. The first checklist of each counts.
-        self.checklists = {checklist.function: checklist for checklist in reversed(checklists)}
+        # By function. The first checklist of each counts, and one for the twelve steps goes first.
+        ranked = sorted(checklists, key=lambda checklist: checklist.shape is not None)
+        self.checklists = {checklist.function: checklist for checklist in reversed(ranked)}
         self.source = LlvmSource(Files(tree, relative))
         self.tracer = Tracer(self.source, [*self.checklists, *more_names])
         self.tests = TestFinder(self.tracer)

@@ -108,7 +108,7 @@ class OverloadCell:
     op: Acceptance | None = None
     is_tested: bool = False
     evidence: tuple[Evidence, ...] = ()
-    # Whether the change under review declares it, makes it work, or gives it its first test.
+    # Whether the change under review declares it, makes it work, first tests it, or loses it.
     in_change: bool = False
 
 
@@ -126,8 +126,8 @@ class Progress:
     notes: tuple[str, ...] = ()
     # One for each element type and shape that DXC takes.
     overloads: tuple[OverloadCell, ...] = ()
-    # Whether the change under review is about more overloads of a function that it found there.
-    adds_overloads: bool = False
+    # Whether the change under review is about the overloads of a function that was there before.
+    is_about_overloads: bool = False
     # Upstream's checklist for matrices, if the change or the issue is about those.
     matrix_steps: tuple[Step, ...] = ()
 

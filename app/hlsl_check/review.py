@@ -5,14 +5,13 @@ from collections.abc import Iterator, Sequence
 from hlsl_check.analysis import Analysis
 from hlsl_check.change.model import Change
 from hlsl_check.checklist.model import Checklist
-from hlsl_check.checklist.progress import Remarks, progress_of
 from hlsl_check.comparison.damage import Damage
+from hlsl_check.comparison.overloads import OverloadChanges
 from hlsl_check.comparison.sides import Sides
 from hlsl_check.comparison.subjects import find_subjects
 from hlsl_check.config import Config
-from dataclasses import replace
-from hlsl_check.coverage.cells import overload_cells
-from hlsl_check.model import Directives, Progress, Review, StepId, Waiver
+from hlsl_check.model import Directives, Progress, Review, Waiver
+from hlsl_check.progress import steps_of, with_overloads
 from hlsl_check.rules.context import ChangeContext, Context, LinksContext
 from hlsl_check.rules.run import Errors, Found, Severities, findings_of, run_rules
 from hlsl_check.source.tree import Tree
@@ -33,10 +32,12 @@ def review(
     sides = Sides(head, change)
     damage = Damage(sides)
     named = [each for each in map(Subject, directives.functions) if each not in damage.removed]
-    about = [*named, *sorted(find_subjects(sides, damage, checklists), key=Subject.sort_key)]
+    overloads = OverloadChanges(sides)
+    found_subjects = find_subjects(sides, damage, overloads, checklists)
+    about = [*named, *sorted(found_subjects, key=Subject.sort_key)]
     ignored = dict.fromkeys(waiver.target for waiver in directives.ignored_rules)
     severities = {**(config or Config()).rules, **ignored}
-    context = ChangeContext(sides, damage, list(dict.fromkeys(about)))
+    context = ChangeContext(sides, damage, overloads, list(dict.fromkeys(about)))
     found = run_rules(context, severities)
     # A step is wrong whether the error on it is this change's or an older one.
     shown = list(dict.fromkeys([*about, *damage.broken, *damage.obscured]))
@@ -48,6 +49,7 @@ def review(
         kept = {*map(str, (*named, *damage.broken, *damage.obscured))}
         kept.update(name for finding in findings for name in finding.functions)
         kept.update(each.name for each in progress if any(step.in_change for step in each.steps))
+        kept.update(each.name for each in progress if each.is_about_overloads)
         progress = tuple(each for each in progress if each.name in kept)
     return Review(
         progress,
@@ -57,20 +59,30 @@ def review(
     )
 
 
-def status(analysis: Analysis, names: Sequence[str] = (), config: Config | None = None) -> Review:
-    """The progress of those functions, or of all. Raises InputError for an unknown name."""
+def status(
+    analysis: Analysis,
+    names: Sequence[str] = (),
+    config: Config | None = None,
+    *,
+    steps_only: bool = False,
+) -> Review:
+    """The progress of those functions, or of all. Raises InputError for an unknown name.
+
+    `steps_only` leaves out the overloads, for a caller that does not show them.
+    """
     named = list(dict.fromkeys(map(analysis.tracer.resolve, names)))
     subjects = named or [chain.subject for chain in analysis.tracer.all_chains()]
     errors = _errors_on_links(analysis, subjects, (config or Config()).rules)
-    return Review(_progress(Context(analysis, subjects), subjects, errors))
+    return Review(_progress(Context(analysis, subjects), subjects, errors, steps_only=steps_only))
 
 
-def audit(analysis: Analysis, config: Config | None = None) -> Review:
+def audit(analysis: Analysis, config: Config | None = None, *, steps_only: bool = False) -> Review:
     """Every function's progress, and every rule over the whole tree."""
     subjects = [chain.subject for chain in analysis.tracer.all_chains()]
     context = Context(analysis, subjects)
     found = run_rules(context, (config or Config()).rules)
-    return Review(_progress(context, subjects, found), tuple(findings_of(context, found)))
+    progress = _progress(context, subjects, found, steps_only=steps_only)
+    return Review(progress, tuple(findings_of(context, found)))
 
 
 def _errors_on_links(
@@ -86,23 +98,13 @@ def _progress(
     subjects: Sequence[Subject],
     found: Sequence[Found],
     waivers: Sequence[Waiver] = (),
+    steps_only: bool = False,
 ) -> tuple[Progress, ...]:
-    analysis, sides = context.analysis, context.sides
     errors = Errors(found)
-    progress = []
-    for subject in subjects:
-        chain = analysis.chain(subject)
-        remarks = Remarks(
-            analysis.checklists.get(chain.name),
-            errors.by_step(analysis.links(subject)),
-            waivers,
-            is_new=sides.introduces if sides else lambda _: False,
-        )
-        verdicts = {step: analysis.verdict(subject, step) for step in StepId}
-        each = progress_of(chain, verdicts, remarks)
-        cells = overload_cells(analysis.coverage(subject), each.steps, lambda _: False)
-        progress.append(replace(each, overloads=cells))
-    return tuple(progress)
+    steps = {subject: steps_of(context, subject, errors, waivers) for subject in subjects}
+    if steps_only:
+        return tuple(steps.values())
+    return tuple(with_overloads(context, *each) for each in steps.items())
 
 
 def _notes(damage: Damage) -> Iterator[str]:

@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from hlsl_check.checklist.items import read_items
 from hlsl_check.checklist.model import Checklist
-from hlsl_check.checklist.naming import function_name
+from hlsl_check.checklist.naming import function_name, shape_request
 from hlsl_check.checklist.outline import Line, outline
 from hlsl_check.checklist.targets import dxil_opcodes, spirv_name
 from hlsl_check.errors import InputError
@@ -25,7 +25,10 @@ def parse_issue(text: str, title: str | None = None, url: str | None = None) -> 
         raise InputError(f"the issue is longer than the limit of {MAX_ISSUE_LENGTH:,} characters")
     lines = outline(text)
     items = read_items(lines)
-    function = function_name([title] if title else _possible_titles(lines), items)
+    titles = [title] if title else _possible_titles(lines)
+    if request := shape_request(titles):
+        return Checklist(request[0], items, url=url, shape=request[1])
+    function = function_name(titles, items)
     if function is None:
         return None
     return Checklist(

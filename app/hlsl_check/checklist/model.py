@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from hlsl_check.model import StepId
+from hlsl_check.model import Shape, StepId
 
 
 class Item(NamedTuple):
@@ -24,6 +24,8 @@ class Checklist(NamedTuple):
     url: str | None = None
     # False if anyone could have written it. It then excuses no step.
     is_trusted: bool = True
+    # Set if it asks for more overloads of a function that exists, and not for the twelve steps.
+    shape: Shape | None = None
 
     @property
     def lists_steps(self) -> bool:

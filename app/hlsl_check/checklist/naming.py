@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from hlsl_check.checklist.model import Item
-from hlsl_check.model import StepId
+from hlsl_check.model import Shape, StepId
 from hlsl_check.prose import without_markup
 from hlsl_check.reference.functions import functions
 
@@ -22,6 +22,18 @@ _OTHER_TITLES = (
     rf"(?: intrinsic| function| builtin| intrinsic function|(?<=\(\)))(?: in hlsl)?{_END}",
     rf"{_TAGS}{_VERB} .* (?:scenario|overloads?) (?:for|of) {_NAME}(?: in hlsl)?{_END}",
 )
+_SHAPE_WORDS = {Shape.MATRIX: r"\bmatri(?:x|ces)\b", Shape.LONG_VECTOR: r"\blong.?vec"}
+_SHAPE = r"(?:matrix|matrices|long.?vec(?:tors?)?)"
+_KIND = r"(?: hlsl)?(?: intrinsic| function| builtin)?"
+_SHAPE_TITLES = (
+    # Implement matrix support for the `abs` HLSL Function
+    rf"{_TAGS}{_VERB}(?: {_SHAPE})?(?: support| overloads?)?(?: (?:for|to|of|in))?(?: the)?"
+    rf"(?: hlsl)? {_NAME}{_KIND}{_END}",
+    # Add Frexp long vector support
+    rf"{_TAGS}{_VERB} {_NAME}(?: {_SHAPE})? (?:support|overloads?){_END}",
+    # Add support for dot product on long vectors in the header
+    rf"{_TAGS}{_VERB} {_NAME}(?: \w+)? (?:on|for|with) {_SHAPE}\b.*",
+)
 # Further work on a function that exists.
 _LOOK_ALIKE = (
     r"\[matrix\]|\bmatrix (?:support|overloads?)|\blong.?vec"
@@ -31,6 +43,21 @@ _NAME_IN_ITEM = (
     r"\b(?!the |an? )(\w+) (?:clang builtin|api)\b|\b(?:checks|codegen) for (\w+) (?:to|in)\b"
     r"|/(\w+)(?:-errors)?\.hlsl\b|\bimplement (\w+) (?:in|using)\b"
 )
+
+
+def shape_request(titles: Sequence[str]) -> tuple[str, Shape] | None:
+    """The function and the shape, of an issue that asks for its matrices or its long vectors."""
+    for title in titles:
+        title = without_markup(title[:_MAX_TITLE_LENGTH])
+        shapes = [shape for shape, word in _SHAPE_WORDS.items() if re.search(word, title, re.I)]
+        if re.fullmatch(_USUAL_TITLE, title, re.I):
+            return None
+        for form in _SHAPE_TITLES if len(shapes) == 1 and re.search(r"(?i)^\[|hlsl", title) else ():
+            if (found := re.fullmatch(form, title, re.I)) and (
+                name := _known_function(found["name"])
+            ):
+                return name, shapes[0]
+    return None
 
 
 def function_name(titles: Sequence[str], items: Sequence[Item]) -> str | None:

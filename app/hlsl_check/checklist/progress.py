@@ -33,7 +33,8 @@ def progress_of(chain: Chain, verdicts: Mapping[StepId, Verdict], remarks: Remar
     checklist = remarks.checklist
     number = chain.facts.issue if chain.facts else None
     upstream_url = f"{UPSTREAM_ISSUES}/{number}" if number else None
-    items = checklist.items if checklist else ()
+    # An issue that asks for matrices has one item, which links to upstream's list for them.
+    items = [item for item in checklist.items if "wg-hlsl" not in item.text] if checklist else []
     return Progress(
         chain.name,
         tuple(_step(chain, step, verdict, remarks) for step, verdict in verdicts.items()),
@@ -70,7 +71,7 @@ def _excuse(
     """Why a step that is not begun is not owed."""
     if verdict.state not in (State.MISSING, State.UNKNOWN) or verdict.is_required:
         return None
-    if checklist and checklist.is_trusted and checklist.lists_steps:
+    if checklist and checklist.is_trusted and checklist.lists_steps and not checklist.shape:
         return checklist.excuses.get(step)
     target = _TARGETS.get(step_definitions()[step].area)
     if target is None or chain.facts is None or chain.routes[target].own:

@@ -27,6 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     checkout = options.require_checkout(arguments.repo)
     with working("Auditing"):
-        result = audit(Analysis(checkout), options.load_config(checkout, arguments.config))
+        config = options.load_config(checkout, arguments.config)
+        result = audit(Analysis(checkout), config, steps_only=arguments.format != "json")
     print(render(result, arguments.format, checkout, lists_nits=arguments.nits))
     return int(result.has_errors)

@@ -26,6 +26,8 @@ def run(arguments: argparse.Namespace) -> int:
     checkout = options.require_checkout(arguments.repo)
     with working("Following the functions"):
         analysis = Analysis(checkout, options.load_checklists(arguments.issue))
-        result = status(analysis, arguments.names, options.config_for_progress(checkout))
+        config = options.config_for_progress(checkout)
+        steps_only = not arguments.names and arguments.format != "json"
+        result = status(analysis, arguments.names, config, steps_only=steps_only)
     print(render(result, arguments.format, checkout, detailed=bool(arguments.names)))
     return 0

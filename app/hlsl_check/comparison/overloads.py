@@ -5,8 +5,10 @@ from functools import cached_property
 from hlsl_check.comparison.sides import Sides
 from hlsl_check.coverage.measure import Coverage
 from hlsl_check.coverage.model import Found
+from hlsl_check.coverage.wording import cells_text
 from hlsl_check.expected.overloads import Cell
 from hlsl_check.model import Shape, StepId
+from hlsl_check.source.file import Site
 from hlsl_check.source.layout import layout
 from hlsl_check.trace.subject import Subject
 
@@ -50,39 +52,57 @@ class OverloadChange:
         return _only_in(self.base, self.head) if may_lose else {}
 
     @cached_property
-    def converted(self) -> list[Cell]:
-        """The new overloads for types that DXC converts."""
+    def lost_converted(self) -> dict[Cell, Site]:
+        """Those for types that DXC converts, as the compatibility header has them."""
+        if self.is_new_function or not self._edits_headers:
+            return {}
+        path, now = tuple(layout().headers.compatibility), self.head.converted
+        before = self.base.converted.items()
+        return {cell: site for cell, site in before if cell not in now and site.path.endswith(path)}
+
+    @cached_property
+    def notes(self) -> list[str]:
+        """On the new overloads that are in no cell."""
         if self.is_new_function or not self._edits_headers:
             return []
-        return [cell for cell in self.head.converted if cell not in self.base.converted]
+        added = [cell for cell in self.head.converted if cell not in self.base.converted]
+        note = f"It gets overloads for {cells_text(added)}, which DXC converts to another type."
+        return [note] if added else []
 
     @cached_property
     def gained(self) -> set[Cell]:
         """The cells that it declares, makes work, or gives their first test."""
         head, gained = self.head, set(self.declared)
-        others = [cell for cell in head.cells if head.declared[cell].found and cell not in gained]
+        others = [cell for cell in head.cells if head.is_declared(cell) and cell not in gained]
         if self._edits(layout().suites[StepId.CODEGEN_TEST].prefixes):
             tested = (cell for cell in others if cell in head.tested)
             gained.update(cell for cell in tested if cell not in self.base.tested)
-        # Sema's refusal of a scalar or a vector is a wrong step, and mending it is that step's work.
+        # To mend the refusal of a scalar or a vector is work on the step that it made wrong.
         for cell in others if self._edits(("clang/lib/", "llvm/include/", "llvm/lib/")) else ():
             if cell.shape in LATER_SHAPES and self.base.refusal(cell) and not head.refusal(cell):
                 gained.add(cell)
         return gained
 
     @property
-    def is_extension(self) -> bool:
-        """Whether it gives more overloads to a function that is there already."""
-        if self.is_new_function or not self.head.chain.front_end.declarations:
-            return False
-        if self.declared or self.converted:
-            return True
-        has_later_shape = any(self.head.declared[cell].found for cell in self._later_cells)
-        return has_later_shape and not self.gained.isdisjoint(self._later_cells)
+    def untested(self) -> list[Cell]:
+        """Those whose last test it takes away."""
+        prefixes = layout().suites[StepId.CODEGEN_TEST].prefixes
+        may_lose = any((file.old_path or "").startswith(prefixes) for file in self.sides.files)
+        return (
+            [cell for cell in self.base.tested if cell not in self.head.tested] if may_lose else []
+        )
 
     @property
-    def _later_cells(self) -> list[Cell]:
-        return [cell for cell in self.head.cells if cell.shape in LATER_SHAPES]
+    def is_about_overloads(self) -> bool:
+        """Whether it changes the overloads of a function that is there before and after it."""
+        if self.is_new_function or not self.head.chain.front_end.declarations:
+            return False
+        if self.declared or self.lost or self.notes or self.lost_converted:
+            return True
+        # Upstream has declared matrices long before it made them work, or tested them.
+        later = [cell for cell in self.head.cells if cell.shape in LATER_SHAPES]
+        is_declared = any(map(self.head.is_declared, later))
+        return is_declared and not self.gained.isdisjoint(later)
 
     @property
     def _brings_a_scalar_or_vector(self) -> bool:
@@ -107,16 +127,17 @@ class OverloadChanges(dict[Subject, OverloadChange]):
     def __missing__(self, subject: Subject) -> OverloadChange:
         return self.setdefault(subject, OverloadChange(self._sides, subject))
 
-    def extended(self) -> list[Subject]:
-        return [subject for subject in self._sides.reached if self[subject].is_extension]
-
 
 def _only_in(one: Coverage, other: Coverage) -> dict[Cell, list[Found]]:
     """In a diff alone, both sides show the same lines around it, so a doubt may stay unspoken."""
     only = {}
     for cell, declared in one.declared.items():
         others = other.declared[cell]
-        if declared.found and others.absent and not (others.doubt and not other.source.header_doubt):
+        if (
+            declared.found
+            and others.absent
+            and not (others.doubt and not other.source.header_doubt)
+        ):
             absent = set(others.absent)
             only[cell] = [each for each in declared.found if each.call in absent]
     return {cell: found for cell, found in only.items() if found}

@@ -9,6 +9,7 @@ from hlsl_check.analysis import Analysis
 from hlsl_check.change.model import Change, FileChange
 from hlsl_check.change.overlay import tree_before
 from hlsl_check.change.relevance import is_relevant_file
+from hlsl_check.model import RemovedLines
 from hlsl_check.source.file import Site, SourceFile
 from hlsl_check.source.files import Relative
 from hlsl_check.source.layout import layout
@@ -16,6 +17,7 @@ from hlsl_check.source.lit import TEST_SUFFIXES, is_test_path
 from hlsl_check.trace.subject import Subject
 from hlsl_check.trace.symbols import Symbols
 
+_MAX_QUOTED_LINES = 6
 _SOURCE_SUFFIXES = (".cpp", ".h", ".td", ".def", ".inc")
 _WORD = re.compile(r"\w+")
 _CONDITIONAL = re.compile(r"#[ \t]*+(?:if|el|endif|define|undef)")
@@ -90,6 +92,20 @@ class Sides:
         """Those within a site of the head."""
         file = self.change.files.get(site.path)
         return sorted(self.code_of(file).new.intersection(site.lines)) if file else []
+
+    def site_in(self, file: FileChange, line: int, symbol: str) -> Site:
+        """A line at the head, or the last if lines have gone from the end of the file."""
+        head = self.head.source.file(file.path)
+        line = min(line, head.line_at(max(len(head.text) - 1, 0)) if head else 1)
+        return Site(file.path, line, symbol, line, line)
+
+    def quoted(self, file: FileChange, removed: range) -> RemovedLines | None:
+        """`removed` is numbered as at the base."""
+        old = self.base.source.file(file.old_path or file.path)
+        if not removed or old is None:
+            return None
+        text = "\n".join(old.lines[removed[0] - 1 : removed[-1]][:_MAX_QUOTED_LINES])
+        return RemovedLines(removed[0], removed[-1], text, file.is_deleted)
 
     def unread_home_of(self, symbols: Iterable[str]) -> str | None:
         """A source file outside `layout.toml` to which the change adds one of the symbols."""

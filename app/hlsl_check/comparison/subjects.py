@@ -7,6 +7,7 @@ from hlsl_check.change.model import Change
 from hlsl_check.change.references import Relation, issue_references
 from hlsl_check.checklist.model import Checklist
 from hlsl_check.comparison.damage import Damage
+from hlsl_check.comparison.overloads import OverloadChanges
 from hlsl_check.comparison.sides import Sides
 from hlsl_check.model import StepId
 from hlsl_check.source.file import Site
@@ -25,8 +26,12 @@ _EVERYDAY_WORDS = frozenset({"all", "and", "any", "or"})
 _MARKED_WORD = re.compile(r"(\w+)(?:[`'\"]|\(| (?:hlsl )?(?:intrinsic|function|builtin)\b)", re.I)
 
 
-def find_subjects(sides: Sides, damage: Damage, checklists: Sequence[Checklist]) -> list[Subject]:
+def find_subjects(
+    sides: Sides, damage: Damage, overloads: OverloadChanges, checklists: Sequence[Checklist]
+) -> list[Subject]:
     """Apart from the functions that it breaks, which a review shows in any case."""
+    others = [each for each in sides.reached if each not in (*damage.removed, *damage.broken)]
+    extended = [each for each in others if overloads[each].is_about_overloads]
     change, head = sides.change, sides.head
     chains = [head.chain(subject) for subject in sides.reached if subject not in damage.removed]
     linked = [Subject(each.function) for each in checklists if not _is_only_mentioned(each, change)]
@@ -38,13 +43,16 @@ def find_subjects(sides: Sides, damage: Damage, checklists: Sequence[Checklist])
         # Work on C or OpenCL touches the generic code that functions rely on, too.
         is_supported = is_hlsl_work or chain.subject in linked or chain.subject in tested
         sites = _changed_sites(chain, change, with_shared_code=is_supported)
-        if any(map(sides.brings, sites)):
+        if chain.subject in extended or any(map(sides.brings, sites)):
             defined.append(chain.subject)
         elif any(_edits_code(sides, site) for site in sites):
             edited.append(chain.subject)
 
     if defined:
-        return [*defined, *(subject for subject in edited if subject in linked)]
+        # An issue that asks for more overloads is shown, too, if the change leaves it undone.
+        asked = {Subject(each.function) for each in checklists if each.shape}
+        also = [subject for subject in linked if subject in edited or subject in asked]
+        return list(dict.fromkeys([*defined, *also]))
     title_keys = _keys_in(change.title)
     announced = [
         subject

@@ -105,4 +105,4 @@ def _without_overload(
     if not overloads.may_convert(call.arguments, call.template_arguments):
         return Response(Acceptance.REFUSES, f"it calls `{text}`, which no overload takes", site)
     cause = f"it calls `{text}`, which has no overload of its own"
-    return Response(Acceptance.UNKNOWN, cause, site)
+    return Response(Acceptance.UNKNOWN, cause, site, is_conversion=True)

@@ -1,6 +1,7 @@
 """The state of each cell, and the reason for it."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 
 from hlsl_check.checklist.steps import step_definitions
 from hlsl_check.coverage.measure import Coverage
@@ -15,20 +16,20 @@ _WAY = (StepId.BUILTIN, StepId.SEMA, StepId.CODEGEN, StepId.DX_INTRINSIC, StepId
 
 
 def overload_cells(
-    coverage: Coverage, steps: Sequence[Step], is_new: Callable[[Cell], bool]
+    coverage: Coverage, steps: Sequence[Step], changed: Collection[Cell]
 ) -> tuple[OverloadCell, ...]:
     """`steps` are the function's twelve."""
     unfinished = (State.MISSING, State.PARTIAL, State.UNKNOWN)
     open_step = next((each for each in steps if each.id in _WAY and each.state in unfinished), None)
     return tuple(
-        _declared_cell(coverage, cell, open_step, is_new(cell))
+        _declared_cell(coverage, cell, open_step, cell in changed)
         if coverage.declared[cell].found
-        else _absent_cell(coverage, cell)
+        else replace(_absent_cell(coverage, cell), in_change=cell in changed)
         for cell in coverage.cells
     )
 
 
-def sizes_text(shape: Shape, sizes: Sequence[str]) -> str:
+def _sizes_text(shape: Shape, sizes: Sequence[str]) -> str:
     """`2x3 and 3x2`. The lengths that stand for all long vectors mean nothing to the reader."""
     return "some lengths" if shape is Shape.LONG_VECTOR else joined(sizes)
 
@@ -67,13 +68,12 @@ def _judged(coverage: Coverage, cell: Cell, open_step: Step | None) -> tuple[Sta
     name, declared, test = coverage.chain.name, coverage.declared[cell], coverage.tested.get(cell)
     obstacles = {each.worst.acceptance: each for each in reversed(coverage.passages(cell))}
     if refused := obstacles.get(Acceptance.REFUSES):
-        return State.WRONG, f"`{refused.found.text}` is declared, but {refused.worst.cause}."
+        return State.WRONG, refused.worst.sentence(refused.found)
     if wrong := coverage.wrong_result(cell):
-        found, right = wrong
-        return State.WRONG, f"`{found.text}` returns `{found.resolved.result}`, not `{right}`."
+        return State.WRONG, wrong[1]
     lacks, doubts = [], [declared.doubt]
     if declared.absent and not declared.doubt:
-        lacks.append(f"Not declared for {sizes_text(cell.shape, declared.missing_sizes)}.")
+        lacks.append(f"Not declared for {_sizes_text(cell.shape, declared.missing_sizes)}.")
     if open_step and open_step.state is State.UNKNOWN:
         doubts.append(open_step.reason)
     elif open_step:
@@ -83,7 +83,7 @@ def _judged(coverage: Coverage, cell: Cell, open_step: Step | None) -> tuple[Sta
     elif not test:
         lacks.append(f"No codegen test has a call such as `{declared.example.text(name)}`.")
     if unsure := obstacles.get(Acceptance.UNKNOWN):
-        doubts.append(f"`{unsure.found.text}` is declared, but {unsure.worst.cause}.")
+        doubts.append(unsure.worst.sentence(unsure.found))
     if reasons := list(filter(None, [*lacks, *doubts])):
         return State.PARTIAL if lacks else State.UNKNOWN, " ".join(dict.fromkeys(reasons))
     assert test

@@ -26,7 +26,9 @@ class Declared(NamedTuple):
     def example(self) -> Call:
         """A declared one if there is any, of a size that people use."""
         calls = [each.call for each in self.found] or self.absent
-        return min(calls, key=lambda call: (1 in call.sizes, len(set(call.sizes)) < len(call.sizes)))
+        return min(
+            calls, key=lambda call: (1 in call.sizes, len(set(call.sizes)) < len(call.sizes))
+        )
 
 
 def declared_in(source: LlvmSource, overloads: Overloads, function: str, cell: Cell) -> Declared:

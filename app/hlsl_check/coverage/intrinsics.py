@@ -8,14 +8,18 @@ from hlsl_check.coverage.model import ACCEPTED, Response
 from hlsl_check.expected.ir_types import ir_type_of
 from hlsl_check.model import Acceptance
 from hlsl_check.source.argument_values import ArgumentValues
-from hlsl_check.source.execution import calls_in
 from hlsl_check.source.intrinsic_types import IrType, dangling, first_misfit, read_patterns
 from hlsl_check.source.limits import UnreadableError
 from hlsl_check.source.llvm import LlvmSource
 from hlsl_check.source.overloads.types import Type
 from hlsl_check.source.target import Target, is_target_intrinsic
 from hlsl_check.trace.chain import BuiltinLinks
-from hlsl_check.trace.intrinsic_calls import CallReader, IntrinsicCall, builds_plain_ir, intrinsics_in
+from hlsl_check.trace.intrinsic_calls import (
+    CallReader,
+    IntrinsicCall,
+    builds_plain_ir,
+    intrinsics_in,
+)
 from hlsl_check.trace.signedness import Kind, TypeTests
 from hlsl_check.trace.wording import spelt
 

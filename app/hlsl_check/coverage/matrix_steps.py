@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from hlsl_check.checklist.model import Checklist
-from hlsl_check.checklist.steps import step_definitions
 from hlsl_check.checklist.verdict import Verdict, absent
 from hlsl_check.coverage.measure import Coverage
 from hlsl_check.coverage.model import worst
@@ -16,7 +15,7 @@ from hlsl_check.source.overloads.types import MATRIX_TYPE
 from hlsl_check.source.target import Target
 from hlsl_check.trace.tested_types import has_flattened_matrix
 from hlsl_check.trace.tests import BACK_END_TESTS, TestUse
-from hlsl_check.trace.wording import file_name, listed, spelt
+from hlsl_check.trace.wording import file_name, listed
 
 
 def matrix_steps(
@@ -94,7 +93,9 @@ def _back_end_test(coverage: Coverage, target: Target) -> Verdict:
     chain, route = coverage.chain, coverage.chain.routes[target]
     if route.is_known and not route.own:
         return Verdict(State.NOT_NEEDED, f"It has no {target.label} intrinsic of its own.")
-    uses = [use for each in route.own for use in coverage.tests.back_end_tests(chain, target, each.name)]
+    uses = [
+        use for each in route.own for use in coverage.tests.back_end_tests(chain, target, each.name)
+    ]
     with_matrix = [use for use in uses if has_flattened_matrix(coverage.source, use)]
     return _tested(coverage, BACK_END_TESTS[target], with_matrix)
 

@@ -31,6 +31,11 @@ class Response(NamedTuple):
     # Why it refuses or we cannot tell, as a clause about "it": "Sema's case refuses it".
     cause: str = ""
     site: Site | None = None
+    # Whether the doubt is that a body's call needs a conversion, which may lose elements.
+    is_conversion: bool = False
+
+    def sentence(self, found: Found) -> str:
+        return f"`{found.text}` is declared, but {self.cause}."
 
 
 ACCEPTED = Response(Acceptance.ACCEPTS)

@@ -24,8 +24,16 @@ _IR_ELEMENTS = {
 }
 # DXC's overload letter for each element type.
 OVERLOAD_LETTERS = {
-    **{"bool": "1", "half": "h", "float": "f", "double": "d"},
-    **{"int16_t": "w", "uint16_t": "w", "int": "i", "uint": "i", "int64_t": "l", "uint64_t": "l"},
+    "bool": "1",
+    "half": "h",
+    "float": "f",
+    "double": "d",
+    "int16_t": "w",
+    "uint16_t": "w",
+    "int": "i",
+    "uint": "i",
+    "int64_t": "l",
+    "uint64_t": "l",
 }
 # Stands for a vector of any length. No record is likely to name this one alone.
 _SOME_LENGTH = 3

@@ -11,7 +11,7 @@ from hlsl_check.source.overloads.types import NUMBERS, Sizes, Type, call_text
 
 LONGEST_SHORT_VECTOR = 4
 
-# LLVM leaves `float1` and `float1x1` to the scalar overload. Two lengths stand for all long vectors.
+# LLVM leaves `float1` and `float1x1` to the scalar overload. Two lengths stand for long vectors.
 _SIZES: Mapping[Shape, Sequence[Sizes]] = {
     Shape.SCALAR: [()],
     Shape.VECTOR: [(2,), (3,), (4,)],
@@ -150,7 +150,7 @@ def _calls(signature: Signature, cell: Cell) -> list[Call]:
     )
     calls = []
     for form in _forms(signature).get(cell.shape, ()):
-        result, *arguments = map(Type, elements, form.sizes)
+        result, *arguments = map(Type, elements, form.sizes, strict=True)
         calls.append(Call(tuple(arguments), result, form.largest, fixed))
     return calls
 

@@ -1,4 +1,4 @@
-"""Many functions against the twelve steps, for a terminal."""
+"""Grids for a terminal: many functions against the twelve steps, and types against shapes."""
 
 import textwrap
 from collections.abc import Iterator, Sequence
@@ -6,9 +6,11 @@ from collections.abc import Iterator, Sequence
 from hlsl_check.model import Progress, State, StepId
 from hlsl_check.report.colour import Paint
 from hlsl_check.report.escape import printable
+from hlsl_check.report.overloads import HEADINGS, rows_of
 from hlsl_check.report.summary import is_not_started, score
 
 WIDTH = 100
+_COLUMN = 13
 
 # ASCII, as a Windows console may show nothing else.
 _MARKS = {
@@ -35,6 +37,19 @@ def grid(functions: Sequence[Progress], paint: Paint) -> Iterator[str]:
     if names := [progress.name for progress in functions if is_not_started(progress)]:
         yield ""
         yield from wrapped(printable(f"Not started: {', '.join(names)}"))
+
+
+def overload_grid(functions: Sequence[Progress], paint: Paint) -> Iterator[str]:
+    """The element types come last, as a row may have many."""
+    if rows := rows_of(functions):
+        yield "  " + "".join(f"{heading.lower():<{_COLUMN}}" for heading in HEADINGS).rstrip()
+    for names, elements, marks in rows:
+        if names and len(functions) > 1:
+            yield from (f"  {line}" for line in wrapped(printable(f"{', '.join(names)}:"), "  "))
+        cells = [paint(m.state, f"{m.label:<{_COLUMN}}") if m else " " * _COLUMN for m in marks]
+        first, *rest = wrapped(", ".join(elements), indent := " " * (2 + _COLUMN * len(marks)))
+        yield f"  {''.join(cells)}{first}"
+        yield from (indent + line for line in rest)
 
 
 def _heading(indent: int) -> Iterator[str]:

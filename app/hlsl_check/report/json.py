@@ -29,7 +29,7 @@ def _progress(progress: Progress) -> dict[str, Any]:
         "manual_steps": list(progress.manual_steps),
         "notes": list(progress.notes),
         "overloads": [_overload(cell) for cell in progress.overloads],
-        "adds_overloads": progress.adds_overloads,
+        "about_overloads": progress.is_about_overloads,
         "matrix_steps": [_step(step) for step in progress.matrix_steps],
     }
 

@@ -1,6 +1,6 @@
 """A whole review as Markdown: the progress comment, and `--format markdown`."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from hlsl_check.checklist.steps import step_definitions
 from hlsl_check.model import Directives, Finding, Progress, Review, Severity, State, Step
@@ -20,6 +20,14 @@ from hlsl_check.report.inline import (
     web_link,
     without_backlink,
 )
+from hlsl_check.report.overloads import (
+    HEADINGS,
+    is_declared_here,
+    left_for_later,
+    remarks_on_change,
+    remarks_on_status,
+    rows_of,
+)
 from hlsl_check.report.summary import (
     MAX_DETAILED_FUNCTIONS,
     NOTHING_TO_REVIEW,
@@ -30,7 +38,9 @@ from hlsl_check.report.summary import (
     needs_reason,
     needs_work,
     nits_left_out,
+    overload_heading,
     score,
+    split_by_work,
     standing,
     state_label,
     steps_left,
@@ -64,14 +74,16 @@ def progress_comment(
     listed = [finding for finding in review.findings if finding.identity not in commented]
     remarks = _remarks(review, directives or Directives())
     bystanders = [each for each in review.intrinsics if _is_only_broken(each, review)]
-    subjects = [each for each in review.intrinsics if each not in bystanders]
+    extended, subjects = split_by_work([p for p in review.intrinsics if p not in bystanders])
     footer = f"To get this result locally: {code(command)}" if command else ""
 
     def assemble(with_tables: bool, list_bytes: int) -> str:
         functions = list(_removed(review.removed, list_bytes))
+        functions += _extended(extended, list_bytes)
         if with_tables:
             for progress in subjects:
                 functions += _function(progress, link, repository_url)
+                functions += _overloads(progress, detailed, list_bytes)
         else:
             functions += _overview(subjects, list_bytes)
         functions += _broken(bystanders, list_bytes)
@@ -164,6 +176,40 @@ def _function(progress: Progress, link: Link | None, repository_url: str | None)
         yield "The checklist also has these, to check by hand:"
         yield "\n".join(f"- {short_prose(text)}" for text in progress.manual_steps)
     yield from map(short_prose, progress.notes)
+
+
+def _overloads(progress: Progress, detailed: bool, max_bytes: int) -> Iterator[str]:
+    """Below a function's steps. A new function's author needs only what is left."""
+    if progress.overloads and (detailed or progress.matrix_steps):
+        yield _grid([progress], max_bytes)
+        yield _bullets(remarks_on_status(progress), max_bytes)
+    elif is_declared_here(progress):
+        yield short_prose(left_for_later(progress))
+
+
+def _extended(functions: Sequence[Progress], max_bytes: int) -> Iterator[str]:
+    if functions:
+        yield f"### {overload_heading(functions, code)}"
+        yield _grid(functions, max_bytes)
+        yield _bullets(remarks_on_change(functions), max_bytes)
+
+
+def _grid(functions: Sequence[Progress], max_bytes: int) -> str:
+    lead = ["Function"] * (len(functions) > 1)
+    rows = []
+    for names, elements, marks in rows_of(functions):
+        cells = [", ".join(map(code, each)) for each in (names, elements)][-1 - len(lead) :]
+        labels = (
+            mark and (f"**{mark.label}**" if mark.stands_out else mark.label) for mark in marks
+        )
+        rows.append(table_row(*cells, *(label or "" for label in labels)))
+    headings = [*lead, "Type", *HEADINGS]
+    table = [table_row(*headings), "|---" * len(headings) + "|", *fitting(rows, max_bytes)]
+    return "\n".join(table) if rows else ""
+
+
+def _bullets(sentences: Iterable[str], max_bytes: int) -> str:
+    return "\n".join(fitting([f"- {short_prose(each)}" for each in sentences], max_bytes))
 
 
 def _state(step: Step, shows_origin: bool) -> str:

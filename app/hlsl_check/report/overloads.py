@@ -7,7 +7,7 @@ from typing import NamedTuple
 from hlsl_check.checklist.steps import step_definitions
 from hlsl_check.coverage.wording import PLURALS, cells_text
 from hlsl_check.expected.overloads import Cell
-from hlsl_check.model import OverloadCell, Progress, Shape, State
+from hlsl_check.model import OverloadCell, Progress, Shape, State, StepId
 from hlsl_check.report.summary import needs_work, score, steps_left
 from hlsl_check.trace.wording import joined
 
@@ -19,7 +19,8 @@ class Mark(NamedTuple):
 
     state: State
     label: str
-    in_change: bool
+    # Whether it is the change's work, or wrong.
+    stands_out: bool
 
 
 class Row(NamedTuple):
@@ -58,7 +59,7 @@ def remarks_on_change(functions: Sequence[Progress]) -> Iterator[str]:
     for state, alike in reasons.items():
         others = f" Also {state}: {_names([name for name, _ in alike[1:]])}." if alike[1:] else ""
         yield f"{state.capitalize()}: {alike[0][1]}{others}"
-    for describe in (_matrix_checklist, _twelve_steps, left_for_later):
+    for describe in (_matrix_checklist, _twelve_steps, _notes, left_for_later):
         names = defaultdict(list)
         for progress in functions:
             names[describe(progress)].append(progress.name)
@@ -66,7 +67,7 @@ def remarks_on_change(functions: Sequence[Progress]) -> Iterator[str]:
             yield sentence if len(names) == 1 else f"{_names(names[sentence])}: {sentence}"
 
 
-def reasons_for_cells(progress: Progress) -> Iterator[str]:
+def remarks_on_status(progress: Progress) -> Iterator[str]:
     """One for each shape and state that the grid does not explain by itself."""
     alike = defaultdict(list)
     for cell in progress.overloads:
@@ -74,6 +75,13 @@ def reasons_for_cells(progress: Progress) -> Iterator[str]:
             alike[cell.state, cell.missing_sizes, cell.is_tested, cell.sema].append(cell)
     for (state, *_), cells in alike.items():
         yield f"{state.replace('-', ' ')}, for {_cells(cells)}: {cells[0].reason}"
+    if checklist := _matrix_checklist(progress):
+        yield checklist
+        yield from (step.reason for step in progress.matrix_steps if needs_work(step))
+
+
+def is_declared_here(progress: Progress) -> bool:
+    return any(step.in_change for step in progress.steps if step.id is StepId.HEADER)
 
 
 def left_for_later(progress: Progress) -> str:
@@ -89,11 +97,13 @@ def _mark(cell: OverloadCell) -> Mark:
     label = cell.state.replace("-", " ")
     if cell.state is State.DONE and cell.in_change:
         label = "done here"
+    elif cell.state is State.MISSING and cell.in_change:
+        label = "lost here"
     elif cell.state is State.PARTIAL and cell.missing_sizes:
         label = "some sizes"
     elif cell.state is State.PARTIAL and not cell.is_tested:
         label = "untested"
-    return Mark(cell.state, label, cell.in_change)
+    return Mark(cell.state, label, cell.in_change or cell.state is State.WRONG)
 
 
 def _matrix_checklist(progress: Progress) -> str:
@@ -114,7 +124,12 @@ def _twelve_steps(progress: Progress) -> str:
         step_definitions()[step.id].title + (" (wrong)" if step.state is State.WRONG else "")
         for step in steps_left(progress)
     ]
-    return f"The function's own steps: {score(progress)}; remaining: {', '.join(titles)}." * bool(titles)
+    return f"The twelve steps: {score(progress)}; remaining: {', '.join(titles)}." if titles else ""
+
+
+def _notes(progress: Progress) -> str:
+    by_hand = [f"To check by hand: {text}" for text in progress.manual_steps]
+    return " ".join([*progress.notes, *by_hand])
 
 
 def _cells(cells: Sequence[OverloadCell]) -> str:

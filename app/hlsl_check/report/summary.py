@@ -1,10 +1,21 @@
 """Wording that the output formats share."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
 
-from hlsl_check.model import Finding, Progress, Review, Severity, State, Step, Suggestion
+from hlsl_check.model import (
+    Finding,
+    Progress,
+    Review,
+    Severity,
+    Shape,
+    State,
+    Step,
+    Suggestion,
+    combined_state,
+)
 from hlsl_check.plurals import plural
+from hlsl_check.trace.wording import joined
 
 # With more functions than this, a report gives a line to each instead of its steps.
 MAX_DETAILED_FUNCTIONS = 4
@@ -84,7 +95,46 @@ def wrong_steps(progress: Progress) -> list[Step]:
 def standing(progress: Progress) -> str:
     """Such as `11 of 12 steps (wrong: dxil-op)`. A score alone would pass for work to come."""
     wrong = ", ".join(step.id for step in wrong_steps(progress))
-    return f"{score(progress)} steps (wrong: {wrong})" if wrong else f"{score(progress)} steps"
+    text = _overload_standing(progress) or f"{score(progress)} steps"
+    return f"{text} (wrong: {wrong})" if wrong else text
+
+
+def _overload_standing(progress: Progress) -> str | None:
+    """Such as `matrix overloads partial`, for a change that is about overloads."""
+    if not progress.is_about_overloads:
+        return None
+    cells = [cell for cell in progress.overloads if cell.in_change]
+    states = [cell.state for cell in cells]
+    shapes = {cell.shape for cell in cells}
+    if progress.matrix_steps:
+        shapes.add(Shape.MATRIX)
+        states += [step.state for step in progress.matrix_steps]
+    state = combined_state(states)
+    if state is None:
+        return "no change to the overloads that DXC has"
+    if any(cell.state is State.MISSING for cell in cells):
+        return "loses overloads"
+    names = joined([shape.replace("-", " ") for shape in Shape if shape in shapes])
+    return f"{names} overloads {state}"
+
+
+def split_by_work(functions: Sequence[Progress]) -> tuple[list[Progress], list[Progress]]:
+    """Those whose overloads a change is about, and the others."""
+    extended = [each for each in functions if each.is_about_overloads]
+    return extended, [each for each in functions if not each.is_about_overloads]
+
+
+def overload_heading(functions: Sequence[Progress], quote: Callable[[str], str] = str) -> str:
+    """Such as `and, or: matrix overloads done`."""
+    names = defaultdict(list)
+    for progress in functions:
+        names[standing(progress)].append(quote(progress.name))
+    parts = []
+    for text, alike in names.items():
+        is_few = len(alike) <= MAX_DETAILED_FUNCTIONS
+        parts.append(f"{', '.join(alike) if is_few else plural(len(alike), 'function')}: {text}")
+    is_short = len(parts) <= MAX_DETAILED_FUNCTIONS
+    return "; ".join(parts) if is_short else f"The overloads of {len(functions)} functions"
 
 
 def headline(review: Review) -> str:
@@ -94,10 +144,13 @@ def headline(review: Review) -> str:
         parts.append(f"{len(review.removed)} functions removed")
     else:
         parts += [f"{name}: removed" for name in review.removed]
-    if len(review.intrinsics) > MAX_DETAILED_FUNCTIONS:
-        parts.append(count_functions(review.intrinsics))
+    extended, others = split_by_work(review.intrinsics)
+    if extended:
+        parts.append(overload_heading(extended))
+    if len(others) > MAX_DETAILED_FUNCTIONS:
+        parts.append(count_functions(others))
     else:
-        parts += [f"{progress.name}: {standing(progress)}" for progress in review.intrinsics]
+        parts += [f"{progress.name}: {standing(progress)}" for progress in others]
     if review.has_errors:
         parts.insert(0, count_findings(review.findings))
     elif review.findings or not parts:

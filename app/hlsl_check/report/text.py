@@ -1,6 +1,6 @@
 """A review for a terminal. Findings start as a compiler's do, so that editors can follow them."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 
 from hlsl_check.change.differences import mark_differences
@@ -9,14 +9,22 @@ from hlsl_check.model import Finding, Progress, RemovedLines, Review, Severity, 
 from hlsl_check.plurals import plural
 from hlsl_check.report.colour import Paint, no_colour
 from hlsl_check.report.escape import printable
-from hlsl_check.report.grid import grid, wrapped
+from hlsl_check.report.grid import grid, overload_grid, wrapped
+from hlsl_check.report.overloads import (
+    is_declared_here,
+    left_for_later,
+    remarks_on_change,
+    remarks_on_status,
+)
 from hlsl_check.report.summary import (
     MAX_DETAILED_FUNCTIONS,
     NOTHING_TO_REVIEW,
     headline,
     needs_reason,
     nits_left_out,
+    overload_heading,
     shown_findings,
+    split_by_work,
     standing,
     state_label,
 )
@@ -38,10 +46,12 @@ def as_text(
     lists_nits: bool = True,
 ) -> str:
     """`sources` has the files to quote. Unless `detailed`, many functions become a grid."""
-    if detailed or len(review.intrinsics) <= MAX_DETAILED_FUNCTIONS:
-        blocks = [list(_function(progress, paint)) for progress in review.intrinsics]
+    extended, others = split_by_work(review.intrinsics)
+    blocks = [list(_extended(extended, paint))]
+    if detailed or len(others) <= MAX_DETAILED_FUNCTIONS:
+        blocks += [list(_function(progress, paint, detailed)) for progress in others]
     else:
-        blocks = [list(grid(review.intrinsics, paint))]
+        blocks.append(list(grid(others, paint)))
     # Nits come first, so that they do not push the rest off the screen.
     shown = shown_findings(review, lists_nits)
     findings = sorted(shown, key=lambda finding: finding.severity is not Severity.NIT)
@@ -56,7 +66,20 @@ def as_text(
     return "\n\n".join("\n".join(block) for block in blocks if block)
 
 
-def _function(progress: Progress, paint: Paint) -> Iterator[str]:
+def _extended(functions: Sequence[Progress], paint: Paint) -> Iterator[str]:
+    if functions:
+        yield paint("bold", printable(overload_heading(functions)))
+        yield from overload_grid(functions, paint)
+        yield from _sentences(remarks_on_change(functions))
+
+
+def _sentences(sentences: Iterable[str]) -> Iterator[str]:
+    for sentence in sentences:
+        for index, line in enumerate(wrapped(printable(sentence), "    ")):
+            yield f"{'    ' if index else '  '}{line}"
+
+
+def _function(progress: Progress, paint: Paint, detailed: bool) -> Iterator[str]:
     yield paint("bold", f"{printable(progress.name)}: {standing(progress)}")
     if progress.issue_url:
         yield f"  checklist: {printable(progress.issue_url)}"
@@ -67,6 +90,12 @@ def _function(progress: Progress, paint: Paint) -> Iterator[str]:
         yield f"  check by hand: {printable(text)}"
     for note in progress.notes:
         yield f"  note: {printable(note)}"
+    if progress.overloads and (detailed or progress.matrix_steps):
+        yield ""
+        yield from overload_grid([progress], paint)
+        yield from _sentences(remarks_on_status(progress))
+    elif is_declared_here(progress):
+        yield from _sentences([left_for_later(progress)])
 
 
 def _step(step: Step, shows_origin: bool, paint: Paint) -> Iterator[str]:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from hlsl_check.analysis import Analysis
 from hlsl_check.comparison.damage import Damage
+from hlsl_check.comparison.overloads import OverloadChange, OverloadChanges
 from hlsl_check.comparison.sides import Sides
 from hlsl_check.model import Edit, RemovedLines, Severity, StepId
 from hlsl_check.source.file import Site
@@ -36,6 +37,10 @@ class Context:
         """Every function that has a link on the lines that rules look at."""
         return self.chains
 
+    def overload_change(self, subject: Subject) -> OverloadChange | None:
+        """None unless a change is under review."""
+        return None
+
     def is_edited(self, path: str) -> bool:
         """Whether rules look at any line of the file."""
         return True
@@ -48,8 +53,10 @@ class Context:
 class ChangeContext(Context):
     """A review, in which rules look at the lines that a change touches."""
 
-    def __init__(self, sides: Sides, damage: Damage, subjects: Sequence[Subject]) -> None:
-        self.sides, self.damage = sides, damage
+    def __init__(
+        self, sides: Sides, damage: Damage, overloads: OverloadChanges, subjects: Sequence[Subject]
+    ) -> None:
+        self.sides, self.damage, self._overloads = sides, damage, overloads
         super().__init__(sides.head, subjects)
         self._change = sides.change
         self._reached = dict.fromkeys([*subjects, *sides.reached])
@@ -57,6 +64,9 @@ class ChangeContext(Context):
     @cached_property
     def reached_chains(self) -> Sequence[Chain]:
         return [self.analysis.chain(subject) for subject in self._reached]
+
+    def overload_change(self, subject: Subject) -> OverloadChange:
+        return self._overloads[subject]
 
     def is_edited(self, path: str) -> bool:
         return path in self._change.files

@@ -68,6 +68,8 @@ class Symbols:
         places = [name for name, place in layout().places.items() if file.path in place.paths]
         if file in source.headers or {"header-table", "sema-declarations"} & set(places):
             self._add_declarations(source, file, lines)
+        if file.path.startswith(f"{layout().headers.folder}/"):
+            self._add_stamped(source, file, lines)
         for place in places:
             if place.startswith("builtins"):
                 self._add_builtins(_records_on(source, place, file, lines))
@@ -104,6 +106,21 @@ class Symbols:
         names = {each.name for each in touched}
         self.declarations |= names
         self.functions |= names & source.declared_functions
+
+    def _add_stamped(self, source: LlvmSource, file: CppFile, lines: list[int]) -> None:
+        """The functions that macros or the compatibility header give overloads to."""
+        code = [file.code_on(line) for line in lines]
+        # The last line of a macro's definition is told by the line above it.
+        above = [file.code_on(line - 1) for line in lines if line > 1]
+        is_in_macro = any(each.endswith("\\") for each in (*code, *above))
+        is_compatibility = file in source.compatibility_headers
+        has_condition = any(each.startswith("#") for each in code)
+        if is_in_macro or (is_compatibility and has_condition):
+            code = [file.code]
+        # A name that is passed to a macro, or in that header any.
+        pattern = r"\w++" if is_compatibility else r"(?<=[(, ])\w++(?=[,)])"
+        named = re.findall(pattern, "\n".join(code))
+        self.functions |= source.declared_functions.intersection(named)
 
     def _add_builtins(self, records: Iterable[Record]) -> None:
         for record in records:

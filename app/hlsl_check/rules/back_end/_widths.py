@@ -4,8 +4,8 @@ import re
 
 from hlsl_check.rules.back_end._selections import Lowered
 from hlsl_check.rules.context import Context
-from hlsl_check.source.overloads import read_overloads
 from hlsl_check.source.header import Declaration
+from hlsl_check.source.overloads import read_overloads
 from hlsl_check.source.overloads.types import BITS
 from hlsl_check.source.target import Target
 from hlsl_check.trace.chain import Chain

@@ -7,9 +7,9 @@ from hlsl_check.expected.spirv import functions_with, spirv_names, spirv_variant
 from hlsl_check.reference.spirv_selector import selector_idioms
 from hlsl_check.rules.back_end._selections import Lowered
 from hlsl_check.rules.context import Context
-from hlsl_check.source.overloads import read_overloads
 from hlsl_check.source.callers import cases_leading_to
 from hlsl_check.source.cpp import Case
+from hlsl_check.source.overloads import read_overloads
 from hlsl_check.source.target import Target
 from hlsl_check.trace.instructions import Instruction, selected_by
 from hlsl_check.trace.names import name_key

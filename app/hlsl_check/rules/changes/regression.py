@@ -24,12 +24,13 @@ Good:
 ```
 """
 
+import sys
 from collections.abc import Iterator, Sequence
 
 from hlsl_check.comparison.causes import Act, Cause
 from hlsl_check.comparison.damage import Loss
 from hlsl_check.comparison.sides import Sides
-from hlsl_check.model import RemovedLines, Severity, State, StepId
+from hlsl_check.model import Severity, State, StepId
 from hlsl_check.rules.checks._ignored import why_ignored
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.source.directives import misspellings
@@ -41,7 +42,6 @@ from hlsl_check.trace.wording import file_name, listed
 
 SEVERITY = Severity.ERROR
 
-_MAX_QUOTED_LINES = 6
 
 # These complete "This change removes" and "which leaves it without".
 _LINKS = {
@@ -75,13 +75,13 @@ def check(context: Context) -> Iterator[Problem]:
         losses = _owner_first(context.sides, losses)
         first = losses[0]
         yield Problem(
-            _site(context, first.cause),
+            _site(context.sides, first.cause),
             _message(context, losses),
             f"{first.step} {first.cause.link.site.symbol}",
             severity=Severity.WARNING if first.step.is_test else None,
             related=first.remains,
             subjects=tuple(dict.fromkeys(loss.subject for loss in losses)),
-            removed_lines=_removed_lines(context.sides, first.cause),
+            removed_lines=context.sides.quoted(first.cause.file, first.cause.removed),
         )
 
 
@@ -147,21 +147,10 @@ def _short_name(site: Site) -> str:
     return file_name(site.path) if "/test/" in site.path else site.symbol
 
 
-def _site(context: Context, cause: Cause) -> Site:
+def _site(sides: Sides, cause: Cause) -> Site:
     """It spans what the lesser findings on the same cause would lie on."""
-    path, symbol = cause.file.path, cause.link.site.symbol
-    file = context.source.file(path)
-    last_line = file.line_at(max(len(file.text) - 1, 0)) if file else 1
-    line = min(cause.line, last_line)
-    if cause.link.step.is_test:
-        return Site(path, line, symbol, 1, last_line)
-    return Site(path, line, symbol, line, line)
-
-
-def _removed_lines(sides: Sides, cause: Cause) -> RemovedLines | None:
-    old = sides.base.source.file(cause.link.site.path)
-    if not cause.removed or old is None:
-        return None
-    first, last = cause.removed[0], cause.removed[-1]
-    text = "\n".join(old.lines[first - 1 : last][:_MAX_QUOTED_LINES])
-    return RemovedLines(first, last, text, cause.file.is_deleted)
+    site = sides.site_in(cause.file, cause.line, cause.link.site.symbol)
+    if not cause.link.step.is_test:
+        return site
+    last_line = sides.site_in(cause.file, sys.maxsize, site.symbol).line
+    return site._replace(first_line=1, last_line=last_line)

@@ -8,7 +8,6 @@ from hlsl_check.coverage.ops import absent_overload, may_convert
 from hlsl_check.model import Edit, Severity
 from hlsl_check.reference import dxil_names as names
 from hlsl_check.reference.model import DxilOp
-from hlsl_check.reference.operands import operand_facts
 from hlsl_check.rules.context import Context, LinksContext, Problem
 from hlsl_check.rules.dxil._entries import relisting
 from hlsl_check.rules.dxil._fields import site_of
@@ -67,7 +66,9 @@ def _gaps(analysis: Analysis, checked: Checked) -> Iterator[_Gap]:
             element = first.element if (first := next(iter(call.arguments), None)) else ""
             takes_it = sign is None or (sign == "unsigned") == element.startswith("uint")
             overload = absent_overload(op, element) if takes_it else None
-            if not overload or names.overload_letter(overload) not in [*names.overload_letters(facts)]:
+            if not overload or names.overload_letter(overload) not in [
+                *names.overload_letters(facts)
+            ]:
                 continue
             if not may_convert(checked.source, checked.links, use):
                 yield _Gap(checked.chain.name, call, op, facts, overload, use)

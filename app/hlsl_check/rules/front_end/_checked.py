@@ -5,11 +5,11 @@ from functools import cached_property
 
 from hlsl_check.checklist.prototypes import prototype_misfit
 from hlsl_check.rules.context import Context, shared
-from hlsl_check.source.overloads import read_overloads
 from hlsl_check.source.header import Declaration
 from hlsl_check.source.hidden_cases import is_compared_outside_cases
 from hlsl_check.source.layout import layout
 from hlsl_check.source.llvm import LlvmSource
+from hlsl_check.source.overloads import read_overloads
 from hlsl_check.source.overloads.model import OverloadSet
 from hlsl_check.source.overloads.types import Type
 from hlsl_check.source.sema import Answer, Outcome, ask_sema
@@ -40,11 +40,15 @@ class Checked:
     @property
     def is_sound(self) -> bool:
         """Whether we see all its checks, and nothing is wrong with them but what they leave out."""
+        is_defined = self.links.definition is not None
+        return is_defined and self._sees_every_case and not self.refuses_a_call
+
+    @property
+    def refuses_a_call(self) -> bool:
         builtin = self.links.definition
-        if builtin is None or any(prototype_misfit(builtin, call) for call in self.calls):
-            return False
-        failures = (answer.outcome in FAILURES for _, answer in self.answers)
-        return self._sees_every_case and not any(failures)
+        if builtin and any(prototype_misfit(builtin, call) for call in self.calls):
+            return True
+        return any(answer.outcome in FAILURES for _, answer in self.answers)
 
     @property
     def _sees_every_case(self) -> bool:

@@ -11,8 +11,8 @@ from hlsl_check.plurals import plural
 from hlsl_check.reference.model import Function
 from hlsl_check.rules.context import Context, Problem, shared
 from hlsl_check.rules.front_end._diff import removals
-from hlsl_check.source.overloads import read_overloads
 from hlsl_check.source.file import Site
+from hlsl_check.source.overloads import read_overloads
 from hlsl_check.source.overloads.model import Overload, OverloadSet, Part
 
 # What a removed line held, if its removal changes the part.

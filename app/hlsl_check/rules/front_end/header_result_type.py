@@ -30,8 +30,7 @@ from hlsl_check.model import Severity
 from hlsl_check.reference.model import Function
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.front_end._declarations import Fault, merged, touched_declarations
-from hlsl_check.source.overloads.model import Overload, OverloadSet, Part
-from hlsl_check.source.overloads.types import Type
+from hlsl_check.source.overloads.model import OverloadSet, Part
 
 SEVERITY = Severity.ERROR
 

@@ -28,11 +28,11 @@ from hlsl_check.model import Edit, Severity, StepId
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.front_end._declarations import the_same_for, touched_declarations
 from hlsl_check.rules.inherited import by_topic, not_inherited
-from hlsl_check.source.overloads import read_overloads
 from hlsl_check.rules.wiring import computes, use_instead
 from hlsl_check.source.file import Site
 from hlsl_check.source.header import Declaration
 from hlsl_check.source.layout import layout
+from hlsl_check.source.overloads import read_overloads
 from hlsl_check.trace.chain import Chain, HeaderMiswire
 from hlsl_check.trace.header_wiring import HeaderWiring
 from hlsl_check.trace.wording import listed

@@ -8,12 +8,12 @@ from hlsl_check.expected.operands import signature_with
 from hlsl_check.model import StepId
 from hlsl_check.reference.signatures import Signature, parameter_counts
 from hlsl_check.rules.context import Context, LinkName, Problem, shared
-from hlsl_check.source.overloads import read_overloads
 from hlsl_check.source.argument_values import ArgumentValues, helpers_of
 from hlsl_check.source.cpp import Fragment
 from hlsl_check.source.file import Site
 from hlsl_check.source.layout import layout
 from hlsl_check.source.limits import UnreadableError
+from hlsl_check.source.overloads import read_overloads
 from hlsl_check.source.target import Target
 from hlsl_check.trace.chain import BuiltinUse, Chain
 from hlsl_check.trace.forwarding import Forwarding, forwardings

@@ -8,8 +8,6 @@ from hlsl_check.rules.context import Context
 from hlsl_check.rules.operands._builtins import OwnBuiltin, twins
 from hlsl_check.rules.operands._declared import first_parameters
 from hlsl_check.rules.operands._intrinsics import OwnIntrinsic
-from hlsl_check.source.cpp import Fragment
-from hlsl_check.source.execution import calls_in
 from hlsl_check.trace.forwarding import Forwarding
 from hlsl_check.trace.intrinsic_calls import IntrinsicCall, builds_plain_ir
 from hlsl_check.trace.signedness import Kind, TypeTests

@@ -9,6 +9,7 @@ from hlsl_check.expected.overloads import Call, Cell, cell_of
 from hlsl_check.model import Edit
 from hlsl_check.rules.context import Context
 from hlsl_check.source.file import Site
+from hlsl_check.source.llvm import LlvmSource
 from hlsl_check.source.overloads.index import Overloads
 from hlsl_check.source.overloads.model import OverloadSet, Part
 from hlsl_check.source.overloads.patterns import Pattern
@@ -35,13 +36,14 @@ class Repeat(NamedTuple):
     def is_changed(self, context: Context) -> bool:
         return any(map(context.is_changed, self.sites))
 
-    def rewritten_as(self, call: Call) -> tuple[Edit, ...]:
+    def rewritten_as(self, source: LlvmSource, call: Call) -> tuple[Edit, ...]:
         """The last of them, if it is an alias whose types are all that tells it from the others."""
         declared = self.sets[-1]
         declaration, sizes = declared.declaration, self.pattern.parameters[0]
         start, head = declaration.head_offset, declaration.head
-        is_in_place = declared.file.text.startswith(head, start) and declared.is_written_out
-        if not (declaration.builtin and is_in_place and sizes and sizes.sizes):
+        # A macro's expansion is no text of the file.
+        is_written = head and declared.file is source.file(declaration.site.path)
+        if not (declaration.builtin and is_written and sizes and sizes.sizes):
             return ()
         old = "x".join(map(str, sizes.sizes))
         uses = re.finditer(rf"\b(?:bool|u?int(?:\d\d_t)?|half|float|double)({old})\b", head)

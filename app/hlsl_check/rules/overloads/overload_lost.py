@@ -21,59 +21,98 @@ Good:
 ```
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from hlsl_check.comparison.overloads import LATER_SHAPES, OverloadChange
+from hlsl_check.comparison.sides import Sides
 from hlsl_check.coverage.wording import cells_text
 from hlsl_check.model import Severity
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.overloads._changes import overload_changes
 from hlsl_check.source.file import Site
+from hlsl_check.source.layout import layout
+from hlsl_check.trace.subject import Subject
 from hlsl_check.trace.wording import listed
 
 SEVERITY = Severity.ERROR
 
 
+class _Loss(NamedTuple):
+    subject: Subject
+    # Of the overloads, at the base.
+    sites: list[Site]
+    message: str
+    severity: Severity | None
+
+
 def check(context: Context) -> Iterator[Problem]:
     # In a diff alone, an overload may be declared elsewhere too.
-    for change in () if context.source.header_doubt else overload_changes(context):
+    if context.sides is None or context.source.header_doubt:
+        return
+    by_line: dict[tuple[str, int], Problem] = {}
+    for change in overload_changes(context):
         # A function that goes altogether is removed, or is a `regression`.
-        if change.head.chain.front_end.declarations:
-            yield from _own_types(change) or _converted_types(change)
+        is_declared = bool(change.head.chain.front_end.declarations)
+        loss = (_own_types(change) or _converted_types(change)) if is_declared else None
+        if loss and (problem := _problem(context.sides, loss)):
+            first = by_line.setdefault(problem.site[:2], problem._replace(subjects=()))
+            by_line[problem.site[:2]] = first._replace(subjects=(*first.subjects, loss.subject))
+    for problem in by_line.values():
+        others = listed(map(str, problem.subjects[1:]))
+        yield problem._replace(message=problem.message + (others and f" So do {others}."))
 
 
-def _own_types(change: OverloadChange) -> list[Problem]:
-    base = change.base if change.lost else change.head
-    cells = [cell for cell in change.lost if not base.refusal(cell)]
+def _own_types(change: OverloadChange) -> _Loss | None:
+    cells = [cell for cell in change.lost if not change.base.refusal(cell)]
     if not cells:
-        return []
+        return None
     lost = [found for cell in cells for found in change.lost[cell]]
     is_whole = not any(change.head.declared[cell].found for cell in cells)
-    what = f"the overloads for {cells_text(cells)}" if is_whole else listed(f.text for f in lost)
-    was_used = any(cell.shape not in LATER_SHAPES or cell in base.tested for cell in cells)
-    return _problem(
-        change,
-        [found.site for found in lost],
-        f"With this change, `{base.chain.name}` loses {what}, which DXC has. A call such as "
-        f"`{lost[0].text}` is now converted to another type, or does not compile.",
-        None if was_used else Severity.WARNING,
-    )
-
-
-def _converted_types(change: OverloadChange) -> list[Problem]:
-    if not (lost := change.lost_converted):
-        return []
+    what = f"its overloads for {cells_text(cells)}" if is_whole else listed(f.text for f in lost)
+    was_used = any(cell.shape not in LATER_SHAPES or cell in change.base.tested for cell in cells)
+    chain = change.head.chain
     message = (
-        f"With this change, `{change.head.chain.name}` loses its compatibility overloads for "
-        f"{cells_text(lost)}. DXC converts those types; in clang, such a call may now be ambiguous."
+        f"DXC takes `{lost[0].text}`, but clang will convert it to another type or reject it: "
+        f"with this change, `{chain.name}` loses {what if lost[1:] else 'that overload'}."
     )
-    return _problem(change, list(lost.values()), message, Severity.WARNING)
+    severity = None if was_used else Severity.WARNING
+    return _Loss(chain.subject, [found.site for found in lost], message, severity)
 
 
-def _problem(
-    change: OverloadChange, old: Sequence[Site], message: str, severity: Severity | None
-) -> list[Problem]:
-    name = change.head.chain.name
-    declarations = [each.site for each in change.head.chain.front_end.declarations]
-    site = change.sides.nearest_change([*old], declarations)
-    return [Problem(site, message, name, severity=severity, functions=(name,))] if site else []
+def _converted_types(change: OverloadChange) -> _Loss | None:
+    if not (lost := change.lost_converted):
+        return None
+    chain = change.head.chain
+    message = (
+        f"DXC converts {cells_text(lost)}, but clang may find such a call ambiguous: with this "
+        f"change, `{chain.name}` loses its compatibility overloads for them."
+    )
+    return _Loss(chain.subject, list(lost.values()), message, Severity.WARNING)
+
+
+def _problem(sides: Sides, loss: _Loss) -> Problem | None:
+    """On the lines that are gone, or else on the change that is nearest above an overload."""
+    site = next((each for each in loss.sites if sides.lost_lines(each)), loss.sites[0])
+    declaring = (f for f in sides.files if f.path.startswith(layout().declaring_paths))
+    file = sides.file_from(site.path) or next(declaring, None)
+    if file is None:
+        return None
+    name, code = str(loss.subject), sides.code_of(file)
+    extent = range(file.line_after(site.first_line), file.line_after(site.last_line) + 1)
+    added = sorted(code.new.intersection(extent))
+    gone = sides.lost_lines(site) if file.old_path == site.path else []
+    if not (added or gone):
+        added = sorted(code.new, key=lambda line: (line > extent.stop, abs(line - extent.start)))
+        gone = [] if added else sorted(code.lost)
+    if not (added or gone):
+        return None
+    removed = file.removed_run(gone[0]) if gone and not added else range(0)
+    line = added[0] if added else file.line_after(gone[0])
+    return Problem(
+        sides.site_in(file, line, name),
+        loss.message,
+        name,
+        severity=loss.severity,
+        removed_lines=sides.quoted(file, removed),
+    )

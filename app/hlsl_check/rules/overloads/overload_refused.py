@@ -27,7 +27,7 @@ constexpr bool2x2 isfinite(float2x2 X) { return __detail::finite_impl(X); }
 
 from collections.abc import Iterator
 
-from hlsl_check.comparison.overloads import LATER_SHAPES
+from hlsl_check.comparison.overloads import LATER_SHAPES, OverloadChange
 from hlsl_check.coverage.measure import Coverage
 from hlsl_check.coverage.model import Found, Response
 from hlsl_check.coverage.wording import cells_text
@@ -45,8 +45,8 @@ Fault = tuple[Cell, Found, Response]
 def check(context: Context) -> Iterator[Problem]:
     for chain in context.reached_chains:
         coverage = context.analysis.coverage(chain.subject)
-        if context.overload_changes is not None:
-            faults = list(_in_change(context, coverage))
+        if change := context.overload_change(chain.subject):
+            faults = list(_in_change(context, change))
         elif chain.front_end.helpers or chain.front_end.callees:
             faults = list(_in_bodies(coverage))
         else:
@@ -65,9 +65,8 @@ def _in_bodies(coverage: Coverage) -> Iterator[Fault]:
                 yield cell, found, response
 
 
-def _in_change(context: Context, coverage: Coverage) -> Iterator[Fault]:
-    assert context.overload_changes is not None
-    change = context.overload_changes[coverage.chain.subject]
+def _in_change(context: Context, change: OverloadChange) -> Iterator[Fault]:
+    coverage = change.head
     for cell, added in change.declared.items():
         for passage in coverage.passages(cell):
             response = passage.worst

@@ -43,15 +43,15 @@ def check(context: Context) -> Iterator[Problem]:
         gaps = _gaps(context, coverage)
         repeats = repeats_in(context.analysis.overloads.of(chain.name))
         for repeat in filter(lambda each: each.is_changed(context), repeats):
-            yield _repeated(chain.name, repeat, gaps.pop(repeat.cell, []))
+            absent = gaps.pop(repeat.cell, []) if repeat.cell else []
+            yield _repeated(context, chain.name, repeat, absent)
         if gaps:
             yield _lacking(context, coverage, gaps)
 
 
 def _gaps(context: Context, coverage: Coverage) -> dict[Cell, list[Call]]:
     """Of the cells that the change adds to. What it takes away is `overload-lost`."""
-    changes = context.overload_changes
-    change = None if changes is None else changes[coverage.chain.subject]
+    change = context.overload_change(coverage.chain.subject)
     return {
         cell: declared.absent
         for cell, declared in coverage.declared.items()
@@ -62,13 +62,15 @@ def _gaps(context: Context, coverage: Coverage) -> dict[Cell, list[Call]]:
     }
 
 
-def _repeated(name: str, repeat: Repeat, absent: Sequence[Call]) -> Problem:
+def _repeated(context: Context, name: str, repeat: Repeat, absent: Sequence[Call]) -> Problem:
     message = f"`{repeat.text}` is declared twice"
     if absent:
         message += f", and {listed(call.text(name) for call in absent)} not at all."
     else:
         message += ". Remove one."
-    edits: tuple[Edit, ...] = repeat.rewritten_as(absent[0]) if len(absent) == 1 else ()
+    edits: tuple[Edit, ...] = (
+        repeat.rewritten_as(context.source, absent[0]) if len(absent) == 1 else ()
+    )
     sites = repeat.sites
     return Problem(
         sites[-1], message, repeat.text, edits, related=sites[:-1], causes=sites, functions=(name,)
@@ -77,8 +79,7 @@ def _repeated(name: str, repeat: Repeat, absent: Sequence[Call]) -> Problem:
 
 def _lacking(context: Context, coverage: Coverage, gaps: dict[Cell, list[Call]]) -> Problem:
     name = coverage.chain.name
-    cell, absent = next(iter(gaps.items()))
-    found = coverage.declared[cell].found
+    found = coverage.declared[next(iter(gaps))].found
     sites = [site for each in found for site in each.resolved.declared.sites(Part.PARAMETERS)[:1]]
     calls = [call.text(name) for calls in gaps.values() for call in calls]
     others = plural(len({each.call.size for each in found}), "other size")

@@ -51,10 +51,10 @@ from collections.abc import Iterator
 from hlsl_check.model import Severity
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.tests._declared import declared_types
-from hlsl_check.trace.tested_types import called_types
 from hlsl_check.rules.tests._scope import are_all_seen, chains_in_scope, is_new, lowering_tests
 from hlsl_check.source.target import Target
 from hlsl_check.trace.chain import Chain
+from hlsl_check.trace.tested_types import called_types
 from hlsl_check.trace.tests import TestUse
 from hlsl_check.trace.wording import listed
 
@@ -104,6 +104,8 @@ def _lacking(
         return []
     if not are_all_seen(context, uses, declarations):
         return []
-    here, there = ({t.element for t in called_types(context.source, each)} for each in (uses, others))
+    here, there = (
+        {t.element for t in called_types(context.source, each)} for each in (uses, others)
+    )
     declared = {_IR_NAMES.get(each.element) for each in declared_types(context, chain)}
     return sorted(element for element in there - here if element in declared)

@@ -1,7 +1,10 @@
-"""Each element type that a function is declared for appears in its codegen tests.
+"""The overloads that a function is declared for are used in its codegen tests.
 
 Types often take different paths: signed and unsigned integers have different intrinsics, and 16-bit
-and 64-bit types have their own lowerings. A type that no test names has never been compiled.
+and 64-bit types have their own lowerings. An overload that no test calls has never been compiled.
+
+It is a warning if a change adds overloads to a function and tests none of them, or declares
+matrices or long vectors and tests none. An element type that no test uses in any shape is a nit.
 
 Bad:
 
@@ -23,26 +26,18 @@ half2 of_half2(half2 x) { return sin(x); }
 ```
 """
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from hlsl_check.expected.signatures import allowed_overloads
-from hlsl_check.model import Severity
-from hlsl_check.rules.blame import first_losing
+from hlsl_check.comparison.overloads import LATER_SHAPES, OverloadChange
+from hlsl_check.coverage.measure import Coverage
+from hlsl_check.coverage.wording import cells_text
+from hlsl_check.expected.overloads import Cell
+from hlsl_check.model import Severity, Shape
 from hlsl_check.rules.context import Context, Problem
-from hlsl_check.source.overloads import read_overloads
 from hlsl_check.rules.tests._scope import are_all_seen, chains_in_scope
-from hlsl_check.source.file import Site
-from hlsl_check.source.lit import LitTest
 from hlsl_check.source.overloads.model import Part
-from hlsl_check.source.overloads.types import read_type
-from hlsl_check.trace.chain import Chain
-from hlsl_check.trace.wording import listed
 
-SEVERITY = Severity.NIT
-
-_WORD = re.compile(r"\w+")
-_MACRO_VALUE = re.compile(r"-D\s*+\w++=(\w+)")
+SEVERITY = Severity.WARNING
 
 
 def check(context: Context) -> Iterator[Problem]:
@@ -53,38 +48,76 @@ def check(context: Context) -> Iterator[Problem]:
         # With no test at all, the step is open and says so.
         if not uses or not are_all_seen(context, uses, declarations):
             continue
-        tested = {element for use in uses for element in _elements_named(use.test)}
-        blamed: dict[str, Site] = {}
-        for element, sites in _varying_elements(context, chain).items():
-            if element in tested:
-                continue
-            lost = first_losing(context, [use.site for use in uses], rf"\b{element}")
-            if site := next(filter(context.is_changed, sites), lost):
-                blamed[element] = site
-        if blamed:
-            yield Problem(
-                next(iter(blamed.values())),
-                f"`{chain.name}` is declared for {listed(blamed)}, which no codegen test uses. "
-                "Add a call for each type.",
-                topic=chain.name,
-                related=(uses[0].site,),
-            )
+        coverage, change = (
+            context.analysis.coverage(chain.subject),
+            context.overload_change(chain.subject),
+        )
+        if coverage.has_unread_calls:
+            continue
+        if problem := _declared(context, coverage, change) or (
+            change and _no_longer_tested(change)
+        ):
+            yield problem._replace(related=(uses[0].site,), functions=(chain.name,))
 
 
-def _varying_elements(context: Context, chain: Chain) -> dict[str, list[Site]]:
-    """Without those that all overloads take: a test may pass a literal for an index."""
-    sites: dict[str, list[Site]] = {}
-    taken: list[set[str]] = []
-    for declaration in chain.front_end.declarations:
-        if overloads := read_overloads(context.source, declaration):
-            for overload in allowed_overloads(chain.facts, overloads):
-                taken.append({t.element for t in overload.parameters if t and not t.is_generic})
-                for element in sorted(taken[-1]):
-                    sites.setdefault(element, overloads.sites(Part.PARAMETERS))
-    return {name: each for name, each in sites.items() if not all(name in t for t in taken)}
+def _declared(
+    context: Context, coverage: Coverage, change: OverloadChange | None
+) -> Problem | None:
+    cells = list(change.declared if change else filter(coverage.is_declared, coverage.cells))
+    cells = [cell for cell in cells if not _comes_with_vectors(coverage, cell)]
+    is_extension = change is not None and not change.is_new_function
+    untested = [cell for cell in cells if cell not in coverage.tested]
+    grave = _in_untested_shapes(coverage, untested)
+    if is_extension and untested == cells:
+        grave = untested
+    tested_elements = {cell.element for cell in coverage.tested}
+    lesser = [cell for cell in untested if is_extension or cell.element not in tested_elements]
+    if not (blamed := grave or lesser):
+        return None
+    name = coverage.chain.name
+    found = [each for cell in blamed for each in coverage.declared[cell].found]
+    sites = [site for each in found for site in each.resolved.declared.sites(Part.PARAMETERS)]
+    example = coverage.declared[blamed[0]].example.text(name)
+    return Problem(
+        next(filter(context.is_changed, sites), sites[0]),
+        f"`{name}` is declared for {cells_text(blamed)}, which no codegen test uses. "
+        f"Add a call for each type, such as `{example}`.",
+        topic=name,
+        severity=None if grave and change else Severity.NIT,
+        causes=tuple(dict.fromkeys(each.site for each in found)),
+    )
 
 
-def _elements_named(test: LitTest) -> set[str]:
-    macros = _MACRO_VALUE.findall(test.commands)
-    words = {*_WORD.findall(test.uncommented.replace("unsigned", "uint")), *macros}
-    return {each.element for each in map(read_type, words) if each}
+def _no_longer_tested(change: OverloadChange) -> Problem | None:
+    coverage, sides = change.head, change.sides
+    lost = [cell for cell in change.untested if coverage.is_declared(cell)]
+    elements = {cell.element for cell in coverage.tested}
+    grave = _in_untested_shapes(coverage, lost)
+    if not (blamed := grave or [cell for cell in lost if cell.element not in elements]):
+        return None
+    old = change.base.tested[blamed[0]]
+    if not (file := sides.file_from(old.path)):
+        return None
+    name = coverage.chain.name
+    removed = file.removed_run(old.line) if old.line in file.removed_lines else range(0)
+    return Problem(
+        sides.site_in(file, file.line_after(old.line), name),
+        f"With this change, no codegen test calls `{name}` on {cells_text(blamed, 'or')} any more.",
+        topic=name,
+        severity=None if grave else Severity.NIT,
+        subjects=(coverage.chain.subject,),
+        removed_lines=sides.quoted(file, removed),
+    )
+
+
+def _in_untested_shapes(coverage: Coverage, cells: Sequence[Cell]) -> list[Cell]:
+    untested = set(LATER_SHAPES) - {cell.shape for cell in coverage.tested}
+    return [cell for cell in cells if cell.shape in untested]
+
+
+def _comes_with_vectors(coverage: Coverage, cell: Cell) -> bool:
+    """A template for `vector<T, N>` takes long vectors even if nobody thought of them."""
+    short = coverage.declared.get(cell._replace(shape=Shape.VECTOR))
+    if cell.shape is not Shape.LONG_VECTOR or not (short and short.found):
+        return False
+    return short.found[0].resolved.pattern is coverage.declared[cell].found[0].resolved.pattern

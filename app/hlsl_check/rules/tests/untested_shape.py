@@ -21,7 +21,6 @@ float2x3 of_matrix(float2x3 x) { return sin(x); }
 ```
 """
 
-import re
 from collections.abc import Iterator
 
 from hlsl_check.expected.intrinsic import is_scalarizable
@@ -31,7 +30,6 @@ from hlsl_check.reference.signatures import signatures_of
 from hlsl_check.rules.blame import first_introduced
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.tests._declared import declared_types
-from hlsl_check.trace.tested_types import called_types
 from hlsl_check.rules.tests._scope import (
     are_all_seen,
     chains_in_scope,
@@ -39,14 +37,15 @@ from hlsl_check.rules.tests._scope import (
     lowering_tests,
     tests_in_folder,
 )
+from hlsl_check.source.overloads.types import MATRIX_TYPE
 from hlsl_check.source.target import Target
 from hlsl_check.trace.chain import Chain, IntrinsicUse
+from hlsl_check.trace.tested_types import called_types
 from hlsl_check.trace.wording import spelt
 
 SEVERITY = Severity.NIT
 
 _LONG_VECTOR_TESTS = "LongVector"
-_MATRIX = re.compile(r"[a-z_]([1-4])x([1-4])\b|\bmatrix<[^<>,]++,\s*+(\w++),\s*+(\w++)")
 
 
 def check(context: Context) -> Iterator[Problem]:
@@ -91,11 +90,11 @@ def _lacks_long_vector_test(context: Context, mapped: list[IntrinsicUse]) -> boo
 
 def _matrices(context: Context, chain: Chain) -> Iterator[Problem]:
     uses = context.tests.codegen_tests(chain) if chain.front_end.declarations else []
-    tests = [use.test for use in uses if _MATRIX.search(use.test.uncommented)]
+    tests = [use.test for use in uses if MATRIX_TYPE.search(use.test.uncommented)]
     new = [use for use in uses if use.test in tests and is_new(context, use.test)]
     if not new or not are_all_seen(context, uses, [e.site for e in chain.front_end.declarations]):
         return
-    sizes = (found for test in tests for found in _MATRIX.findall(test.uncommented))
+    sizes = (found for test in tests for found in MATRIX_TYPE.findall(test.uncommented))
     is_square = all(len(set(filter(None, each))) == 1 for each in sizes)
     if is_square and _takes_oblong_matrices(chain):
         yield Problem(

@@ -131,5 +131,5 @@ def _link(issue: Mapping[str, Any]) -> IssueLink:
     is_dropped = issue.get("state_reason") in ("duplicate", "not_planned")
     counts = not is_dropped and "pull_request" not in issue
     checklist = parse_issue(issue.get("body") or "", issue["title"]) if counts else None
-    function = checklist.function if checklist else None
+    function = checklist.function if checklist and not checklist.shape else None
     return IssueLink(issue["number"], function, datetime.fromisoformat(issue["updated_at"]))

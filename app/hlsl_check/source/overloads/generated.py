@@ -45,7 +45,7 @@ class GeneratedOverloads(OverloadSet):
             self.overloads.append(
                 Overload(types[0], tuple(types[1:]), version, version_16, is_guarded, is_convergent)
             )
-        self.patterns = list(map(_pattern, self.overloads, self._variants))
+        self.patterns = list(map(_pattern, self.overloads, self._variants, strict=True))
 
     def _spans(self, part: Part) -> list[Span | None]:
         assignments = map(self._record.assignment, _FIELDS[part])

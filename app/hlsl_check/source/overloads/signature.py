@@ -103,7 +103,8 @@ def _split(text: str) -> tuple[list[str], str]:
 
     Within round brackets, `<` and `>` compare.
     """
-    pieces, start, angles, rounds = [], 0, 0, 0
+    pieces: list[str] = []
+    start = angles = rounds = 0
     for mark in _PUNCTUATION.finditer(text):
         rounds += (mark[0] == "(") - (mark[0] == ")")
         angles += 0 if rounds else (mark[0] == "<") - (mark[0] == ">")

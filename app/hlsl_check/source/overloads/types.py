@@ -31,6 +31,8 @@ _SYNONYMS = {
 }
 _SHORTHAND = re.compile(rf"({'|'.join([*ELEMENTS, *_SYNONYMS])})(?:([1-4])(?:x([1-4]))?)?")
 _TEMPLATE = re.compile(r"(?:vector|matrix|HLSL_FIXED_VECTOR)<(\w+)((?:,\w{1,9}){1,2})>")
+# Finds one in code, and captures its rows and columns.
+MATRIX_TYPE = re.compile(r"[a-z_]([1-4])x([1-4])\b|\bmatrix<[^<>,]++,\s*+(\w++),\s*+(\w++)")
 _SPACE_OR_NAMESPACE = re.compile(r"\s+|\b\w++::")
 
 

@@ -1,0 +1,55 @@
+"""Puts a function's progress together: its twelve steps, and its overloads beside them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from hlsl_check.checklist.progress import Remarks, progress_of
+from hlsl_check.coverage.cells import overload_cells
+from hlsl_check.coverage.matrix_steps import matrix_steps
+from hlsl_check.model import Progress, Shape, StepId, Waiver
+from hlsl_check.rules.context import Context
+from hlsl_check.rules.run import Errors
+from hlsl_check.source.file import Site
+from hlsl_check.trace.subject import Subject
+
+
+def steps_of(
+    context: Context, subject: Subject, errors: Errors, waivers: Sequence[Waiver] = ()
+) -> Progress:
+    analysis, sides = context.analysis, context.sides
+    chain = analysis.chain(subject)
+    remarks = Remarks(
+        analysis.checklists.get(chain.name),
+        errors.by_step(analysis.links(subject)),
+        waivers,
+        is_new=sides.introduces if sides else lambda _: False,
+    )
+    verdicts = {step: analysis.verdict(subject, step) for step in StepId}
+    return progress_of(chain, verdicts, remarks)
+
+
+def with_overloads(context: Context, subject: Subject, progress: Progress) -> Progress:
+    coverage, sides = context.analysis.coverage(subject), context.sides
+    change = context.overload_change(subject)
+    changed = {*change.gained, *change.lost} if change else set()
+    checklist = context.analysis.checklists.get(progress.name)
+    shape = checklist.shape if checklist else None
+    is_new_function = change is not None and change.is_new_function
+    is_about_overloads = (
+        bool(change and (change.is_about_overloads or shape)) and not is_new_function
+    )
+    progress = replace(
+        progress,
+        overloads=overload_cells(coverage, progress.steps, changed),
+        is_about_overloads=is_about_overloads,
+        notes=(*progress.notes, *(change.notes if change else ())),
+    )
+    gains_matrices = change and any(cell.shape is Shape.MATRIX for cell in change.gained)
+    if shape is not Shape.MATRIX and not (is_about_overloads and gains_matrices):
+        return progress
+
+    def is_changed(site: Site) -> bool:
+        return sides is not None and bool(sides.new_lines(site))
+
+    steps = matrix_steps(coverage, progress.steps, checklist if shape else None, is_changed)
+    return replace(progress, matrix_steps=steps)
