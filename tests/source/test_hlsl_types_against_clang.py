@@ -120,13 +120,15 @@ def test_each_operator_on_each_pair_of_types(llvm_22):
     expressions += ["-a", "!a", "~a", "a[0]", "a.xx", "a ? a : b", "a * 2", "1.5 - a"]
     lines = [
         "// RUN: %clang_cc1 -triple dxil-pc-shadermodel6.6-library \\",
-        "// RUN:   -fnative-half-type -fnative-int16-type",
+        "// RUN:   -fnative-half-type -fnative-int16-type %s",
         "template <typename T> void take(T) {}",
         *(
             f"void f{number}({left} a, {right} b) {{ take({expression}); }}"
             for number, expression in enumerate(expressions)
             for left in types
             for right in (types if "b" in expression else types[:1])
+            # Clang crashes on a vector with a matrix.
+            if {len(read_type(left).sizes), len(read_type(right).sizes)} != {1, 2}
         ),
     ]
     test = LitTest("operators.hlsl", "\n".join(lines))

@@ -1,7 +1,6 @@
 """The calls that a lit test makes."""
 
 import re
-from contextlib import suppress
 from functools import lru_cache
 
 from hlsl_check.source.file import SourceFile
@@ -16,7 +15,8 @@ from hlsl_check.source.overloads.types import Type
 _MAX_CODE = 500_000
 _ONE_CALL_FUNCTION = re.compile(
     r"""
-    \n (?: export \s )? \w++ [ ] \w++ \s*+ \( (?P<parameters> [^(){};]{0,200}+ ) \) \s*+ \{
+    \n (?: export \s )? \w++ [ ] \w++ \s*+
+    \( (?P<parameters> [^(){};]{0,200}+ ) \) \s*+ \{
     \s*+ return \s++ (?P<callee> \w++ ) \s*+ \( (?P<arguments> [^(){};]{1,200}+ ) \) \s*+ ; \s*+ \}
     """,
     re.VERBOSE,
@@ -24,21 +24,33 @@ _ONE_CALL_FUNCTION = re.compile(
 
 
 def calls_in_test(test: LitTest, callee: str) -> list[TypedCall]:
-    """Once for each set of types that a line passes. Not those where an error is expected."""
+    """Once for each set of types that a line passes. Not those where an error is expected.
+
+    If the test cannot be read, each call has one argument of unknown type.
+    """
     if not test.path.endswith(".hlsl") or callee not in test.text:
         return []
-    return [call for call in test.read_with(_calls) if call.callee == callee]
+    lines = (line for line in test.call_lines(callee) if line not in test.error_lines)
+    first_line = next(lines, None)
+    # Only a macro can make a call that `call_lines` does not see.
+    if first_line is None and "#" not in test.uncommented:
+        return []
+    if (calls := test.read_with(_calls)) is None:
+        return [TypedCall(callee, line, (None,)) for line in (first_line or 1, *lines)]
+    return [call for call in calls if call.callee == callee]
 
 
-def _calls(test: SourceFile) -> list[TypedCall]:
+def _calls(test: SourceFile) -> list[TypedCall] | None:
     assert isinstance(test, LitTest)
     calls: list[TypedCall] = []
     room = _MAX_CODE
-    with suppress(UnreadableError):
+    try:
         for code in variants_of(test):
             if (room := room - len(code)) < 0:
-                break
+                return None
             calls += with_instances(code, _calls_in(code))
+    except UnreadableError:
+        return None
     kept = (call for call in dict.fromkeys(calls) if call.line not in test.error_lines)
     return sorted(kept, key=lambda call: call.line)
 
@@ -56,8 +68,7 @@ def _calls_in(code: str) -> list[TypedCall]:
         return "\n" * function[0].count("\n") + ";"
 
     rest = _ONE_CALL_FUNCTION.sub(without_call, code)
-    if "(" in rest:
-        Reader(rest, {}, calls.append, in_test=True).read()
+    Reader(rest, {}, calls.append, in_test=True).read()
     return calls
 
 

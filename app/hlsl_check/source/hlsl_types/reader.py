@@ -32,6 +32,7 @@ _NEXT_DECLARATOR = re.compile(rf"\s*+ {_DECLARATOR} (?= [,;=:{{] )", re.VERBOSE)
 _USING = re.compile(rf"= \s*+ {NAME} \s*+ ;", re.VERBOSE)
 _TEMPLATE_PARAMETER = re.compile(r"\b(\w++)\s*+(?:=[^,]*+)?(?:,|$)")
 _ELSE = re.compile(r"\s*+else\b")
+_BLOCKS_OF_FIELDS = ("struct", "class", "cbuffer")
 _NOT_FUNCTIONS = KEYWORDS | {"decltype", "static_assert", "register", "packoffset", "unroll"}
 
 
@@ -107,14 +108,18 @@ class Reader:
         """As in `select(a < b, c > d, e)`."""
         if token["name"] and self._scopes.innermost.word not in (None, "for"):
             return True
+        if token["member"]:
+            return not token["call"]
         return not isinstance(self._lookup(token["word"]), Alias | None)
 
     def _declare(self, declaration: re.Match[str], declarator: re.Match[str]) -> None:
+        """In `float a, b;`, the declaration of `b` is `float a`."""
         self._scopes.innermost.declaration = declaration
         if declaration["next"] == "(":
+            # A function's overloads may each return another type.
             self._scopes.innermost.names[declarator["name"]] = None
             return
-        if declaration["word"] in ("struct", "class", "cbuffer"):
+        if declaration["word"] in _BLOCKS_OF_FIELDS:
             return
         is_using = declaration["word"] == "using"
         written = _USING.match(self._code, declaration.end()) if is_using else declaration
@@ -147,13 +152,9 @@ class Reader:
 
     def _close_block(self) -> None:
         names, outer = self._scopes.close().names, self._scopes.innermost
-        if head := outer.declaration:
-            if head["word"] == "cbuffer":
-                outer.names.update(names)
-            elif head["word"] in ("struct", "class"):
-                outer.names[head["name"]] = Alias(names)
-            if head["word"] in ("cbuffer", "struct", "class"):
-                outer.declaration = None
+        if (head := outer.declaration) and head["word"] in _BLOCKS_OF_FIELDS:
+            outer.declaration = None
+            outer.names.update(names if head["word"] == "cbuffer" else {head["name"]: Alias(names)})
 
     def _end_statement(self, end: int) -> None:
         bracket = self._scopes.innermost

@@ -45,7 +45,7 @@ class Scopes:
         meaning = Alias(value) if is_type else value
         # Two branches of an `#if` may declare it differently.
         names = self.innermost.names
-        names[name] = meaning if names.get(name, meaning) == meaning else None
+        names[name] = None if name in names else meaning
 
     def open(self, opening: re.Match[str]) -> None:
         if len(self.open_brackets) > MAX_NESTING:

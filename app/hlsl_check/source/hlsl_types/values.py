@@ -8,12 +8,12 @@ from functools import lru_cache
 from hlsl_check.source.overloads.types import NUMBERS, Type, read_type
 
 BOOL = Type("bool")
-IN_ANGLES = r"(?:[\w\s,:]++|<[\w\s,:]*+>)*+"
+_IN_ANGLES = r"(?:[\w\s,:*/+-]++|<[\w\s,:*/+-]*+>)*+"
 # A possibly qualified name, with its template arguments.
 NAME = rf"""
     (?P<word> (?: (?:unsigned|signed|long) \s++ (?=int|long|short|vector) ){{0,2}}
               [A-Za-z_]\w*+ (?: ::\w++ )*+ )
-    (?: \s*+ < (?P<angles> {IN_ANGLES} ) > )?
+    (?: \s*+ < (?P<angles> {_IN_ANGLES} ) > )?
 """
 
 _NAME = re.compile(NAME, re.VERBOSE)

@@ -17,7 +17,7 @@ _16_BIT_MACRO = "__HLSL_ENABLE_16_BIT"
 _16_BIT_OPTION = re.compile(r"-fnative-(?:half|int16)-type|enable-16bit-types")
 _OPTION = re.compile(r"""(?:^|\n)-D\n?(\w++)(?:=['"]?([^\n'"]*+))?""")
 _OPTION_NAME = re.compile(r"-D\s*+(\w++)")
-_DEFINITION = re.compile(r"\s*+(\w++)(?!\()(.*)", re.DOTALL)
+_DEFINITION = re.compile(r"\s*+(\w++)(.*)", re.DOTALL)
 _IS_DEFINED = re.compile(r"defined\b\s*+\(?\s*+(\w++)\s*+\)?")
 _WORD = re.compile(r"\w++")
 
@@ -44,12 +44,14 @@ def _macros_of_runs(test: LitTest) -> list[dict[str, str]]:
 
 def _preprocessed(test: LitTest, options: Macros) -> str:
     code = _compiled(test, options) if has_conditions(test.uncommented) else test.uncommented
-    macros = dict(options)
+    macros, values = dict(options), dict(options)
     for directive in DIRECTIVE.finditer(code):
         if directive["word"] == "define" and (found := _DEFINITION.match(directive["rest"])):
             name, value = found[1], " ".join(found[2].replace("\\\n", " ").split())
-            # One with two values stands for itself, and so has no type.
-            macros[name] = value if macros.get(name, value) == value else name
+            if values.setdefault(name, value) != value:
+                raise UnreadableError("a macro has two meanings")
+            if not found[2].startswith("("):
+                macros[name] = value
     return _substituted(expand_macros(code), macros)
 
 
@@ -88,6 +90,7 @@ def _substituted(code: str, macros: Macros) -> str:
             raise UnreadableError("the macros expand to too much")
         return value
 
-    for _ in range(_MAX_MACRO_DEPTH if macros else 0):
-        code = _WORD.sub(value_of, code)
+    for _ in range(_MAX_MACRO_DEPTH):
+        if macros and not macros.keys().isdisjoint(_WORD.findall(code)):
+            code = _WORD.sub(value_of, code)
     return code
