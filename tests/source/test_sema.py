@@ -8,44 +8,11 @@ from itertools import product
 import pytest
 
 from hlsl_check.analysis import Analysis
-from hlsl_check.source.cpp import CppFile
-from hlsl_check.source.overloads.types import NUMBERS, Type, read_type
+from hlsl_check.source.overloads.types import NUMBERS, Type
 from hlsl_check.source.sema import Outcome, ask_sema
 from hlsl_check.source.tree import MemoryTree
 from tests.support.llvm import files_of
-
-HELPERS = """
-static QualType elementOf(QualType T) {
-  if (const auto *Vector = T->getAs<clang::VectorType>())
-    return Vector->getElementType();
-  return T;
-}
-static bool notFloat(Sema *S, QualType T) { return !elementOf(T)->isFloat32Type(); }
-static bool anyArgument(Sema *S, CallExpr *C, llvm::function_ref<bool(Sema *, QualType)> Bad) {
-  for (unsigned I = 0, N = C->getNumArgs(); I != N; I++)
-    if (Bad(S, C->getArg(I)->getType()))
-      return S->Diag(C->getBeginLoc(), diag::err_bad_type) << I;
-  return false;
-}
-static void strip(QualType &T) { T = elementOf(T); }
-static bool isWide(Sema &S, QualType T, unsigned Bits = 64) {
-  return S.Context.getTypeSize(T) == Bits;
-}
-static bool forever(CallExpr *C) { return forever(C); }
-"""
-FIRST = "QualType T = TheCall->getArg(0)->getType();"
-
-
-def cases_with(body):
-    text = (
-        f"{HELPERS}bool check(unsigned BuiltinID, CallExpr *TheCall) {{\n  switch (BuiltinID) {{\n"
-        f"  case Builtin::BI_own: {{\n{body}\n  break;\n  }}\n  }}\n}}\n"
-    )
-    return CppFile("Sema.cpp", text).cases("BI_own")
-
-
-def ask(body, arguments):
-    return ask_sema(cases_with(body), [read_type(each) for each in arguments.split()])
+from tests.support.sema import FIRST, ask, cases_with, generic_place
 
 
 @pytest.mark.parametrize(
@@ -92,6 +59,20 @@ def ask(body, arguments):
             "float",
             "int",
         ),
+        (
+            f"{FIRST} if (const auto *M = T->getAs<ConstantMatrixType>())"
+            "return M->getNumElementsFlattened() > 6;",
+            "int2x3",
+            "int3x3",
+        ),
+        (
+            f"{FIRST} return getLangOpts().HLSL && T->isConstantMatrixBoolType();",
+            "bool2",
+            "bool2x2",
+        ),
+        (f"{FIRST} return !T->hasUnsignedIntegerRepresentation();", "uint2x2", "int2x2"),
+        (f"{FIRST} return !isWide(SemaRef, T);", "float1x2", "float2x2"),
+        (f"{FIRST} return !ConstantMatrixType::isValidElementType(T);", "int", "bool"),
         ("return SemaRef.BuiltinElementwiseTernaryMath(TheCall);", "half half half", "int int int"),
         (
             "return SemaRef.SemaBuiltinElementwiseTernaryMath(TheCall, /*Floats*/ false);",
@@ -119,6 +100,9 @@ def test_it_tells_what_a_case_accepts(body, accepted, refused):
         f"TheCall->getArg(0); if ({' && '.join(['(a || b)'] * 9)}) return true;",
         f"TheCall->getArg({'(' * 45}{'!' * 2000}0{')' * 45});",
         "return true;",
+        "Expr *Args[2]; Args[2] = TheCall->getArg(0);",
+        "Expr *Args[4000000000]; Args[0] = TheCall->getArg(0);",
+        "Expr *Args[] = {TheCall->getArg(0)}; Args.push_back(Other);",
     ],
 )
 def test_it_cannot_tell_what_it_cannot_follow(body):
@@ -147,6 +131,19 @@ def test_it_finds_a_crash(body, crash):
     assert answer.reason.startswith(crash)
 
 
+def test_it_cannot_tell_what_a_change_to_type_cpp_may_mend():
+    answer = ask(f"{FIRST} return !T->hasIntegerRepresentation();", "int2x2")
+    assert answer.outcome is Outcome.CANNOT_TELL
+
+
+def test_it_gives_the_result_type_of_a_matrix():
+    body = (
+        f"{FIRST} auto *M = T->castAs<ConstantMatrixType>(); TheCall->setType("
+        "Context.getConstantMatrixType(Context.BoolTy, M->getNumColumns(), M->getNumRows()));"
+    )
+    assert ask(body, "half2x3").result == Type("bool", (3, 2))
+
+
 def test_it_gives_the_result_type():
     body = (
         f"{FIRST} QualType R = Context.BoolTy; if (auto *V = T->getAs<VectorType>())"
@@ -170,9 +167,9 @@ def test_it_gives_the_result_type():
 )
 def test_an_answer_does_not_depend_on_earlier_questions(check):
     body = f"{FIRST} if ({check}) return true; TheCall->setType(T);"
-    cases = cases_with(body)
+    cases, generic = cases_with(body), generic_place()
     for elements in product(("bool", "int", "uint64_t", "float", "double"), repeat=2):
-        shared = ask_sema(cases, list(map(Type, elements)))
+        shared = ask_sema(cases, list(map(Type, elements)), generic)
         fresh = ask(body, " ".join(elements))
         assert (shared.outcome, shared.result) == (fresh.outcome, fresh.result)
 
@@ -180,13 +177,14 @@ def test_an_answer_does_not_depend_on_earlier_questions(check):
 def test_clang_agrees_with_every_certain_answer(llvm_22, tmp_path):
     if not shutil.which("clang-22"):
         pytest.skip("needs clang-22")
-    chains = Analysis(MemoryTree(files_of(llvm_22))).tracer.all_chains()
+    analysis = Analysis(MemoryTree(files_of(llvm_22)))
+    chains, generic = analysis.tracer.all_chains(), analysis.source.place("sema-generic")
     builtins = {each.spelling: each for chain in chains for each in chain.front_end.own_builtins}
     lines, refused = [], set()
     for links, element, sizes, count in product(
-        builtins.values(), NUMBERS, [(), (2,), (3,), (2, 2)], (1, 2, 3)
+        builtins.values(), NUMBERS, [(), (2,), (8,), (2, 3)], (1, 2, 3)
     ):
-        answer = ask_sema(links.sema, [Type(element, sizes)] * count)
+        answer = ask_sema(links.sema, [Type(element, sizes)] * count, generic)
         if answer.outcome in (Outcome.ACCEPTS, Outcome.REFUSES):
             lines.append(_probe(len(lines), links.spelling, Type(element, sizes), count, answer))
             refused |= {len(lines)} if answer.outcome is Outcome.REFUSES else set()

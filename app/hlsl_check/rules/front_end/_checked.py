@@ -58,7 +58,7 @@ class Checked:
         return bool(generic.cases(label) and (own.cases(label) or not own.doubt_about_case(label)))
 
     def ask(self, arguments: Sequence[Type | None]) -> Answer:
-        return ask_sema(self.links.sema, arguments)
+        return ask_sema(self.links.sema, arguments, self.source.place("sema-generic"))
 
     def ask_with(self, call: BuiltinCall, element: str) -> Outcome:
         """With that element type wherever the call has its first argument's."""

@@ -66,7 +66,9 @@ def sema_problems(context: Context, find: Finder) -> Iterator[Problem]:
 
 def _problem(context: Context, checked: Checked, fault: Fault) -> Problem:
     links, spelling = checked.links, checked.spelling
-    files = [case.file for case in links.sema]
+    files = dict.fromkeys(
+        [case.file for case in links.sema] + [*context.source.place("sema-generic").files]
+    )
     places = [site for name in fault.helpers for f in files if (site := f.site_of_function(name))]
     places += [_only_its_line(case.site) for case in links.sema]
     if statement := fault.statement:

@@ -29,7 +29,8 @@ _DECLARED_TYPE = re.compile(
     re.VERBOSE,
 )
 _DECLARATOR = re.compile(
-    r"[\s*&]*+(?P<unpacks>\[\s*+)?(?P<name>\w*+)(?:\[[^\]]*+\]|[^=:({])*+(?P<sign>.?)"
+    r"[\s*&]*+(?P<unpacks>\[\s*+)?(?P<name>\w*+)(?:\[(?P<length>\w++)\])?"
+    r"(?:\[[^\]]*+\]|[^=:({])*+(?P<sign>.?)"
 )
 
 
@@ -88,4 +89,5 @@ def _declared(declarator: Fragment) -> Iterator[Expression]:
     if found["sign"]:
         # A constructor is one more function that we cannot read.
         yield parse(declarator)
-    yield Expression(Form.DECLARATION, declarator, found["name"])
+    length = (parse(Fragment(file, *found.span("length"))),) if found["length"] else ()
+    yield Expression(Form.DECLARATION, declarator, found["name"], () if found["sign"] else length)

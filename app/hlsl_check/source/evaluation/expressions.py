@@ -31,7 +31,7 @@ class Form(Enum):
     LAMBDA = auto()
     # `operand = argument`. `word` is empty, or the `|` of `|=`.
     ASSIGNMENT = auto()
-    # `Type word = argument`, or `Type word`.
+    # `Type word = argument`, `Type word`, or `Type word[operand]`.
     DECLARATION = auto()
     # `auto [word, ...] = argument`
     UNPACKING = auto()

@@ -64,6 +64,16 @@ class Runner[Result, State](ABC):
         finally:
             self.variables, self._returned, self._jumps = caller
 
+    @contextmanager
+    def within(self, file: CppFile) -> Iterator[None]:
+        """The statements that run meanwhile are in that file."""
+        caller = self.file, self._parsed
+        self.file, self._parsed = file, file.read_with(_statements_so_far)
+        try:
+            yield
+        finally:
+            self.file, self._parsed = caller
+
     def run(self, statements: Sequence[Statement]) -> None:
         for statement in statements:
             if self.variables is None:

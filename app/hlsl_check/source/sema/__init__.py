@@ -8,9 +8,10 @@ from collections.abc import Collection, Iterator, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from hlsl_check.source.cpp import Case, Fragment
+from hlsl_check.source.cpp import Case, CppFile, Fragment
 from hlsl_check.source.limits import UnreadableError
 from hlsl_check.source.overloads.types import Type
+from hlsl_check.source.place import Place
 from hlsl_check.source.sema.clang import CheckedCall, CrashError, RefusalError
 from hlsl_check.source.sema.run import CaseRun
 from hlsl_check.source.sema.table import table
@@ -36,7 +37,7 @@ class Answer(NamedTuple):
     keeps_type: bool = False
     # The type that it surely gets otherwise, if it is accepted.
     result: Type | None = None
-    # The functions of the file that have run.
+    # The functions that have run, of a case's file or of the checks for all languages.
     helpers: tuple[str, ...] = ()
 
 
@@ -58,8 +59,10 @@ class _Asked(NamedTuple):
         return self.answer
 
 
-def ask_sema(cases: Sequence[Case], arguments: Sequence[Type | None]) -> Answer:
+def ask_sema(cases: Sequence[Case], arguments: Sequence[Type | None], generic: Place) -> Answer:
     """`cases` are all that a builtin has, as `BuiltinLinks.sema` lists them.
+
+    `generic` is the place `sema-generic`, which defines the methods of `Sema` that a case calls.
 
     The arguments are as Sema gets them: a prototype has not converted or promoted them further.
     """
@@ -67,16 +70,15 @@ def ask_sema(cases: Sequence[Case], arguments: Sequence[Type | None]) -> Answer:
     elements = [each.element for each in types if each]
     # Each argument's sizes, and the first argument with its element type.
     shapes = tuple(each and (each.sizes, elements.index(each.element)) for each in types)
+    generic_file = generic.files[0] if generic.files and generic.is_in_sight else None
     try:
         # The checks for all languages come first.
         outermost = _outermost(cases)[::-1]
-        key = (*map(_identity, outermost), shapes)
+        key = (*map(_identity, outermost), shapes, generic_file)
         asked = outermost[-1].file.read_with(_answers_so_far).setdefault(key, [])
         if answer := next(filter(None, (each.answer_for(elements) for each in asked)), None):
             return answer
-        calls, answers = zip(*_runs(outermost, types), strict=True)
-        told_apart = [each for call in calls for each in call.told_apart]
-        asked.append(_Asked(elements, told_apart, _shared(answers)))
+        asked.append(_Asked(elements, *_ask_anew(outermost, types, generic_file)))
         return asked[-1].answer
     except UnreadableError, RecursionError:
         return Answer(Outcome.CANNOT_TELL)
@@ -104,23 +106,27 @@ def _answers_so_far(_: object) -> dict[tuple[object, ...], list[_Asked]]:
     return {}
 
 
-def _runs(
-    cases: Sequence[Case], types: Sequence[Type | None]
-) -> Iterator[tuple[CheckedCall, Answer]]:
+def _ask_anew(
+    cases: Sequence[Case], types: Sequence[Type | None], generic: CppFile | None
+) -> tuple[list[Collection[str]], Answer]:
+    """The element types that the runs tell apart, and their answer."""
     plans: list[list[bool]] = [[]]
+    told_apart: list[Collection[str]] = []
+    answers = []
     for plan in plans:
-        call = CheckedCall(types, plan)
-        yield call, _run(cases, call)
+        call = CheckedCall(types, plan, told_apart)
+        answers.append(_run(cases, call, generic))
         # Beyond its plan a run guesses False, so each of those guesses has another way.
         plans += [[*call.guesses[:at], True] for at in range(len(plan), len(call.guesses))]
         if len(plans) > MAX_RUNS:
-            raise UnreadableError("too many conditions are beyond us")
+            return told_apart, Answer(Outcome.CANNOT_TELL)
+    return told_apart, _shared(answers)
 
 
-def _run(cases: Sequence[Case], call: CheckedCall) -> Answer:
+def _run(cases: Sequence[Case], call: CheckedCall, generic: CppFile | None) -> Answer:
     typing, helpers = None, []
     for case in cases:
-        run = CaseRun(case, call)
+        run = CaseRun(case, call, generic)
         try:
             run.run_case()
         except (RefusalError, CrashError) as error:

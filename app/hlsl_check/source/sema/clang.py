@@ -1,12 +1,13 @@
 """Stands in for clang: the call that a case checks, and the methods of its types."""
 
+import math
 import operator
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from hlsl_check.plurals import plural
 from hlsl_check.source.limits import UnreadableError
-from hlsl_check.source.overloads.types import Type
+from hlsl_check.source.overloads.types import Sizes, Type
 from hlsl_check.source.sema.table import CountCheck, MathCheck, table
 
 # A number, a truth, an enumerator's name, a `Type`, an `Argument`, the `CheckedCall`, a function or
@@ -29,7 +30,12 @@ class Argument(NamedTuple):
 class CheckedCall:
     """One run's `CallExpr`. Wherever we cannot tell which way the code goes, it has a guess."""
 
-    def __init__(self, types: Sequence[Type | None], guesses: Sequence[bool]) -> None:
+    def __init__(
+        self,
+        types: Sequence[Type | None],
+        guesses: Sequence[bool],
+        told_apart: list[Collection[str]],
+    ) -> None:
         self.arguments = [Argument(each) for each in types]
         self.is_typed = False
         self.result: Type | None = None
@@ -37,7 +43,7 @@ class CheckedCall:
         self.guesses: list[bool] = []
         # Whatever looks at an element type adds here the ones that it tells from the rest.
         # `ask_sema` does not run the cases again for types that none of these tells apart.
-        self.told_apart: list[Collection[str]] = []
+        self.told_apart = told_apart
 
     def truth_of(self, value: Concrete) -> bool:
         if value is not None:
@@ -88,6 +94,7 @@ class CheckedCall:
                 raise RefusalError(f"wants {qualifier}{plural(bound, 'argument')}")
 
     def check_math(self, check: MathCheck, options: Sequence[Concrete]) -> None:
+        """Stands in for a check whose definition we do not have."""
         types = {each.type for each in self.arguments}
         self._demand_count(check.arguments, check.arguments)
         restriction = table().restrictions.get(str(options[0]) if options else check.restriction)
@@ -116,8 +123,9 @@ class CheckedCall:
         if name in ("getAs", "castAs"):
             dimensions = known.classes.get(template.rpartition("::")[2])
             return dimensions and len(given.sizes) == dimensions and given
-        if name in known.sizes and known.sizes[name] < len(given.sizes):
-            return given.sizes[known.sizes[name]]
+        if name in known.sizes and max(known.sizes[name]) < len(given.sizes):
+            sizes = tuple(given.sizes[each] for each in known.sizes[name])
+            return sizes[0] if len(sizes) == 1 else _count_of(sizes)
         return Type(given.element) if name == "getElementType" else None
 
     def type_function(self, name: str, values: Sequence[Concrete]) -> Concrete:
@@ -129,11 +137,18 @@ class CheckedCall:
                 sizes = values[1 : 3 if "Matrix" in name else 2]
                 numbers = tuple(each for each in sizes if isinstance(each, int))
                 return Type(element, numbers) if len(numbers) == len(sizes) else None
-            case [Type(element, ())]:
-                self.told_apart.append([element])
-                bits = table().bits.get(element)
-                return bits and bits // (8 if name.endswith("InChars") else 1)
+            # A vector may be padded.
+            case [Type() as given] if len(given.sizes) != 1:
+                self.told_apart.append([given.element])
+                bits, count = table().bits.get(given.element), _count_of(given.sizes)
+                return bits and count and bits * count // (8 if name.endswith("InChars") else 1)
         return None
+
+
+def _count_of(sizes: Sizes) -> int | None:
+    """Of the elements. None if a template leaves a size free."""
+    numbers = [each for each in sizes if isinstance(each, int)]
+    return math.prod(numbers) if len(numbers) == len(sizes) else None
 
 
 def is_type_function(name: str) -> bool:

@@ -1,9 +1,7 @@
 """Works out the value of an expression in a case of Sema."""
 
-import operator
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
 
 from hlsl_check.source.cpp import CppFile, Fragment
 from hlsl_check.source.evaluation.expressions import Expression, Form
@@ -21,42 +19,32 @@ from hlsl_check.source.sema.clang import (
     is_type_function,
 )
 from hlsl_check.source.sema.table import table
+from hlsl_check.source.sema.values import (
+    FunctionName,
+    Scope,
+    Variable,
+    combined,
+    known,
+    method_of_list,
+    new_array,
+    set_item,
+    variable_named,
+)
 
 # In one run.
 MAX_STEPS = 500
 
-_CONSTANTS = {"true": True, "false": False, "nullptr": False}
-_ARITHMETIC: dict[str, Callable[[Any, Any], Concrete]] = {
-    "<": operator.lt, ">": operator.gt, "<=": operator.le, ">=": operator.ge,
-    "+": operator.add, "-": operator.sub, "|": operator.or_, "&": operator.and_,
-    "*": operator.mul, "/": operator.floordiv, "%": operator.mod,
-}  # fmt: skip
-# No check counts further, and a loop that squares a number must not fill the memory.
-_MAX_NUMBER = 2**32
-
-
-class Variable:
-    """An inner block, a lambda and a reference share it with the scope that declares it."""
-
-    def __init__(self, value: Concrete) -> None:
-        self.value = value
-
-
-type Scope = dict[str, Variable]
-
-
-class FunctionName(NamedTuple):
-    """A name that is no variable: it may be a function of the file, passed to a helper."""
-
-    name: str
+_CONSTANTS = {"true": True, "false": False, "nullptr": False, "std::nullopt": False}
 
 
 class TypeEvaluator(Runner[Concrete, Scope]):
     """Its methods also raise RefusalError and CrashError."""
 
-    def __init__(self, file: CppFile, call: CheckedCall) -> None:
+    def __init__(self, file: CppFile, call: CheckedCall, generic: CppFile | None) -> None:
+        """`generic` has the checks for all languages. It is None unless we see all of it."""
         super().__init__(file, MAX_STEPS)
         self.call = call
+        self._generic = generic
 
     @abstractmethod
     def enter(
@@ -75,38 +63,45 @@ class TypeEvaluator(Runner[Concrete, Scope]):
         match form:
             case Form.WORD if word in scope:
                 return scope[word].value
-            case Form.WORD if "::" in word:
-                return word.rpartition("::")[2]
+            case Form.WORD if word in _CONSTANTS:
+                return _CONSTANTS[word]
             case Form.WORD:
-                return _CONSTANTS[word] if word in _CONSTANTS else FunctionName(word)
+                return word.rpartition("::")[2] if "::" in word else FunctionName(word, self.file)
             case Form.CALL:
                 return (self._method if operands else self._call)(expression, scope)
             case Form.NUMBER:
                 return int(word)
             case Form.DECLARATION:
                 value = self.evaluate(parse(arguments[0]), scope) if arguments else None
+                if operands:
+                    value = new_array(self.evaluate(operands[0], scope))
                 scope[word] = Variable(value)
                 return value
             case Form.BINARY if word in ("&&", "||"):
                 return (all if word == "&&" else any)(self.holds(x, scope) for x in operands)
             case Form.BINARY:
-                return _combined(word, *[self.evaluate(each, scope) for each in operands])
+                return combined(word, *[self.evaluate(each, scope) for each in operands])
             case Form.PREFIX if word == "!":
                 return not self.holds(operands[0], scope)
             case Form.PREFIX if word in ("-", "*", "&"):
                 value = self.evaluate(operands[0], scope)
                 return -value if word == "-" and isinstance(value, int) else value
             case Form.PREFIX | Form.SUFFIX if word in ("++", "--"):
-                variable = _assigned(operands[0], scope)
-                before, variable.value = variable.value, _combined(word[0], variable.value, 1)
+                variable = variable_named(operands[0], scope)
+                before, variable.value = variable.value, combined(word[0], variable.value, 1)
                 return before if form is Form.SUFFIX else variable.value
+            case Form.ASSIGNMENT if operands[0].word == "[]" and not word:
+                value = self.evaluate(parse(arguments[0]), scope)
+                items, index = (self.evaluate(each, scope) for each in operands[0].operands)
+                set_item(items, index, value)
+                return value
             case Form.ASSIGNMENT:
                 value = self.evaluate(parse(arguments[0]), scope)
-                variable = _assigned(operands[0], scope)
-                variable.value = _combined(word, variable.value, value) if word else value
+                variable = variable_named(operands[0], scope)
+                variable.value = combined(word, variable.value, value) if word else value
                 return variable.value
             case Form.FIELD:
-                return self.call.named_type(word)
+                return table().options.get(word) or self.call.named_type(word)
             case Form.CHOICE:
                 return self.evaluate(operands[1 if self.holds(operands[0], scope) else 2], scope)
             case Form.LIST:
@@ -120,6 +115,8 @@ class TypeEvaluator(Runner[Concrete, Scope]):
 
     def _method(self, call: Expression, scope: Scope) -> Concrete:
         target, name = self.evaluate(call.operands[0], scope), call.word
+        if name == "has_value" and known(target) is not None:
+            return target is not False
         if target is False:
             raise CrashError(f"calls `{name}` on a null pointer")
         if not call.arguments and name in table().names["unchanged"]:
@@ -127,12 +124,12 @@ class TypeEvaluator(Runner[Concrete, Scope]):
         if isinstance(target, Type):
             template = call.template_arguments
             return self.call.method_of_type(target, name, template[0].code if template else "")
-        if isinstance(target, Argument) and name == "getType":
+        if isinstance(target, Argument) and name in table().names["type_of"]:
             return target.type
         if target is self.call:
             return self.call.method(name, self.values_of(call.arguments, scope))
-        if isinstance(target, list) and name == "size":
-            return len(target)
+        if isinstance(target, list):
+            return method_of_list(target, name, self.values_of(call.arguments, scope))
         return self._call(call, scope)
 
     def _call(self, call: Expression, scope: Scope) -> Concrete:
@@ -146,38 +143,36 @@ class TypeEvaluator(Runner[Concrete, Scope]):
             return values[0]
         if is_type_function(name):
             return self.call.type_function(name, values)
-        if (name in clang.count_checks or name in clang.math_checks) and self.call in values:
-            rest = [known(each) for each in values[values.index(self.call) + 1 :]]
-            if name in clang.count_checks:
-                self.call.check_count(clang.count_checks[name], rest)
-            else:
-                self.call.check_math(clang.math_checks[name], rest)
+        match values:
+            case [Type() as given] if name in clang.names["static_predicates"]:
+                return self.call.method_of_type(given, name, "")
+            case [Argument(Type() as one), Argument(other), *_] if (
+                name in clang.names["common_type"]
+            ):
+                if one != other:
+                    raise UnreadableError("we do not convert arguments of different types")
+                return one
+        if name in clang.count_checks and self.call in values:
+            self.call.check_count(clang.count_checks[name], self._after_the_call(values))
             return False
-        function = scope[name].value if name in scope else FunctionName(name)
-        return self.enter(None if call.operands else function, call, values, scope)
+        if name in clang.math_checks and self.call in values:
+            if method := self._method_of_sema(name):
+                return self.enter(method, call, values, scope)
+            self.call.check_math(clang.math_checks[name], self._after_the_call(values))
+            return False
+        function = scope[name].value if name in scope else FunctionName(name, self.file)
+        if call.operands:
+            # Only a method that gets the call is worth reading so large a file for.
+            is_check = call.operands[0].word in clang.names["sema"] and self.call in values
+            function = self._method_of_sema(name) if is_check else None
+        return self.enter(function, call, values, scope)
 
+    def _method_of_sema(self, name: str) -> FunctionName | None:
+        file = self._generic
+        return FunctionName(name, file) if file and file.defines(name) else None
 
-def known(value: Concrete) -> Concrete:
-    """A name that is no variable of ours may have any value."""
-    return None if isinstance(value, FunctionName) else value
-
-
-def _combined(sign: str, first: Concrete, second: Concrete) -> Concrete:
-    match known(first), known(second):
-        case [int(left), int(right)] if sign in _ARITHMETIC and abs(left) < _MAX_NUMBER:
-            return None if sign in "/%" and not right else _ARITHMETIC[sign](left, right)
-        case [list(items), int(index)] if sign == "[]" and 0 <= index < len(items):
-            return items[index]
-        # An enumerator may stand for any number.
-        case [int(), str()] | [str(), int()] | [None, _] | [_, None]:
-            return None
-    return (first == second) == (sign == "==") if sign in ("==", "!=") else None
-
-
-def _assigned(target: Expression, scope: Scope) -> Variable:
-    if target.form is not Form.WORD or target.word not in scope:
-        raise UnreadableError("it sets a part of a variable, or one for the code after its switch")
-    return scope[target.word]
+    def _after_the_call(self, values: Sequence[Concrete]) -> list[Concrete]:
+        return [known(each) for each in values[values.index(self.call) + 1 :]]
 
 
 def _names_an_error(argument: Fragment) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from hlsl_check.source.conditions import Truth
-from hlsl_check.source.cpp import Case
+from hlsl_check.source.cpp import Case, CppFile
 from hlsl_check.source.evaluation.clauses import Clause
 from hlsl_check.source.evaluation.expressions import Expression, Form
 from hlsl_check.source.evaluation.helpers import Lambda, bind, helper_for
@@ -12,8 +12,9 @@ from hlsl_check.source.evaluation.parser import parse
 from hlsl_check.source.limits import UnreadableError
 from hlsl_check.source.overloads.types import Type
 from hlsl_check.source.sema.clang import CheckedCall, Concrete, CrashError, RefusalError
-from hlsl_check.source.sema.evaluator import FunctionName, Scope, TypeEvaluator, Variable, known
+from hlsl_check.source.sema.evaluator import TypeEvaluator
 from hlsl_check.source.sema.table import table
+from hlsl_check.source.sema.values import FunctionName, Scope, Variable, known
 from hlsl_check.source.statements import Kind, Statement
 
 # The condition above such a statement says more about a refusal than it does.
@@ -23,8 +24,8 @@ _ONLY_REPORTS = re.compile(
 
 
 class CaseRun(TypeEvaluator):
-    def __init__(self, case: Case, call: CheckedCall) -> None:
-        super().__init__(case.file, call)
+    def __init__(self, case: Case, call: CheckedCall, generic: CppFile | None) -> None:
+        super().__init__(case.file, call, generic)
         self._case = case
         self._own_scope: Scope = {}
         # Of the case's own statements, the last that was begun, and the last to set the result.
@@ -101,21 +102,25 @@ class CaseRun(TypeEvaluator):
         if isinstance(function, Lambda):
             helper, inner = function.helper, dict(function.variables)
         elif isinstance(function, FunctionName):
-            helper = helper_for(self.file, function.name, len(values))
-        if helper is None or not helper.takes(len(values)):
+            helper = helper_for(function.file, function.name, len(values))
+        # A method has these in its class, and one that we do not know may have any value.
+        defaults = table().defaults.get(call.word, {})
+        if helper is None or len(values) > len(helper.parameters):
             self._forget(call, values, scope)
             return None
         if isinstance(function, FunctionName):
             self.helpers.append(function.name)
         for position, (parameter, argument) in enumerate(bind(helper.parameters, call.arguments)):
-            assert argument, "the helper takes so many"
-            if position >= len(values):
+            if argument is None:
+                inner[parameter.name] = Variable(defaults.get(parameter.name))
+            elif position >= len(values):
                 inner[parameter.name] = Variable(self.evaluate(parse(argument), inner))
             elif parameter.is_reference and argument.code in scope:
                 inner[parameter.name] = scope[argument.code]
             else:
                 inner[parameter.name] = Variable(values[position])
-        returned, _ = self.run_body(helper.body.children, inner)
+        with self.within(helper.whole.file):
+            returned, _ = self.run_body(helper.body.children, inner)
         return known(returned[0]) if returned else None
 
     def _forget(self, call: Expression, values: Sequence[Concrete], scope: Scope) -> None:

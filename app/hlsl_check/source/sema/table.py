@@ -45,11 +45,14 @@ class Table(NamedTuple):
     types: Mapping[str, Type]
     bits: Mapping[str, int]
     classes: Mapping[str, int]
-    sizes: Mapping[str, int]
+    sizes: Mapping[str, Sequence[int]]
     predicates: Mapping[str, Predicate]
     count_checks: Mapping[str, CountCheck]
     math_checks: Mapping[str, MathCheck]
     restrictions: Mapping[str, Restriction]
+    # By the method, and then by its parameter.
+    defaults: Mapping[str, Mapping[str, object]]
+    options: Mapping[str, bool]
 
 
 @cache
@@ -72,4 +75,6 @@ def table() -> Table:
         {name: CountCheck(**each) for name, each in data["count_checks"].items()},
         {name: MathCheck(**each) for name, each in data["math_checks"].items()},
         {name: Restriction(**spelt_out(each)) for name, each in data["restrictions"].items()},
+        data["defaults"],
+        data["options"],
     )
