@@ -74,6 +74,8 @@ DEFECTS = {
         ("header-16-bit", "WaveReadLaneAt"),
         ("codegen-target-switch", "WaveActiveMax"),
         ("codegen-target-switch", "WaveActiveMin"),
+        # It refuses only unsigned integers, which LLVM 23 has mended.
+        ("sema-extra-type", "abs"),
     },
 }
 # Only a new function draws these. LLVM has since added all of the types.

@@ -4,7 +4,7 @@ Where a condition is beyond us, the cases run once for each way. An answer that 
 whatever the condition is.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
