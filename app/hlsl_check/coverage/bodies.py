@@ -89,11 +89,20 @@ def _resolve(overloads: Overloads, call: TypedCall) -> Resolved | None:
     attempts = [(), scalars, range(len(arguments))] if explicit else [(), scalars]
     for converted in attempts:
         candidates = overloads.resolve(arguments, explicit, converted)
+        if candidates and not converted:
+            return candidates[0]
         # A template parameter that no argument decides is not deduced.
-        whole = [each for each in candidates if None not in each.parameters or not converted]
-        if whole and (len(whole) == 1 or not converted):
-            return whole[0]
+        whole = [each for each in candidates if None not in each.parameters]
+        costs = [_conversions(arguments, each) for each in whole]
+        if whole and costs.count(min(costs)) == 1:
+            return whole[costs.index(min(costs))]
     return None
+
+
+def _conversions(arguments: Sequence[Type | None], resolved: Resolved) -> tuple[int, int]:
+    """How many arguments change their shape, and how many change at all."""
+    pairs = [(a, b) for a, b in zip(arguments, resolved.parameters, strict=True) if a and b]
+    return sum(a.sizes != b.sizes for a, b in pairs), sum(a != b for a, b in pairs)
 
 
 def _without_overload(

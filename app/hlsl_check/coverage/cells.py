@@ -6,10 +6,11 @@ from dataclasses import replace
 from hlsl_check.checklist.steps import step_definitions
 from hlsl_check.coverage.measure import Coverage
 from hlsl_check.coverage.model import Response, worst
+from hlsl_check.coverage.wording import calls_text
 from hlsl_check.expected.differences import why_left_out
 from hlsl_check.expected.overloads import Cell
-from hlsl_check.model import Acceptance, OverloadCell, Shape, State, Step, StepId
-from hlsl_check.trace.wording import file_name, joined
+from hlsl_check.model import Acceptance, OverloadCell, State, Step, StepId
+from hlsl_check.trace.wording import file_name
 
 # Without one of these, no call gets as far as an op.
 _WAY = (StepId.BUILTIN, StepId.SEMA, StepId.CODEGEN, StepId.DX_INTRINSIC, StepId.DXIL_OP)
@@ -27,11 +28,6 @@ def overload_cells(
         else replace(_absent_cell(coverage, cell), in_change=cell in changed)
         for cell in coverage.cells
     )
-
-
-def _sizes_text(shape: Shape, sizes: Sequence[str]) -> str:
-    """`2x3 and 3x2`. The lengths that stand for all long vectors mean nothing to the reader."""
-    return "some lengths" if shape is Shape.LONG_VECTOR else joined(sizes)
 
 
 def _absent_cell(coverage: Coverage, cell: Cell) -> OverloadCell:
@@ -73,7 +69,7 @@ def _judged(coverage: Coverage, cell: Cell, open_step: Step | None) -> tuple[Sta
         return State.WRONG, wrong[1]
     lacks, doubts = [], [declared.doubt]
     if declared.absent and not declared.doubt:
-        lacks.append(f"Not declared for {_sizes_text(cell.shape, declared.missing_sizes)}.")
+        lacks.append(f"No overload takes {calls_text(name, declared.absent)}.")
     if open_step and open_step.state is State.UNKNOWN:
         doubts.append(open_step.reason)
     elif open_step:

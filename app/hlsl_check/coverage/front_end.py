@@ -4,12 +4,15 @@ from hlsl_check.checklist.prototypes import prototype_misfit
 from hlsl_check.coverage.bodies import Reached
 from hlsl_check.coverage.model import ACCEPTED, Found, Response
 from hlsl_check.model import Acceptance
+from hlsl_check.source.llvm import LlvmSource
 from hlsl_check.source.sema import Outcome, ask_sema
 from hlsl_check.trace.builtin_calls import BuiltinCall
 from hlsl_check.trace.chain import BuiltinLinks
 
 
-def sema_response(found: Found, reached: Reached, links: BuiltinLinks) -> Response | None:
+def sema_response(
+    source: LlvmSource, found: Found, reached: Reached, links: BuiltinLinks
+) -> Response | None:
     """None while the builtin lacks its record, or the case that it needs."""
     builtin, case = links.definition, f"Sema's case for `{links.spelling}`"
     if builtin is None or (builtin.needs_sema_case and not links.sema):
@@ -21,7 +24,7 @@ def sema_response(found: Found, reached: Reached, links: BuiltinLinks) -> Respon
             return Response(Acceptance.REFUSES, cause, builtin.site)
     if not links.sema:
         return ACCEPTED
-    answer = ask_sema(links.sema, reached.arguments)
+    answer = ask_sema(links.sema, reached.arguments, source.place("sema-generic"))
     statement = answer.statement
     site = statement.file.site(links.spelling, statement.start) if statement else links.sema[0].site
     match answer.outcome:

@@ -118,7 +118,7 @@ class Coverage:
             for reached in dict.fromkeys(walk.builtins):
                 # Some are syntax, such as `__builtin_bit_cast`.
                 if links := self._links.get(reached.spelling):
-                    sema.append(sema_response(found, reached, links))
+                    sema.append(sema_response(self.source, found, reached, links))
                     intrinsic.append(self._emitted_by(links, target).response(reached.arguments))
                     op += self._op_responses(reached, links) if target is Target.DIRECTX else ()
         header = self.header_response(found)

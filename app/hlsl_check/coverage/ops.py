@@ -62,7 +62,8 @@ def doubt_about_length(
 def absent_overload(op: OpRecord, element: str) -> str | None:
     """Such as `DoubleTy`, if the op's first operand picks the overload and the record lacks it."""
     own = {names.overload_letter(name) for entry in op.overloads for name in entry.names}
-    letter = OVERLOAD_LETTERS.get(element)
+    # Another parameter than the first may be the op's first operand.
+    letter = None if op.name in operand_facts().order else OVERLOAD_LETTERS.get(element)
     if not (own and letter) or None in own or op.arguments[:1] != (names.OVERLOAD,):
         return None
     return None if letter in own else names.SCALARS[letter]

@@ -86,8 +86,9 @@ def is_declared_here(progress: Progress) -> bool:
 
 def left_for_later(progress: Progress) -> str:
     """Empty if no overload is missing."""
-    missing = [cell for cell in progress.overloads if cell.state is State.MISSING]
-    whole = [shape for shape in Shape if progress.shape_state(shape) is State.MISSING]
+    missing = [c for c in progress.overloads if c.state is State.MISSING and not c.in_change]
+    shapes = dict.fromkeys(cell.shape for cell in missing)
+    whole = [shape for shape in shapes if progress.shape_state(shape) is State.MISSING]
     parts = [joined([PLURALS[shape] for shape in whole])]
     parts.append(_cells([cell for cell in missing if cell.shape not in whole]))
     return f"Overloads left for later: {'; '.join(filter(None, parts))}." if missing else ""
@@ -119,11 +120,9 @@ def _matrix_checklist(progress: Progress) -> str:
 
 
 def _twelve_steps(progress: Progress) -> str:
-    """Only if they need work."""
-    titles = [
-        step_definitions()[step.id].title + (" (wrong)" if step.state is State.WRONG else "")
-        for step in steps_left(progress)
-    ]
+    """Only if some are left. The heading names those that are wrong."""
+    left = [step for step in steps_left(progress) if step.state is not State.WRONG]
+    titles = [step_definitions()[step.id].title for step in left]
     return f"The twelve steps: {score(progress)}; remaining: {', '.join(titles)}." if titles else ""
 
 

@@ -96,7 +96,9 @@ def standing(progress: Progress) -> str:
     """Such as `11 of 12 steps (wrong: dxil-op)`. A score alone would pass for work to come."""
     wrong = ", ".join(step.id for step in wrong_steps(progress))
     text = _overload_standing(progress) or f"{score(progress)} steps"
-    return f"{text} (wrong: {wrong})" if wrong else text
+    if not wrong:
+        return text
+    return f"{text} ({wrong})" if text.endswith("wrong") else f"{text} (wrong: {wrong})"
 
 
 def _overload_standing(progress: Progress) -> str | None:
@@ -111,7 +113,7 @@ def _overload_standing(progress: Progress) -> str | None:
         states += [step.state for step in progress.matrix_steps]
     state = combined_state(states)
     if state is None:
-        return "no change to the overloads that DXC has"
+        return "overloads"
     if any(cell.state is State.MISSING for cell in cells):
         return "loses overloads"
     names = joined([shape.replace("-", " ") for shape in Shape if shape in shapes])

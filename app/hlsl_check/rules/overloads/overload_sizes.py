@@ -24,9 +24,9 @@ uint4 WaveActiveBitOr(uint4);
 from collections.abc import Iterator, Sequence
 
 from hlsl_check.coverage.measure import Coverage
+from hlsl_check.coverage.wording import calls_text, cells_text
 from hlsl_check.expected.overloads import Call, Cell
 from hlsl_check.model import Edit, Severity, Shape
-from hlsl_check.plurals import plural
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.overloads._repeats import Repeat, repeats_in
 from hlsl_check.source.overloads.model import Part
@@ -79,14 +79,14 @@ def _repeated(context: Context, name: str, repeat: Repeat, absent: Sequence[Call
 
 def _lacking(context: Context, coverage: Coverage, gaps: dict[Cell, list[Call]]) -> Problem:
     name = coverage.chain.name
-    found = coverage.declared[next(iter(gaps))].found
+    first, *more = gaps
+    found = coverage.declared[first].found
     sites = [site for each in found for site in each.resolved.declared.sites(Part.PARAMETERS)[:1]]
-    calls = [call.text(name) for calls in gaps.values() for call in calls]
-    others = plural(len({each.call.size for each in found}), "other size")
+    rest = f" Sizes are missing from {cells_text(more)}, too." if more else ""
     return Problem(
         next(filter(context.is_changed, sites), sites[0]),
-        f"There is no {listed(calls, 'or')}, though the type has {others}. DXC takes "
-        f"each size; clang converts such a call to another overload, or finds none.",
+        f"No overload takes {calls_text(name, gaps[first])}, though other sizes are declared. DXC takes "
+        f"each size; clang converts such a call to another overload, or finds none.{rest}",
         topic=name,
         causes=tuple(each.site for each in found),
         functions=(name,),

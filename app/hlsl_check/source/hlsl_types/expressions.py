@@ -30,6 +30,9 @@ _STRENGTH = {sign: strength for strength, signs in enumerate(_OPERATORS) for sig
 _GIVE_BOOL = frozenset({"||", "&&", "==", "!=", "<", ">", "<=", ">="})
 
 
+STRUCT = Type("struct")
+
+
 class Result(NamedTuple):
     """Of a call or a constructor."""
 
@@ -54,6 +57,8 @@ class ExpressionTyper:
             value = self._expression_before("")
         except UnreadableError, RecursionError:
             return None
+        if isinstance(value, Mapping):
+            return STRUCT
         return value if isinstance(value, Type) else None
 
     def _take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
