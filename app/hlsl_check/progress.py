@@ -34,10 +34,8 @@ def with_overloads(context: Context, subject: Subject, progress: Progress) -> Pr
     changed = {*change.gained, *change.lost} if change else set()
     checklist = context.analysis.checklists.get(progress.name)
     shape = checklist.shape if checklist else None
-    is_new_function = change is not None and change.is_new_function
-    is_about_overloads = (
-        bool(change and (change.is_about_overloads or shape)) and not is_new_function
-    )
+    is_asked = change is not None and shape is not None and change.is_old_function
+    is_about_overloads = is_asked or (change is not None and change.is_about_overloads)
     progress = replace(
         progress,
         overloads=overload_cells(coverage, progress.steps, changed),

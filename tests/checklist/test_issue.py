@@ -91,10 +91,26 @@ def test_a_title_alone_names_the_function(title, function):
 
 
 @pytest.mark.parametrize(
+    ("title", "function", "shape"),
+    [
+        ("[Matrix] Implement matrix support for the `abs` HLSL Function", "abs", "matrix"),
+        ("[HLSL] Add matrix support to atan2", "atan2", "matrix"),
+        ("[HLSL][LongVec] Add support for the step intrinsic", "step", "long-vector"),
+        ("[HLSL][LongVec] Add Frexp long vector support", "frexp", "long-vector"),
+        ("[HLSL][LongVec] Add or support", "or", "long-vector"),
+        ("[HLSL[LongVec] Add support for dot product on long vectors", "dot", "long-vector"),
+    ],
+)
+def test_an_issue_may_ask_for_a_shape(title, function, shape):
+    for checklist in (parse_issue("Only prose.", title), parse_issue(f"{title}\n{BODY}")):
+        assert (checklist.function, checklist.shape) == (function, shape)
+
+
+@pytest.mark.parametrize(
     "title",
     [
-        "[Matrix] Implement matrix support for the `QuadAny` HLSL Function",
-        "[HLSL][LongVec] Add support for the QuadAny intrinsic",
+        "[Matrix] Implement matrix support for constant buffers",
+        "[HLSL][LongVector] Support for remaining long vector",
         "[DirectX][HLSL] Move `QuadAny` implementation to `hlsl_intrinsics.h`",
     ],
 )

@@ -56,9 +56,9 @@ class OverloadChange:
         """Those for types that DXC converts, as the compatibility header has them."""
         if self.is_new_function or not self._edits_headers:
             return {}
-        path, now = tuple(layout().headers.compatibility), self.head.converted
-        before = self.base.converted.items()
-        return {cell: site for cell, site in before if cell not in now and site.path.endswith(path)}
+        now, before = self.head.converted, self.base.converted
+        gone = {cell: site for cell, site in before.items() if cell not in now}
+        return {cell: site for cell, site in gone.items() if layout().is_compatibility(site.path)}
 
     @cached_property
     def notes(self) -> list[str]:
@@ -93,9 +93,13 @@ class OverloadChange:
         )
 
     @property
+    def is_old_function(self) -> bool:
+        """Whether it is declared both before and after the change."""
+        return bool(self.head.chain.front_end.declarations) and not self.is_new_function
+
+    @property
     def is_about_overloads(self) -> bool:
-        """Whether it changes the overloads of a function that is there before and after it."""
-        if self.is_new_function or not self.head.chain.front_end.declarations:
+        if not self.is_old_function:
             return False
         if self.declared or self.lost or self.notes or self.lost_converted:
             return True

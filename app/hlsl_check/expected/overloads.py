@@ -29,7 +29,7 @@ class Cell(NamedTuple):
 class Call(NamedTuple):
     arguments: tuple[Type, ...]
     result: Type
-    # Those of its largest argument.
+    # Those that decide its shape.
     sizes: Sizes
     # The positions of scalars that are the same in all cells, such as a lane's index.
     fixed: tuple[int, ...]
@@ -46,7 +46,6 @@ class Call(NamedTuple):
 class _Form(NamedTuple):
     """One signature with all its sizes chosen. The result's come first."""
 
-    signature: Signature
     sizes: tuple[Sizes, ...]
     largest: Sizes
 
@@ -84,8 +83,8 @@ def cell_of(function: str, arguments: Sequence[Type | None]) -> Cell | None:
             typed = next(filter(None, tied), None)
             if typed is None:
                 return None
-            sizes = [each.sizes for each in (*tied, arguments[0]) if each]
-            return Cell(typed.element, shape_of(_largest(sizes)))
+            sizes = [each.sizes if each else () for each in arguments]
+            return Cell(typed.element, shape_of(_largest(signature, sizes)))
     return None
 
 
@@ -121,8 +120,8 @@ def _forms(signature: Signature) -> dict[Shape, list[_Form]]:
         for free in (each for sizes in _SIZES.values() for each in sizes) if has_any else [()]:
             sizes = tuple(_sizes(each, chosen, free, takes_scalars) for each in parts)
             if all(each in _SIZES[shape_of(each)] for each in sizes):
-                largest = _largest(sizes[1:])
-                forms.setdefault(shape_of(largest), []).append(_Form(signature, sizes, largest))
+                largest = _largest(signature, sizes[1:])
+                forms.setdefault(shape_of(largest), []).append(_Form(sizes, largest))
     return forms
 
 
@@ -133,8 +132,15 @@ def _sizes(part: Parameter, chosen: Mapping[str, int], free: Sizes, takes_scalar
     return () if sizes == (1,) and takes_scalars else sizes
 
 
-def _largest(sizes: Sequence[Sizes]) -> Sizes:
-    return max(sizes, key=len)
+def _largest(signature: Signature, sizes: Sequence[Sizes]) -> Sizes:
+    """Of the arguments whose shape varies, and the leading one. A mask of `uint4` is neither."""
+    leader = _leader(signature)
+    varying = [
+        sizes[position]
+        for position, each in enumerate(signature.parameters)
+        if position == leader or each.shape == "any" or any(isinstance(s, str) for s in each.sizes)
+    ]
+    return max(varying, key=len)
 
 
 @cache

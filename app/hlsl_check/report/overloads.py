@@ -1,15 +1,15 @@
 """The grid of element types and shapes, and the sentences below it, for text and Markdown alike."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from hlsl_check.checklist.steps import step_definitions
 from hlsl_check.coverage.wording import PLURALS, cells_text
 from hlsl_check.expected.overloads import Cell
 from hlsl_check.model import OverloadCell, Progress, Shape, State, StepId
-from hlsl_check.report.summary import needs_work, score, steps_left
-from hlsl_check.trace.wording import joined
+from hlsl_check.report.summary import MAX_DETAILED_FUNCTIONS, needs_work, score, steps_left
+from hlsl_check.trace.wording import joined, listed
 
 HEADINGS = [shape.replace("-", " ").capitalize() for shape in Shape]
 
@@ -57,14 +57,13 @@ def remarks_on_change(functions: Sequence[Progress]) -> Iterator[str]:
             if cell := next((each for each in cells if each.state is state), None):
                 reasons[state].append((progress.name, cell.reason))
     for state, alike in reasons.items():
-        others = f" Also {state}: {_names([name for name, _ in alike[1:]])}." if alike[1:] else ""
+        others = f" The same goes for {listed(name for name, _ in alike[1:])}." if alike[1:] else ""
         yield f"{state.capitalize()}: {alike[0][1]}{others}"
     for describe in (_matrix_checklist, _twelve_steps, _notes, left_for_later):
         names = defaultdict(list)
         for progress in functions:
             names[describe(progress)].append(progress.name)
-        for sentence in filter(None, names):
-            yield sentence if len(names) == 1 else f"{_names(names[sentence])}: {sentence}"
+        yield from _with_names(names)
 
 
 def remarks_on_status(progress: Progress) -> Iterator[str]:
@@ -135,5 +134,13 @@ def _cells(cells: Sequence[OverloadCell]) -> str:
     return cells_text(Cell(cell.element, cell.shape) for cell in cells)
 
 
-def _names(names: Sequence[str]) -> str:
-    return ", ".join(f"`{name}`" for name in names)
+def _with_names(functions_by_sentence: Mapping[str, Sequence[str]]) -> Iterator[str]:
+    """A long list of names is left out if it is all the rest."""
+    groups = sorted(functions_by_sentence.items(), key=lambda group: len(group[1]))
+    for sentence, names in filter(all, groups):
+        is_rest = names is groups[-1][1] and "" not in functions_by_sentence
+        if is_rest and len(names) > MAX_DETAILED_FUNCTIONS:
+            whom = f"the other {len(names)}"
+        else:
+            whom = joined([f"`{name}`" for name in names])
+        yield sentence if len(groups) == 1 else f"For {whom}, {sentence[0].lower()}{sentence[1:]}"

@@ -108,7 +108,7 @@ def _problems_of(rule: Rule, context: Context) -> Iterator[Problem]:
     try:
         for problem in rule.module.check(context):
             is_touched = any(map(context.is_changed, (problem.site, *problem.causes)))
-            if is_touched or problem.subjects or context.change is None:
+            if is_touched or problem.subjects or problem.removed_lines or context.change is None:
                 yield problem
     except UnreadableError:
         # Half-written source is the compiler's to report.

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection
 from enum import Enum, auto
 
-from hlsl_check.source.limits import MAX_NESTING, end_of_brackets
+from hlsl_check.source.limits import MAX_NESTING, UnreadableError, end_of_brackets
 
 # A longer one could be either.
 MAX_CONDITION_LENGTH = 5000
@@ -59,7 +59,11 @@ def decide(condition: str, decide_part: Callable[[str], Truth], depth: int = 0) 
         return all_of([decide_inner(each) for each in requirements])
     if condition.startswith("!"):
         return decide_inner(condition[1:]).negated()
-    if condition.startswith("(") and end_of_brackets(condition, 0) == len(condition):
+    try:
+        is_bracketed = condition.startswith("(") and end_of_brackets(condition, 0) == len(condition)
+    except UnreadableError:
+        return Truth.EITHER
+    if is_bracketed:
         return decide_inner(condition[1:-1])
     return decide_part(condition)
 

@@ -54,6 +54,11 @@ class Declaration(NamedTuple):
     is_public: bool = True
 
     @property
+    def parameters_start(self) -> int:
+        """The offset in `head` of their opening bracket. A parameter's type may have others."""
+        return len(_without_parameters(self.head)) or self.head.rfind("(")
+
+    @property
     def all_callees(self) -> list[str]:
         """The builtins and functions that it stands for on any target."""
         return [self.builtin] if self.builtin else _CALL.findall(self.body or "")

@@ -101,6 +101,9 @@ class Layout:
         places = ["getters", *(family.codegen for family in self.builtin_families)]
         return tuple(path for name in places for path in self.places[name].paths)
 
+    def is_compatibility(self, path: str) -> bool:
+        return path.removeprefix(f"{self.headers.folder}/") in self.headers.compatibility
+
     def paths_like(self, path: str) -> tuple[str, ...]:
         """The files and folders between which a link in that file may move."""
         if path.startswith(self.declaring_paths):

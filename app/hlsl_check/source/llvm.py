@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
-from posixpath import basename
 
 from hlsl_check.model import StepId
 from hlsl_check.source.builtins import Builtin, Intrinsic, read_builtins
@@ -68,8 +67,7 @@ class LlvmSource:
     @cached_property
     def compatibility_headers(self) -> list[CppFile]:
         """Their overloads only forward to others, so they are no links of a chain."""
-        names = layout().headers.compatibility
-        return [file for file in self._all_headers if basename(file.path) in names]
+        return [file for file in self._all_headers if layout().is_compatibility(file.path)]
 
     @property
     def _all_headers(self) -> list[CppFile]:

@@ -95,10 +95,10 @@ def parameter_names(declaration: Declaration) -> list[str]:
         if names and isinstance(names, list):
             return list(map(str, names))
         return [f"p{at}" for at in range(len(types) if isinstance(types, list) else 0)]
-    return _names_in(declaration.head) if declaration.body else []
+    return _names_in(declaration.head, declaration.parameters_start) if declaration.body else []
 
 
 @lru_cache(maxsize=256)
-def _names_in(head: str) -> list[str]:
-    parameters = split_list(CppFile("", head), head.rfind("(") + 1, head.rfind(")"))
+def _names_in(head: str, opening: int) -> list[str]:
+    parameters = split_list(CppFile("", head), opening + 1, head.rfind(")"))
     return ["".join(_LAST_WORD.findall(each.code)) for each in parameters]

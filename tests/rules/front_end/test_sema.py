@@ -145,7 +145,7 @@ def test_a_generic_builtin_needs_a_label_that_refuses_double():
 
 def test_an_overload_that_dxc_lacks_is_the_headers_fault_alone():
     old = "<BoolTy>;\n  let VaryingTypes = [HalfTy, FloatTy]"
-    head = edited(tree(), TABLE, old, old.replace("HalfTy", "DoubleTy"))
+    head = edited(tree(), TABLE, old, old.replace("HalfTy", "HalfTy, DoubleTy"))
     assert [each.rule for each in findings(tree(), head, *RULES)] == ["header-parameter-types"]
 
 

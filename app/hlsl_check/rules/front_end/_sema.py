@@ -60,6 +60,8 @@ def sema_problems(context: Context, find: Finder) -> Iterator[Problem]:
         path = sharers[0][0].links.sema[0].file.path
         if len(problems) > 1 and len(places) == 1 and problems[0].site.path == path:
             yield _for_all(problems, [checked for checked, _ in sharers])
+        elif context.change and len(problems) > 1 and _share_a_statement(sharers):
+            yield _as_one(problems, [checked for checked, fault in sharers if fault])
         else:
             yield from problems
 
@@ -109,6 +111,21 @@ def _for_all(problems: Sequence[Problem], sharers: Sequence[Checked]) -> Problem
         message=f"{first.message} The same goes for {others}.",
         causes=tuple(cause for problem in problems for cause in problem.causes),
         link=None,
+    )
+
+
+def _share_a_statement(sharers: Sequence[tuple[Checked, Fault | None]]) -> bool:
+    statements = {fault.statement for _, fault in sharers if fault}
+    return len(statements) == 1 and None not in statements
+
+
+def _as_one(problems: Sequence[Problem], faulty: Sequence[Checked]) -> Problem:
+    """For a change that gives several functions an overload which their shared case refuses."""
+    others = listed(checked.chain.name for checked in faulty[1:])
+    return problems[0]._replace(
+        message=f"{problems[0].message} The same goes for {others}.",
+        causes=tuple(cause for problem in problems for cause in problem.causes),
+        more_links=tuple(problem.link for problem in problems[1:] if problem.link),
     )
 
 

@@ -5,18 +5,16 @@ functions that are there already; a new one draws `missing-overloads`.
 
 Bad:
 
-```cpp clang/lib/Headers/hlsl/hlsl_alias_intrinsics.h
-_HLSL_BUILTIN_ALIAS(__builtin_hlsl_wave_active_bit_or)
-uint WaveActiveBitOr(uint);
+```diff clang/include/clang/Basic/HLSLIntrinsics.td
+-  let VaryingTypes = [UIntTy];
++  let VaryingTypes = [UIntTy, Int64Ty];
 ```
 
 Good:
 
-```cpp clang/lib/Headers/hlsl/hlsl_alias_intrinsics.h
-_HLSL_BUILTIN_ALIAS(__builtin_hlsl_wave_active_bit_or)
-uint WaveActiveBitOr(uint);
-_HLSL_BUILTIN_ALIAS(__builtin_hlsl_wave_active_bit_or)
-uint64_t WaveActiveBitOr(uint64_t);
+```diff clang/include/clang/Basic/HLSLIntrinsics.td
+-  let VaryingTypes = [UIntTy];
++  let VaryingTypes = [UIntTy, Int64Ty, UInt64Ty];
 ```
 """
 

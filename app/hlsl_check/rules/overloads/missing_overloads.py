@@ -6,21 +6,17 @@ LLVM chose to leave out (`checklists/differences.toml`). Matrices and long vecto
 
 Bad:
 
-```cpp clang/lib/Headers/hlsl/hlsl_alias_intrinsics.h
-_HLSL_BUILTIN_ALIAS(__builtin_hlsl_pack_s8)
-uint pack_clamp_s8(int4);
+```cpp clang/lib/Headers/hlsl/hlsl_float_classes.h
+template <int N> constexpr vector<bool, N> isfinite(vector<float, N> X) { return X - X == 0; }
+template <int N> constexpr vector<bool, N> isfinite(vector<half, N> X) { return X - X == 0; }
 ```
 
 Good:
 
-```cpp clang/lib/Headers/hlsl/hlsl_alias_intrinsics.h
-_HLSL_BUILTIN_ALIAS(__builtin_hlsl_pack_s8)
-uint pack_clamp_s8(int4);
-#ifdef __HLSL_ENABLE_16_BIT
-_HLSL_AVAILABILITY(shadermodel, 6.6)
-_HLSL_BUILTIN_ALIAS(__builtin_hlsl_pack_s8)
-uint pack_clamp_s8(int16_t4);
-#endif
+```cpp clang/lib/Headers/hlsl/hlsl_float_classes.h
+template <typename T, int N>
+constexpr vector<bool, N> isfinite(vector<T, N> X) { return X - X == 0; }
+template <typename T> constexpr bool isfinite(T X) { return X - X == 0; }
 ```
 """
 
@@ -31,10 +27,10 @@ from hlsl_check.coverage.measure import Coverage
 from hlsl_check.coverage.wording import cells_text
 from hlsl_check.expected.differences import why_left_out
 from hlsl_check.expected.overloads import Cell
-from hlsl_check.expected.signatures import is_refused
 from hlsl_check.model import Severity
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.overloads._changes import overload_changes
+from hlsl_check.source.layout import layout
 from hlsl_check.source.overloads.model import Part
 
 SEVERITY = Severity.WARNING
@@ -43,12 +39,14 @@ SEVERITY = Severity.WARNING
 def check(context: Context) -> Iterator[Problem]:
     for change in overload_changes(context):
         coverage, facts = change.head, change.head.chain.facts
-        if not (facts and change.is_new_function and (missing := missing_cells(coverage))):
+        if not (facts and change.is_new_function and (missing := _missing_cells(coverage))):
             continue
         sets = context.analysis.overloads.of(facts.name).sets
         # It may have a wrong type in place of the right one, which is one mistake.
-        overloads = [overload for each in sets for overload in each.overloads]
-        if not sets or any(is_refused(facts, overload) for overload in overloads):
+        own = [
+            site for site in coverage.converted.values() if not layout().is_compatibility(site.path)
+        ]
+        if own or not sets:
             continue
         example = coverage.declared[missing[0]].example.text(facts.name)
         yield Problem(
@@ -60,7 +58,7 @@ def check(context: Context) -> Iterator[Problem]:
         )
 
 
-def missing_cells(coverage: Coverage) -> list[Cell]:
+def _missing_cells(coverage: Coverage) -> list[Cell]:
     return [
         cell
         for cell, declared in coverage.declared.items()

@@ -7,17 +7,16 @@ overload that could not be used may go.
 
 Bad:
 
-```diff clang/lib/Headers/hlsl/hlsl_alias_intrinsics.h
--_HLSL_BUILTIN_ALIAS(__builtin_elementwise_sin)
--float3 sin(float3);
+```diff clang/include/clang/Basic/HLSLIntrinsics.td
+-  let VaryingTypes = AllFloatTypes;
++  let VaryingTypes = [HalfTy, FloatTy];
 ```
 
 Good:
 
-```diff clang/lib/Headers/hlsl/hlsl_alias_intrinsics.h
- _HLSL_BUILTIN_ALIAS(__builtin_elementwise_sin)
--float3 sin(float3);
-+float3 sin(float3 Angle);
+```diff clang/include/clang/Basic/HLSLIntrinsics.td
+-  let VaryingTypes = AllFloatTypes;
++  let VaryingTypes = [HalfTy, FloatTy, DoubleTy];
 ```
 """
 

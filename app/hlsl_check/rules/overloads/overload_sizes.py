@@ -44,6 +44,8 @@ def check(context: Context) -> Iterator[Problem]:
         repeats = repeats_in(context.analysis.overloads.of(chain.name))
         for repeat in filter(lambda each: each.is_changed(context), repeats):
             absent = gaps.pop(repeat.cell, []) if repeat.cell else []
+            # A record repeats the mistake for each of its types.
+            gaps = {cell: each for cell, each in gaps.items() if not _is_in(repeat, coverage, cell)}
             yield _repeated(context, chain.name, repeat, absent)
         if gaps:
             yield _lacking(context, coverage, gaps)
@@ -60,6 +62,10 @@ def _gaps(context: Context, coverage: Coverage) -> dict[Cell, list[Call]]:
         if cell.shape is not Shape.LONG_VECTOR
         if change is None or (cell in change.declared and cell not in change.lost)
     }
+
+
+def _is_in(repeat: Repeat, coverage: Coverage, cell: Cell) -> bool:
+    return any(each.resolved.declared in repeat.sets for each in coverage.declared[cell].found)
 
 
 def _repeated(context: Context, name: str, repeat: Repeat, absent: Sequence[Call]) -> Problem:
@@ -85,8 +91,8 @@ def _lacking(context: Context, coverage: Coverage, gaps: dict[Cell, list[Call]])
     rest = f" Sizes are missing from {cells_text(more)}, too." if more else ""
     return Problem(
         next(filter(context.is_changed, sites), sites[0]),
-        f"No overload takes {calls_text(name, gaps[first])}, though other sizes are declared. DXC takes "
-        f"each size; clang converts such a call to another overload, or finds none.{rest}",
+        f"No overload takes {calls_text(name, gaps[first])}, though other sizes are declared. "
+        f"DXC takes each; clang converts such a call to another overload, or finds none.{rest}",
         topic=name,
         causes=tuple(each.site for each in found),
         functions=(name,),

@@ -3,8 +3,8 @@
 Types often take different paths: signed and unsigned integers have different intrinsics, and 16-bit
 and 64-bit types have their own lowerings. An overload that no test calls has never been compiled.
 
-It is a warning if a change adds overloads to a function and tests none of them, or declares
-matrices or long vectors and tests none. An element type that no test uses in any shape is a nit.
+It is a warning if a change adds overloads to an older function and tests none of them, or none of
+its matrices or long vectors. Any other type or shape that no test uses is a nit.
 
 Bad:
 
@@ -36,11 +36,23 @@ from hlsl_check.model import Severity, Shape
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.tests._scope import are_all_seen, chains_in_scope
 from hlsl_check.source.overloads.model import Part
+from hlsl_check.trace.wording import listed
 
 SEVERITY = Severity.WARNING
 
 
 def check(context: Context) -> Iterator[Problem]:
+    problems = list(_by_function(context))
+    # A change that gives matrices to twenty functions, and tests none, has made one mistake.
+    grave = [each for each in problems if not each.severity and each.causes]
+    yield from (each for each in problems if each not in grave)
+    if grave:
+        names = tuple(name for each in grave for name in each.functions)
+        others = f" The same goes for {listed(names[1:])}." if names[1:] else ""
+        yield grave[0]._replace(message=grave[0].message + others, functions=names)
+
+
+def _by_function(context: Context) -> Iterator[Problem]:
     for chain in chains_in_scope(context):
         declarations = [each.site for each in chain.front_end.declarations]
         uses = context.tests.codegen_tests(chain) if declarations else []
@@ -83,7 +95,7 @@ def _declared(
         f"`{name}` is declared for {cells_text(blamed)}, which no codegen test uses. "
         f"Add a call for each type, such as `{example}`.",
         topic=name,
-        severity=None if grave and change else Severity.NIT,
+        severity=None if grave and is_extension else Severity.NIT,
         causes=tuple(dict.fromkeys(each.site for each in found)),
     )
 
@@ -101,11 +113,11 @@ def _no_longer_tested(change: OverloadChange) -> Problem | None:
     name = coverage.chain.name
     removed = file.removed_run(old.line) if old.line in file.removed_lines else range(0)
     return Problem(
-        sides.site_in(file, file.line_after(old.line), name),
+        # Its test may have changed above the call, where the types are.
+        sides.site_in(file, file.line_after(old.line), name)._replace(first_line=1),
         f"With this change, no codegen test calls `{name}` on {cells_text(blamed, 'or')} any more.",
         topic=name,
         severity=None if grave else Severity.NIT,
-        subjects=(coverage.chain.subject,),
         removed_lines=sides.quoted(file, removed),
     )
 

@@ -101,13 +101,14 @@ class OverloadIndex:
         return self._by_name[name]
 
     @cached_property
-    def stamped(self) -> StampedOverloads:
+    def _stamped(self) -> StampedOverloads:
         return StampedOverloads(self._source.headers, self._source.compatibility_headers)
 
     def _read(self, name: str) -> Iterator[OverloadSet | None]:
         for declaration in self._source.declarations.get(name, ()):
-            yield read_overloads(self._source, declaration)
-        yield from self.stamped.of(name)
+            if declaration.site.path not in self._stamped.paths:
+                yield read_overloads(self._source, declaration)
+        yield from self._stamped.of(name)
 
 
 def _preference(resolved: Resolved) -> tuple[bool, bool, int]:

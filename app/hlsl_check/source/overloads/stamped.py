@@ -38,16 +38,13 @@ class StampedOverloads:
         self._stamps: dict[str, list[_Stamp]] = defaultdict(list)
         self._written: dict[str, list[tuple[SourceFile, Declaration]]] = defaultdict(list)
         self._is_unreadable = False
+        # The headers whose written overloads are here too.
+        self.paths: set[str] = set()
         for file in files:
             try:
                 self._add(file, is_read_elsewhere=file in headers)
             except UnreadableError:
                 self._is_unreadable = True
-
-    @property
-    def names(self) -> set[str]:
-        """They include all the functions that have such overloads."""
-        return {*self._stamps, *self._written}
 
     def of(self, name: str) -> Iterator[OverloadSet | None]:
         """None stands for what we cannot read."""
@@ -63,15 +60,16 @@ class StampedOverloads:
     def _add(self, file: SourceFile, is_read_elsewhere: bool) -> None:
         if is_read_elsewhere and not any(name in file.code for name in self._macros):
             return
-        code, pieces, kept_from = without_directives(file.code), [], 0
-        for use in uses_in(code, self._macros):
+        code, pieces, kept_from = file.code, [], 0
+        for use in uses_in(without_directives(code), self._macros):
             for name in {*use.arguments, *self._names_called_by(use.name)}:
                 self._stamps[name].append(_Stamp(file, use))
             pieces += [code[kept_from : use.start], blank(code[use.start : use.end])]
             kept_from = use.end
-        if not is_read_elsewhere:
-            for each in read_header(SourceFile(file.path, "".join([*pieces, code[kept_from:]]))):
-                self._written[each.name].append((file, each))
+        # With no semicolon after it, a macro's use runs into the declaration below.
+        for each in read_header(SourceFile(file.path, "".join([*pieces, code[kept_from:]]))):
+            self._written[each.name].append((file, each))
+        self.paths.add(file.path)
 
     def _names_called_by(self, macro: str) -> set[str]:
         """A macro may have a function's name in its body, or in that of another that it uses."""

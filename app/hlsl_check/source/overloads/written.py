@@ -31,7 +31,7 @@ class WrittenOverloads(OverloadSet):
         head = declaration.head
         if len(head) > _MAX_HEAD:
             raise UnreadableError(f"a declaration is longer than {_MAX_HEAD} characters")
-        opening = head.rindex("(")
+        opening = declaration.parameters_start
         name_start = head.rindex(declaration.name, 0, opening)
         template = _TEMPLATE.match(head)
         self._attributes_start = template.end() if template else 0
