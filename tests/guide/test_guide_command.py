@@ -45,8 +45,19 @@ def test_json_has_the_steps_in_order(guide):
     assert [task["step"] for task in tasks] == list(StepId)
 
 
-def test_a_finished_function(guide):
-    assert guide("firstbitlow").startswith("firstbitlow: nothing left\n")
+def test_a_finished_function_with_every_overload(guide):
+    assert guide("unpack_s8s32").startswith("unpack_s8s32: nothing left\n")
+
+
+def test_missing_overloads_in_every_format(guide):
+    text, field = guide("isnan"), "  let VaryingLongVector = 1;"
+    assert text.startswith("isnan: no step left, but overloads for matrices and long vectors\n")
+    assert "\nLong vectors of `half` and `float`\n  - Declare them" in text
+    assert f"\n{field}\n" in text
+    assert f"```tablegen\n{field}\n```" in guide("isnan", "--format", "markdown")
+    plans = json.loads(guide("isnan", "--format", "json"))["overloads"]
+    assert [plan["shapes"] for plan in plans] == [["matrix"], ["long-vector"]]
+    assert plans[1]["snippets"][0]["text"] == field
 
 
 def test_a_misspelt_name_is_bad_usage(guide):

@@ -6,9 +6,9 @@ from hlsl_check.review import status
 from hlsl_check.source.tree import MemoryTree
 
 
-def guides_of(files, checklists=()):
+def guides_of(files, checklists=(), with_overloads=()):
     analysis = Analysis(MemoryTree(files), checklists)
-    return guides(analysis, status(analysis).intrinsics)
+    return guides(analysis, status(analysis, steps_only=True).intrinsics, with_overloads)
 
 
 def pasted(files, snippets):
@@ -17,6 +17,7 @@ def pasted(files, snippets):
     # From the bottom up, so that the line numbers hold and snippets on one line keep their order.
     for snippet in sorted(snippets, key=lambda each: each.line)[::-1]:
         lines = files[snippet.path].split("\n")
-        lines[snippet.line - 1 : snippet.line - 1 + snippet.replaced_lines] = [snippet.text]
+        new = [snippet.text] if snippet.text else []
+        lines[snippet.line - 1 : snippet.line - 1 + snippet.replaced_lines] = new
         files[snippet.path] = "\n".join(lines)
     return files

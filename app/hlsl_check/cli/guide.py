@@ -3,6 +3,7 @@
 examples:
   hlsl-check guide InstanceIndex
   hlsl-check guide WaveActiveProduct --repo ../llvm-project --format markdown
+  hlsl-check guide WaveActiveSum
   hlsl-check guide
 """
 
@@ -36,8 +37,9 @@ def run(arguments: argparse.Namespace) -> int:
     with working("Following the functions"):
         analysis = Analysis(checkout, options.load_checklists(arguments.issue))
         name = None if arguments.name is None else str(analysis.tracer.resolve(arguments.name))
-        progress = status(analysis, config=options.config_for_progress(checkout)).intrinsics
-        plans = guides(analysis, progress)
+        config = options.config_for_progress(checkout)
+        progress = status(analysis, config=config, steps_only=True).intrinsics
+        plans = guides(analysis, progress, with_overloads=[name] if name else [])
     if name:
         print(_guide(plans[name], arguments.format))
     else:

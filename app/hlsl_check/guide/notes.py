@@ -4,10 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from hlsl_check.coverage.wording import cells_text
 from hlsl_check.expected.declaration import emulated_op
+from hlsl_check.expected.differences import why_left_out
 from hlsl_check.expected.intrinsic import is_scalarizable, is_wave
+from hlsl_check.expected.overloads import cells_of
 from hlsl_check.guide.intrinsic import marks_scalarizable, scalar_operands
 from hlsl_check.guide.variants import OwedIntrinsic, has_selectors
+from hlsl_check.model import Shape
 from hlsl_check.reference.dxil_names import STAGES
 from hlsl_check.reference.model import Function
 from hlsl_check.reference.signatures import signatures_of
@@ -39,6 +43,13 @@ def type_notes(function: Function) -> Iterator[str]:
                 takers[f"{_SHAPES[each.shape]} {', '.join(elements)}"].append(each.name)
     for types, names in takers.items():
         yield f"For {listed(names)}, DXC takes {types}."
+
+
+def owed_overloads(function: str) -> Iterator[str]:
+    cells = [cell for cell in cells_of(function) if not why_left_out(function, cell)]
+    if owed := [cell for cell in cells if cell.shape in (Shape.SCALAR, Shape.VECTOR)]:
+        later = " Its other shapes can follow later." if owed != cells else ""
+        yield f"Its header owes {cells_text(owed)}.{later}"
 
 
 def op_notes(

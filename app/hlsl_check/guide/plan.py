@@ -1,11 +1,13 @@
 """Puts a function's guide together."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 
 from hlsl_check.analysis import Analysis
 from hlsl_check.guide.directx import DirectXPlan, DirectXPlanner
-from hlsl_check.guide.model import Addition, Guide, Name, Snippet, Task
-from hlsl_check.guide.notes import function_notes, type_notes
+from hlsl_check.guide.model import Guide, Name, Task
+from hlsl_check.guide.notes import function_notes, owed_overloads, type_notes
+from hlsl_check.guide.overloads import OverloadPlanner
 from hlsl_check.guide.siblings import Siblings
 from hlsl_check.guide.variants import OwedIntrinsic, owed_intrinsics
 from hlsl_check.model import Progress, State, Step, StepId
@@ -17,10 +19,22 @@ from hlsl_check.trace.subject import Subject
 _TYPED_STEPS = {StepId.HEADER, StepId.SEMA}
 
 
-def guides(analysis: Analysis, progress: Sequence[Progress]) -> dict[str, Guide]:
-    """For each function. Siblings are chosen from `progress`, so it should cover the whole tree."""
-    planner = _Planner(analysis, progress)
-    return {each.name: planner.guide(each) for each in progress}
+def guides(
+    analysis: Analysis, progress: Sequence[Progress], with_overloads: Collection[str] = ()
+) -> dict[str, Guide]:
+    """For each function. Siblings are chosen from `progress`, so it should cover the whole tree.
+
+    Planning overloads reads the header again, so it is done only for those in `with_overloads`.
+    """
+    planner, overloads = _Planner(analysis, progress), OverloadPlanner(analysis, progress)
+    found = {each.name: planner.guide(each) for each in progress}
+    for each in (each for each in progress if each.name in with_overloads):
+        guide = found[each.name]
+        if not guide.tasks:
+            found[each.name] = overloads.added_to(guide, each)
+        elif any(task.step is StepId.HEADER for task in guide.tasks):
+            found[each.name] = replace(guide, notes=(*owed_overloads(each.name), *guide.notes))
+    return found
 
 
 class _Planner:
@@ -38,7 +52,7 @@ class _Planner:
         left = {step.id: step for step in progress.steps if not step.state.is_settled}
         if not left:
             return Guide(chain.name, signatures, progress.issue_url)
-        sibling = self._siblings.closest(chain.name, left)
+        sibling = next(self._siblings.ranked(chain.name, left), None)
         model = self._steps[sibling.name] if sibling else {}
         # A record that is wrong has to be mended, not written again.
         is_owed = StepId.DXIL_OP in left and left[StepId.DXIL_OP].state is not State.WRONG
@@ -50,18 +64,11 @@ class _Planner:
             progress.issue_url,
             tuple(_task(step, model.get(step.id)) for step in left.values()),
             tuple(_names(chain, left, intrinsics)),
-            tuple(map(self._snippet, dict.fromkeys(directx.additions))),
+            tuple(each.snippet(self._tracer.source) for each in dict.fromkeys(directx.additions)),
             tuple(dict.fromkeys(directx.obstacles)),
             tuple(dict.fromkeys([*progress.notes, *self._notes(chain, left), *directx.notes])),
             sibling,
         )
-
-    def _snippet(self, addition: Addition) -> Snippet:
-        path, start, end, text = addition.edit
-        file = self._tracer.source.file(path)
-        assert file, "an addition goes into a file that we have read"
-        replaced_lines = file.text.count("\n", start, end)
-        return Snippet(addition.caption, path, file.line_at(start), text[:-1], replaced_lines)
 
     def _notes(self, chain: Chain, left: dict[StepId, Step]) -> Iterator[str]:
         if chain.facts:

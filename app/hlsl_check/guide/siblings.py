@@ -1,6 +1,6 @@
 """Finds the finished function that has most in common with an unfinished one."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from hlsl_check.expected.ops import own_ops
@@ -27,18 +27,16 @@ class Siblings:
             if each.is_started and each.settled_count == len(each.steps)
         ]
 
-    def closest(self, name: str, left: Collection[StepId]) -> Sibling | None:
-        """A sibling teaches less if it never needed the steps that are left."""
-        own, best = _traits(name), None
+    def ranked(self, name: str, left: Collection[StepId]) -> Iterator[Sibling]:
+        """The closest first. A sibling teaches less if it never needed the steps that are left."""
+        own, found = _traits(name), []
         for other, traits, done in self._finished:
-            shared = own & traits
-            likeness = sum(each.weight for each in shared) / _TOTAL_WEIGHT
-            closeness = round(
-                min(likeness, 1) * (1 + len(done.intersection(left)) / len(left)) / 2, 2
-            )
-            if shared and (best is None or closeness > best.closeness):
-                best = Sibling(other, closeness, _reason(shared))
-        return best
+            if shared := own & traits:
+                likeness = min(sum(each.weight for each in shared) / _TOTAL_WEIGHT, 1)
+                closeness = round(likeness * (1 + len(done.intersection(left)) / len(left)) / 2, 2)
+                found.append((other, closeness, shared))
+        for other, closeness, shared in sorted(found, key=lambda each: -each[1]):
+            yield Sibling(other, closeness, _reason(shared))
 
 
 _TOTAL_WEIGHT = 24

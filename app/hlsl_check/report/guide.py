@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from hlsl_check.guide.model import Guide, Snippet, Task
+from hlsl_check.coverage.wording import PLURALS
+from hlsl_check.guide.model import Advice, Guide, Snippet, Task
 from hlsl_check.model import Evidence, State
 from hlsl_check.plurals import plural
 from hlsl_check.report.colour import Paint, no_colour
 from hlsl_check.report.escape import code, fenced, printable, prose, table_row
 from hlsl_check.report.grid import wrapped
 from hlsl_check.report.inline import without_backlink
+from hlsl_check.trace.wording import joined
 
 _NOTHING_LEFT = "Every function is finished."
 # Past a step's id.
@@ -28,11 +30,17 @@ def guide_text(guide: Guide, paint: Paint = no_colour) -> str:
     section("Steps", _steps(guide, paint))
     width = max((len(name.role) for name in guide.names), default=0)
     section("Names", (_indented(f"{name.role:<{width}}  {name.symbol}") for name in guide.names))
-    for snippet in guide.snippets:
+    for plan in guide.overloads:
+        section(printable(plan.title), _advice_lines(plan.advice, paint))
+    # Declarations run to hundreds of lines, so they go last.
+    if guide.overloads:
+        section("Good to know", _bullets(guide.notes))
+    for snippet in (*guide.snippets, *(s for plan in guide.overloads for s in plan.snippets)):
         caption = (paint("faint", f"// {x}") for x in wrapped(printable(snippet.caption), "// "))
-        lines = map(printable, snippet.text.strip("\n").split("\n"))
+        lines = map(printable, snippet.text.strip("\n").split("\n") if snippet.text else ())
         section(printable(" ".join(_destination(snippet))), [*caption, *lines])
-    section("Good to know", _bullets(guide.notes))
+    if not guide.overloads:
+        section("Good to know", _bullets(guide.notes))
     return "\n\n".join("\n".join(block) for block in blocks)
 
 
@@ -52,12 +60,11 @@ def guide_markdown(guide: Guide) -> str:
         section(f"Learn from {code(guide.sibling.name)}", [prose(guide.sibling.reason)])
     section(
         "Steps",
-        (
-            f"- [ ] **{task.step}**: {prose(_advice(task))}"
-            + "".join(f" See {code(_place(each))}." for each in task.examples)
-            for task in guide.tasks
-        ),
+        (f"- [ ] **{t.step}**: {prose(_advice(t))}{_see(t.examples)}" for t in guide.tasks),
     )
+    for plan in guide.overloads:
+        bullets = "\n".join(f"- {prose(each.text)}{_see(each.evidence)}" for each in plan.advice)
+        section(prose(plan.title), [bullets, *map(_snippet_markdown, plan.snippets)], "\n\n")
     section("Names", (f"- {prose(name.role)}: {code(name.symbol)}" for name in guide.names))
     section("TableGen", map(_snippet_markdown, guide.snippets), "\n\n")
     section("Good to know", (f"- {prose(each)}" for each in guide.notes))
@@ -87,6 +94,9 @@ def _ranking_rows(ranked: Sequence[Guide]) -> list[list[str]]:
 
 
 def _headline(guide: Guide) -> str:
+    if guide.overloads:
+        shapes = joined([PLURALS[shape] for plan in guide.overloads for shape in plan.shapes])
+        return f"{guide.name}: no step left, but overloads for {shapes}"
     if not guide.tasks:
         return f"{guide.name}: nothing left"
     text = f"{guide.name}: {plural(len(guide.tasks), 'step')} left"
@@ -108,8 +118,21 @@ def _steps(guide: Guide, paint: Paint) -> Iterator[str]:
         first, *rest = wrapped(printable(_advice(task)), _INDENT)
         yield f"  {paint(task.state, f'{task.step:<15}')}{first}"
         yield from (_INDENT + line for line in rest)
-        for example in task.examples:
-            yield _INDENT + paint("faint", printable(f"see {_place(example)} {example.symbol}"))
+        yield from (_INDENT + _see_line(example, paint) for example in task.examples)
+
+
+def _advice_lines(advice: Iterable[Advice], paint: Paint) -> Iterator[str]:
+    for each in advice:
+        yield from _bullets([each.text])
+        yield from (f"    {_see_line(evidence, paint)}" for evidence in each.evidence)
+
+
+def _see_line(evidence: Evidence, paint: Paint) -> str:
+    return paint("faint", printable(f"see {_place(evidence)} {evidence.symbol}"))
+
+
+def _see(evidence: Iterable[Evidence]) -> str:
+    return "".join(f" See {code(_place(each))}." for each in evidence)
 
 
 def _bullets(texts: Iterable[str]) -> Iterator[str]:
@@ -119,14 +142,16 @@ def _bullets(texts: Iterable[str]) -> Iterator[str]:
 
 def _snippet_markdown(snippet: Snippet) -> str:
     verb, place = _destination(snippet)
-    block = fenced(snippet.text.strip("\n"), "tablegen")
-    return f"{verb} {code(place)}. {prose(snippet.caption)}\n\n{block}"
+    lead = f"{verb} {code(place)}. {prose(snippet.caption)}"
+    block = fenced(snippet.text.strip("\n"), snippet.language)
+    return f"{lead}\n\n{block}" if snippet.text else lead
 
 
 def _destination(snippet: Snippet) -> tuple[str, str]:
     place = f"{snippet.path}:{snippet.line}"
     if snippet.replaced_lines:
-        return "Replace", f"{place}-{snippet.line + snippet.replaced_lines - 1}"
+        verb = "Replace" if snippet.text else "Remove"
+        return verb, f"{place}-{snippet.line + snippet.replaced_lines - 1}"
     return "Insert at", place
 
 
