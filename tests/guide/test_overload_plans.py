@@ -11,6 +11,7 @@ from tests.support.rules import edited
 
 TABLE = "clang/include/clang/Basic/HLSLIntrinsics.td"
 ALIASES = "clang/lib/Headers/hlsl/hlsl_alias_intrinsics.h"
+SEMA = "clang/lib/Sema/SemaHLSL.cpp"
 TYPES = "typedef matrix<float, 2, 2> float2x2;\ntemplate <bool B, class T> using enable_if_t = T;\n"
 SIZES = ", ".join(f"Mat{r}x{c}" for r in range(1, 5) for c in range(1, 5) if r * c > 1)
 DIMENSIONS = f"""foreach r = 1...4 in
@@ -102,9 +103,12 @@ def test_a_body_gets_no_stub():
 
 
 def test_it_cites_the_line_that_would_refuse():
-    plan = guide_of("WaveActiveSum").overloads[0]
+    check = "    if (Call->getArg(0)->getType()->isConstantMatrixType())\n      return true;\n"
+    case = "  case Builtin::BI__builtin_hlsl_wave_active_sum: {\n"
+    files = edited(TREE, SEMA, case, case + check)
+    plan = guide_of("WaveActiveSum", files).overloads[0]
     (refusal,) = (each for each in plan.advice if "refuses" in each.text)
-    assert refusal.evidence[0].path == "clang/lib/Sema/SemaHLSL.cpp"
+    assert "isConstantMatrixType" in files[SEMA].split("\n")[refusal.evidence[0].line - 1]
 
 
 def test_it_names_the_tests_and_a_sibling_with_the_shape():
@@ -117,8 +121,8 @@ def test_it_names_the_tests_and_a_sibling_with_the_shape():
 def test_it_says_when_nothing_is_missing():
     guide = guide_of("sin", pasted(TREE, snippets_of(guide_of("sin"))))
     assert guide.overloads == ()
-    assert guide.notes[-1] == "No overload is missing."
-    assert guide.notes[0].startswith("Declared, but in no codegen test:")
+    assert guide.notes[0] == "No overload is missing."
+    assert guide.notes[1].startswith("Declared, but in no codegen test:")
 
 
 def test_an_unfinished_function_is_told_what_its_header_owes():

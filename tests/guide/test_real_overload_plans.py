@@ -18,6 +18,7 @@ from tests.support.llvm import files_of
 from tests.support.rules import findings, tablegen_errors
 
 TABLE = "clang/include/clang/Basic/HLSLIntrinsics.td"
+REFUSALS = ("overload-refused", "sema-refused-call")
 HEADERS = "clang/lib/Headers/"
 
 
@@ -63,7 +64,7 @@ def test_a_review_finds_only_what_was_announced(llvm_22):
         (finding.rule, finding.message)
         for finding in findings(files, head)
         if finding.severity != "nit" and "test" not in finding.rule
-        if not (finding.rule == "overload-refused" and refused.issuperset(finding.functions))
+        if not (finding.rule in REFUSALS and refused.issuperset(finding.functions))
     ]
     assert unforetold == []
 

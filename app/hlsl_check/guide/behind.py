@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from hlsl_check.analysis import Analysis
 from hlsl_check.coverage.declared import Declared
 from hlsl_check.coverage.measure import Coverage
-from hlsl_check.coverage.model import Passage, Response
+from hlsl_check.coverage.model import ACCEPTED, Passage, Response
 from hlsl_check.coverage.wording import PLURALS
 from hlsl_check.expected.overloads import Cell, cells_of
 from hlsl_check.guide.fields import SHAPE_FIELDS
@@ -26,7 +26,7 @@ def body_advice(analysis: Analysis, gaps: Sequence[Gap]) -> Iterator[Advice]:
     shapes = joined([*dict.fromkeys(PLURALS[gap.cell.shape] for gap in gaps)])
     bodies = list({gap.declaration.site: gap.declaration for gap in gaps}.values())
     helpers, functions = _called_by(analysis, bodies)
-    text = f"It has a body of its own. Write one for {shapes} beside it."
+    text = f"`{gaps[0].model.text}` has a body. Write one for {shapes} beside it."
     if bodies[0].record:
         shape = gaps[0].cell.shape
         is_new_type = shape in (Shape.SCALAR, Shape.VECTOR) and gaps[0].has_other_element
@@ -82,8 +82,10 @@ def passage_advice(analysis: Analysis, coverage: Coverage, gaps: Sequence[Gap]) 
         yield from (_obstacle(group, len(supposed.declared)) for group in alike.values())
         if title and not alike and any(response for _, _, response in responses):
             accepting.append(title)
-    if accepting:
-        yield Advice(f"Once declared, they would get through {joined(accepting)}.")
+    # Past a call that has no overload, we see nothing of a body.
+    if accepting and all(each.header == ACCEPTED for _, each in passages):
+        text = joined(accepting)
+        yield Advice(f"{text[0].upper()}{text[1:]} would take them with no change.")
 
 
 def _obstacle(group: Sequence[tuple[Cell, Passage, Response]], cell_count: int) -> Advice:

@@ -36,11 +36,13 @@ def declaring(coverage: Coverage, gaps: Sequence[Gap]) -> tuple[list[Addition], 
         elif model.builtin:
             written = _additions(coverage, group)
             additions += filter(None, written)
-            advice += [_by_hand(group)] if None in written else []
-    if additions:
-        advice.insert(
-            0, Advice(f"Declare them in `{file_name(additions[0].edit.path)}`, as below.")
-        )
+            if any(written):
+                which = "them" if len(group) == len(gaps) else _cells(group)
+                path = file_name(model.site.path)
+                advice.append(Advice(f"Declare {which} in `{path}`, as below."))
+            if None in written:
+                text = f"Declare {_cells(group)} by hand: we cannot extend what is there."
+                advice.append(Advice(text, (model.site.evidence,)))
     return additions, list(dict.fromkeys(advice))
 
 
@@ -65,7 +67,5 @@ def _additions(coverage: Coverage, gaps: Sequence[Gap]) -> list[Addition | None]
     return [new_aliases(coverage, gaps) if all(map(model.callees, Target)) else None]
 
 
-def _by_hand(gaps: Sequence[Gap]) -> Advice:
-    cells = cells_text(dict.fromkeys(gap.cell for gap in gaps))
-    text = f"Give {cells} a declaration of their own, as the present one cannot be extended."
-    return Advice(text, (gaps[0].declaration.site.evidence,))
+def _cells(gaps: Sequence[Gap]) -> str:
+    return cells_text(dict.fromkeys(gap.cell for gap in gaps))

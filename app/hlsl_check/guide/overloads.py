@@ -107,10 +107,10 @@ def _tests(coverage: Coverage, progress: Progress, gaps: Sequence[Gap]) -> Itera
 
 
 def _notes(coverage: Coverage, cells: dict[Cell, OverloadCell]) -> Iterator[str]:
+    if cells and not any(_is_owed(each) or each.is_declared is None for each in cells.values()):
+        yield "No overload is missing."
     untested = [cell for cell, each in cells.items() if each.is_declared and not each.is_tested]
     if untested and not coverage.doubt_about_tests:
         yield f"Declared, but in no codegen test: {cells_text(untested)}."
     if unknown := [cell for cell, each in cells.items() if each.state is State.UNKNOWN]:
         yield f"We cannot tell about {cells_text(unknown)}. {cells[unknown[0]].reason}"
-    elif cells and not any(map(_is_owed, cells.values())):
-        yield "No overload is missing."
