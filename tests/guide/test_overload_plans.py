@@ -74,9 +74,8 @@ def test_a_record_on_one_line_is_left_to_the_reader():
 
 
 def test_aliases_keep_the_attributes_and_guard_16_bit_integers():
-    matrices, _, long_vectors = map(
-        lambda s: s.text, snippets_of(guide_of("WaveActiveSum", WRITTEN))
-    )
+    guide = guide_of("WaveActiveSum", WRITTEN)
+    matrices, _, long_vectors = (each.text for each in snippets_of(guide))
     assert SUM.replace("float", "float2x3") in matrices
     assert "#ifdef __HLSL_ENABLE_16_BIT\n_HLSL_AVAILABILITY(shadermodel, 6.2)\n" in matrices
     assert "template <int N>\n_HLSL_AVAILABILITY(shadermodel, 6.9)\n" in long_vectors
