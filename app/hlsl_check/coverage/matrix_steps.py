@@ -6,6 +6,7 @@ from hlsl_check.checklist.model import Checklist
 from hlsl_check.checklist.verdict import Verdict, absent
 from hlsl_check.coverage.measure import Coverage
 from hlsl_check.coverage.model import worst
+from hlsl_check.coverage.wording import cells_text
 from hlsl_check.expected.differences import why_left_out
 from hlsl_check.expected.overloads import Cell
 from hlsl_check.model import Acceptance, Shape, State, Step, StepId
@@ -80,10 +81,10 @@ def _sema(coverage: Coverage, cells: Sequence[Cell]) -> Verdict:
 
 def _codegen_test(coverage: Coverage, cells: Sequence[Cell]) -> Verdict:
     sites = tuple(coverage.tested[cell] for cell in cells if cell in coverage.tested)
-    untested = [cell.element for cell in cells if cell not in coverage.tested]
+    untested = [cell for cell in cells if cell not in coverage.tested]
     if not untested:
         return Verdict(State.DONE, f"Tested in {listed(file_name(s.path) for s in sites)}.", sites)
-    task = f"Add a call on a matrix of {listed(untested)}{_where(coverage, StepId.CODEGEN_TEST)}."
+    task = f"Add calls on {cells_text(untested)}{_where(coverage, StepId.CODEGEN_TEST)}."
     verdict = absent(task, coverage.doubt_about_tests)
     is_begun = sites and verdict.state is State.MISSING
     return verdict._replace(state=State.PARTIAL if is_begun else verdict.state, sites=sites)

@@ -18,9 +18,7 @@ from hlsl_check.trace.tested_types import has_flattened_matrix
 from hlsl_check.trace.tests import TestFinder
 from hlsl_check.trace.wording import spelt, titled
 
-_PICKS_BY_LENGTH = re.compile(
-    r"switch\s*+\([^;{]{0,80}getNumElements|getNumElements\s*+\(\s*+\)\s*+[=!<>]=?\s*+\d"
-)
+_CHOICE = re.compile(r"\bswitch\b|getNumElements\s*+\(\s*+\)\s*+[=!<>]=?\s*+\d")
 
 
 def op_response(
@@ -50,7 +48,8 @@ def doubt_about_length(
     """C++ that picks an op by a vector's length, as `Dot2` to `Dot4`, may know no longer one."""
     if shape_of(operand.sizes) in (Shape.SCALAR, Shape.VECTOR):
         return None
-    if not any(_PICKS_BY_LENGTH.search(each.code) for each in use.lowering.code):
+    code = "\n".join(each.code for each in use.lowering.code)
+    if not ("getNumElements" in code and _CHOICE.search(code)):
         return None
     uses = tests.back_end_tests(chain, Target.DIRECTX, use.name)
     if any(has_flattened_matrix(source, each) for each in uses):

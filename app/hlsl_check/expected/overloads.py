@@ -76,16 +76,15 @@ def calls_of(function: str, cell: Cell) -> tuple[Call, ...]:
 
 def cell_of(function: str, arguments: Sequence[Type | None]) -> Cell | None:
     """That of a call with these arguments, even if DXC converts their element type."""
-    for signature in _signatures(function):
-        if len(signature.parameters) == len(arguments):
-            leader, pairs = _leader(signature), enumerate(signature.parameters)
-            tied = [arguments[at] for at, each in pairs if leader in (at, each.same_element_as)]
-            typed = next(filter(None, tied), None)
-            if typed is None:
-                return None
-            sizes = [each.sizes if each else () for each in arguments]
-            return Cell(typed.element, shape_of(_largest(signature, sizes)))
-    return None
+    fitting = [each for each in _signatures(function) if len(each.parameters) == len(arguments)]
+    if not fitting:
+        return None
+    leader, pairs = _leader(fitting[0]), enumerate(fitting[0].parameters)
+    tied = [arguments[at] for at, each in pairs if leader in (at, each.same_element_as)]
+    if not (typed := next(filter(None, tied), None)):
+        return None
+    sizes = [each.sizes if each else () for each in arguments]
+    return Cell(typed.element, shape_of(max((_largest(each, sizes) for each in fitting), key=len)))
 
 
 @cache

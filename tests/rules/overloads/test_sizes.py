@@ -10,20 +10,20 @@ from tests.support.rules import findings, fixed
 RULE = "overload-sizes"
 
 
-def bit_or(*sizes):
-    return declaring("".join(f"{ALIAS}uint{n} WaveActiveBitOr(uint{n} X);\n" for n in sizes))
+def reversing(*sizes):
+    return declaring("".join(f"{ALIAS}uint{n} reversebits(uint{n} X);\n" for n in sizes))
 
 
 def test_a_size_twice_and_another_absent_is_one_mistake():
-    (found,) = findings(small_llvm(), bit_or(2, 2, 4), RULE)
+    (found,) = findings(small_llvm(), reversing(2, 2, 4), RULE)
     assert found.message == (
-        "`WaveActiveBitOr(uint2)` is declared twice, and `WaveActiveBitOr(uint3)` not at all."
+        "`reversebits(uint2)` is declared twice, and `reversebits(uint3)` not at all."
     )
-    assert fixed(bit_or(2, 2, 4), [found]) == bit_or(2, 3, 4)
+    assert fixed(reversing(2, 2, 4), [found]) == reversing(2, 3, 4)
 
 
 def test_a_size_twice_with_none_absent():
-    (found,) = findings(small_llvm(), bit_or(2, 3, 3, 4), RULE)
+    (found,) = findings(small_llvm(), reversing(2, 3, 3, 4), RULE)
     assert (found.message.endswith("twice. Remove one."), found.suggestion) == (True, None)
 
 
@@ -62,6 +62,6 @@ def test_a_look_alike_draws_nothing(text):
 
 
 def test_an_older_gap_is_not_this_changes():
-    base = bit_or(2, 4)
-    head = with_declarations(base, f"{ALIAS}uint WaveActiveBitOr(uint X);")
+    base = reversing(2, 4)
+    head = with_declarations(base, f"{ALIAS}uint reversebits(uint X);")
     assert findings(base, head, RULE) == []
