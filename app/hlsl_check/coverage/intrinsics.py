@@ -32,7 +32,7 @@ class Emitted:
         self.emission = links.emissions[target]
         self._by_kind: dict[Kind, Sequence[str]] = {}
 
-    def intrinsics_for(self, element: str) -> Sequence[str]:
+    def _intrinsics_for(self, element: str) -> Sequence[str]:
         """Where a case chooses by the type, as between `fdot` and `udot`, those that it may."""
         emitted, kind = self.emission.intrinsics, Kind.of(element)
         if len(emitted) < 2:
@@ -46,17 +46,23 @@ class Emitted:
                 self._by_kind[kind] = [each for each in emitted if each in named]
         return self._by_kind[kind]
 
+    def fitting(self, arguments: Sequence[Type | None]) -> list[str]:
+        """Those that the case may choose, and whose records take the types."""
+        typed = next(filter(None, arguments), None)
+        names = self._intrinsics_for(typed.element) if typed else self.emission.intrinsics
+        return [name for name in names if not next(self._refusals(name, arguments), None)]
+
     def response(self, arguments: Sequence[Type | None]) -> Response | None:
         """None for plain IR. Of several intrinsics, one that fits is taken to be the one."""
         if self.emission.doubt:
             return Response(Acceptance.UNKNOWN, "we cannot tell what codegen emits for it")
-        typed = next(filter(None, arguments), None)
-        names = self.intrinsics_for(typed.element) if typed else self.emission.intrinsics
-        refusals = [next(self._refusals(name, arguments), None) for name in names]
-        if not refusals or None in refusals:
-            return ACCEPTED if refusals else None
+        if self.fitting(arguments):
+            return ACCEPTED
         # Such as a product, for the `dot` of two scalars.
-        return None if self._may_build_plain_ir else refusals[0]
+        if self._may_build_plain_ir:
+            return None
+        names = self.emission.intrinsics
+        return next((each for name in names for each in self._refusals(name, arguments)), None)
 
     def _refusals(self, name: str, arguments: Sequence[Type | None]) -> Iterator[Response]:
         """A generic intrinsic takes any scalar or vector that Sema lets through."""

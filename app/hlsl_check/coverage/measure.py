@@ -139,7 +139,7 @@ class Coverage:
     def _op_responses(self, reached: Reached, links: BuiltinLinks) -> Iterator[Response | None]:
         if not (operand := next(iter(reached.arguments), None)):
             return
-        names = self._emitted_by(links, Target.DIRECTX).intrinsics_for(operand.element)
+        names = self._emitted_by(links, Target.DIRECTX).fitting(reached.arguments)
         uses = [use for use in self.chain.routes[Target.DIRECTX].intrinsics if use.name in names]
         responses = [
             doubt_about_length(self.source, self.tests, self.chain, use, operand)

@@ -9,6 +9,7 @@ from hlsl_check.expected.overloads import shape_of
 from hlsl_check.model import Acceptance, Shape
 from hlsl_check.reference import dxil_names as names
 from hlsl_check.reference.operands import operand_facts
+from hlsl_check.source.argument_values import helpers_of
 from hlsl_check.source.dxil import OpRecord
 from hlsl_check.source.llvm import LlvmSource
 from hlsl_check.source.overloads.types import Type
@@ -48,7 +49,8 @@ def doubt_about_length(
     """C++ that picks an op by a vector's length, as `Dot2` to `Dot4`, may know no longer one."""
     if shape_of(operand.sizes) in (Shape.SCALAR, Shape.VECTOR):
         return None
-    code = "\n".join(each.code for each in use.lowering.code)
+    run = use.lowering.code
+    code = "\n".join(each.code for each in (*run, *helpers_of(run)))
     if not ("getNumElements" in code and _CHOICE.search(code)):
         return None
     uses = tests.back_end_tests(chain, Target.DIRECTX, use.name)
