@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from hlsl_check.change.model import FileChange
 from hlsl_check.comparison.sides import Sides
 from hlsl_check.coverage.measure import Coverage
 from hlsl_check.coverage.model import Found
@@ -10,6 +11,7 @@ from hlsl_check.expected.overloads import Cell
 from hlsl_check.model import Shape, StepId
 from hlsl_check.source.file import Site
 from hlsl_check.source.layout import layout
+from hlsl_check.source.lit import TEST_SUFFIXES
 from hlsl_check.trace.subject import Subject
 
 # Those that are usually left for a change of their own.
@@ -74,20 +76,21 @@ class OverloadChange:
         """The cells that it declares, makes work, or gives their first test."""
         head, gained = self.head, set(self.declared)
         others = [cell for cell in head.cells if head.is_declared(cell) and cell not in gained]
-        if self._edits(layout().suites[StepId.CODEGEN_TEST].prefixes):
-            tested = (cell for cell in others if cell in head.tested)
-            gained.update(cell for cell in tested if cell not in self.base.tested)
+        paths = {file.path for file in self._codegen_tests}
+        for cell in others if paths else ():
+            is_tested_here = cell in head.tested and head.tested[cell].path in paths
+            if is_tested_here and cell not in self.base.tested:
+                gained.add(cell)
         # To mend the refusal of a scalar or a vector is work on the step that it made wrong.
-        for cell in others if self._edits(("clang/lib/", "llvm/include/", "llvm/lib/")) else ():
-            if cell.shape in LATER_SHAPES and self.base.refusal(cell) and not head.refusal(cell):
+        for cell in others if self._has_code_on_matrices else ():
+            if cell.shape is Shape.MATRIX and self.base.refusal(cell) and not head.refusal(cell):
                 gained.add(cell)
         return gained
 
     @property
     def untested(self) -> list[Cell]:
         """Those whose last test it takes away."""
-        prefixes = layout().suites[StepId.CODEGEN_TEST].prefixes
-        may_lose = any((file.old_path or "").startswith(prefixes) for file in self.sides.files)
+        may_lose = any(file.old_path for file in self._codegen_tests)
         return (
             [cell for cell in self.base.tested if cell not in self.head.tested] if may_lose else []
         )
@@ -113,13 +116,19 @@ class OverloadChange:
         shapes = {cell.shape for cell, each in self.head.declared.items() if each.found}
         return not (shapes and shapes <= {*LATER_SHAPES})
 
-    @cached_property
+    @property
     def _edits_headers(self) -> bool:
-        return self._edits(layout().declaring_paths)
+        return self._subject.name in self.sides.redeclared
 
-    def _edits(self, prefixes: tuple[str, ...]) -> bool:
-        paths = (path for file in self.sides.files for path in (file.path, file.old_path) if path)
-        return any(path.startswith(prefixes) for path in paths)
+    @property
+    def _codegen_tests(self) -> list[FileChange]:
+        prefixes = layout().suites[StepId.CODEGEN_TEST].prefixes
+        return [f for f in self.sides.files if (f.old_path or f.path).startswith(prefixes)]
+
+    @property
+    def _has_code_on_matrices(self) -> bool:
+        sources = (file for file in self.sides.files if not file.path.endswith(TEST_SUFFIXES))
+        return any("matri" in (file.added_text + file.removed_text).lower() for file in sources)
 
 
 class OverloadChanges(dict[Subject, OverloadChange]):

@@ -51,15 +51,24 @@ class Sides:
     @cached_property
     def reached(self) -> list[Subject]:
         """The functions whose chains or tests the change may touch."""
+        by_additions = self.head.tracer.reach.subjects(self._new_symbols)
+        return sorted({*by_additions, *self.reached_by_removals}, key=Subject.sort_key)
+
+    @cached_property
+    def redeclared(self) -> set[str]:
+        """The functions whose own declarations it may add, edit or remove."""
+        return self._new_symbols.functions | self._lost_symbols.functions
+
+    @cached_property
+    def _new_symbols(self) -> Symbols:
         symbols = Symbols()
         for file in self.files:
             if not file.is_deleted:
                 symbols.add_lines(self.head.source, file.path, self.code_of(file).new)
-        by_additions = self.head.tracer.reach.subjects(symbols)
-        return sorted({*by_additions, *self.reached_by_removals}, key=Subject.sort_key)
+        return symbols
 
     @cached_property
-    def reached_by_removals(self) -> list[Subject]:
+    def _lost_symbols(self) -> Symbols:
         symbols = Symbols()
         for file in self.files:
             is_moved = file.old_path != file.path and not file.is_copy
@@ -67,6 +76,11 @@ class Sides:
                 old = self.base.source.file(file.old_path)
                 lines = _with_code(old, _all_lines(old)) if is_moved else self.code_of(file).lost
                 symbols.add_lines(self.base.source, file.old_path, lines)
+        return symbols
+
+    @cached_property
+    def reached_by_removals(self) -> list[Subject]:
+        symbols = self._lost_symbols
         # Whatever used a symbol at the base either still does, or has changed itself.
         subjects = self.head.tracer.reach.subjects(symbols)
         # Only the base can say whose op it was, if no function emits its intrinsic.

@@ -37,7 +37,7 @@ SEVERITY = Severity.WARNING
 
 def check(context: Context) -> Iterator[Problem]:
     for chain in context.reached_chains:
-        if not any(context.is_edited(each.site.path) for each in chain.front_end.declarations):
+        if context.sides and chain.name not in context.sides.redeclared:
             continue
         coverage = context.analysis.coverage(chain.subject)
         gaps = _gaps(context, coverage)
