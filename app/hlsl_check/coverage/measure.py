@@ -11,7 +11,7 @@ from hlsl_check.coverage.model import ACCEPTED, Found, Passage, Response, worst
 from hlsl_check.coverage.ops import doubt_about_length, op_response
 from hlsl_check.expected.overloads import Call, Cell, cell_of, cells_of
 from hlsl_check.expected.signatures import corrected_result
-from hlsl_check.model import Acceptance, StepId
+from hlsl_check.model import Acceptance, Shape, StepId
 from hlsl_check.source.file import Site
 from hlsl_check.source.hlsl_types import calls_in_test
 from hlsl_check.source.llvm import LlvmSource
@@ -81,6 +81,14 @@ class Coverage:
     def is_declared(self, cell: Cell) -> bool:
         """In any size."""
         return cell in self.declared and bool(self.declared[cell].found)
+
+    def comes_with_vectors(self, cell: Cell) -> bool:
+        """A template for `vector<T, N>` takes long vectors even if nobody thought of them."""
+        short = cell._replace(shape=Shape.VECTOR)
+        if cell.shape is not Shape.LONG_VECTOR or not self.is_declared(short):
+            return False
+        patterns = [self.declared[each].found[0].resolved.pattern for each in (short, cell)]
+        return patterns[0] is patterns[1]
 
     def passages(self, cell: Cell) -> list[Passage]:
         """One for each size that is declared."""

@@ -68,7 +68,8 @@ def _in_bodies(coverage: Coverage) -> Iterator[Fault]:
 def _in_change(context: Context, change: OverloadChange) -> Iterator[Fault]:
     coverage = change.head
     for cell, added in change.declared.items():
-        for passage in coverage.passages(cell):
+        is_incidental = change.is_new_function and coverage.comes_with_vectors(cell)
+        for passage in () if is_incidental else coverage.passages(cell):
             response = passage.worst
             is_converted = response.is_conversion and cell.shape in LATER_SHAPES
             is_fault = is_converted or response.acceptance is Acceptance.REFUSES

@@ -32,7 +32,7 @@ from hlsl_check.comparison.overloads import LATER_SHAPES, OverloadChange
 from hlsl_check.coverage.measure import Coverage
 from hlsl_check.coverage.wording import cells_text
 from hlsl_check.expected.overloads import Cell
-from hlsl_check.model import Severity, Shape
+from hlsl_check.model import Severity
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.tests._scope import are_all_seen, chains_in_scope
 from hlsl_check.source.overloads.model import Part
@@ -76,7 +76,7 @@ def _declared(
     context: Context, coverage: Coverage, change: OverloadChange | None
 ) -> Problem | None:
     cells = list(change.declared if change else filter(coverage.is_declared, coverage.cells))
-    cells = [cell for cell in cells if not _comes_with_vectors(coverage, cell)]
+    cells = [cell for cell in cells if not coverage.comes_with_vectors(cell)]
     is_extension = change is not None and not change.is_new_function
     untested = [cell for cell in cells if cell not in coverage.tested]
     grave = _in_untested_shapes(coverage, untested)
@@ -125,11 +125,3 @@ def _no_longer_tested(change: OverloadChange) -> Problem | None:
 def _in_untested_shapes(coverage: Coverage, cells: Sequence[Cell]) -> list[Cell]:
     untested = set(LATER_SHAPES) - {cell.shape for cell in coverage.tested}
     return [cell for cell in cells if cell.shape in untested]
-
-
-def _comes_with_vectors(coverage: Coverage, cell: Cell) -> bool:
-    """A template for `vector<T, N>` takes long vectors even if nobody thought of them."""
-    short = coverage.declared.get(cell._replace(shape=Shape.VECTOR))
-    if cell.shape is not Shape.LONG_VECTOR or not (short and short.found):
-        return False
-    return short.found[0].resolved.pattern is coverage.declared[cell].found[0].resolved.pattern
