@@ -18,6 +18,7 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["hlsl_check"]):
+    from hlsl_check.analysis import Analysis
     from hlsl_check.change.diff import parse_diff
     from hlsl_check.change.overlay import tree_of_diff
     from hlsl_check.change.references import issue_references
@@ -32,12 +33,16 @@ with atheris.instrument_imports(include=["hlsl_check"]):
     from hlsl_check.source.execution import reachable_code
     from hlsl_check.source.filecheck import check_lines, prefixes_in_use
     from hlsl_check.source.header import read_header
+    from hlsl_check.source.hlsl_types import calls_in_test
     from hlsl_check.source.limits import UnreadableError
     from hlsl_check.source.lit import LitTest
     from hlsl_check.source.tablegen.reader import TableGen
     from hlsl_check.source.target import Target
-    from hlsl_check.source.tree import decode
+    from hlsl_check.source.tree import MemoryTree, decode
+    from hlsl_check.trace.subject import Subject
+    from tests.coverage.test_declared import MACROS
     from tests.support.llvm import small_llvm
+    from tests.support.overloads import codegen_test
 
     RULES = [rule.module for rule in all_rules().values()]
 
@@ -81,6 +86,17 @@ def read_lit(content):
         _ = [*lines, *check_lines(test), *prefixes_in_use(test), *test.error_lines]
 
 
+def read_overloads(content):
+    path = "clang/lib/Headers/hlsl/hlsl_compat_overloads.h"
+    analysis = Analysis(MemoryTree({path: decode(content)}))
+    coverage = analysis.coverage(Subject("cos"))
+    _ = [*coverage.converted, *map(coverage.passages, coverage.cells)]
+
+
+def read_calls(content):
+    calls_in_test(LitTest("a.hlsl", decode(content)), "and")
+
+
 def review_diff(content):
     change = parse_diff(content)
     review(change, tree_of_diff(change))
@@ -104,6 +120,8 @@ READERS = {
     "cpp": (read_cpp, sources(".cpp")),
     "header": (read_declarations, sources(".h")),
     "lit": (read_lit, sources(".hlsl", ".ll")),
+    "overloads": (read_overloads, [MACROS.encode(), *sources(".h")]),
+    "calls": (read_calls, [codegen_test("and", "bool2", "bool2x3", count=2).encode()]),
     "review": (review_diff, files("examples/*.diff")),
 }
 

@@ -132,6 +132,10 @@ class Progress:
     matrix_steps: tuple[Step, ...] = ()
 
     @property
+    def all_steps(self) -> tuple[Step, ...]:
+        return (*self.steps, *self.matrix_steps)
+
+    @property
     def settled_count(self) -> int:
         return sum(step.state.is_settled for step in self.steps)
 
@@ -147,7 +151,7 @@ class Progress:
 def combined_state(states: Iterable[State]) -> State | None:
     """The state of a whole whose parts have these. None if it has no parts."""
     present = set(states)
-    owed = present - {State.NOT_NEEDED} or present
+    owed = present - {State.NOT_NEEDED, State.WAIVED} or present
     if len(owed) <= 1:
         return next(iter(owed), None)
     if State.WRONG in owed:

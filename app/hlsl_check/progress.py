@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from hlsl_check.checklist.progress import Remarks, progress_of
+from hlsl_check.checklist.progress import Remarks, progress_of, waived
 from hlsl_check.coverage.cells import overload_cells
 from hlsl_check.coverage.matrix_steps import matrix_steps
 from hlsl_check.model import Progress, Shape, StepId, Waiver
@@ -28,7 +28,9 @@ def steps_of(
     return progress_of(chain, verdicts, remarks)
 
 
-def with_overloads(context: Context, subject: Subject, progress: Progress) -> Progress:
+def with_overloads(
+    context: Context, subject: Subject, progress: Progress, waivers: Sequence[Waiver]
+) -> Progress:
     coverage, sides = context.analysis.coverage(subject), context.sides
     change = context.overload_change(subject)
     changed = {*change.gained, *change.lost} if change else set()
@@ -50,4 +52,4 @@ def with_overloads(context: Context, subject: Subject, progress: Progress) -> Pr
         return sides is not None and bool(sides.new_lines(site))
 
     steps = matrix_steps(coverage, progress.steps, checklist if shape else None, is_changed)
-    return replace(progress, matrix_steps=steps)
+    return replace(progress, matrix_steps=tuple(waived(step, waivers) for step in steps))

@@ -104,7 +104,7 @@ def _progress(
     steps = {subject: steps_of(context, subject, errors, waivers) for subject in subjects}
     if steps_only:
         return tuple(steps.values())
-    return tuple(with_overloads(context, *each) for each in steps.items())
+    return tuple(with_overloads(context, *each, waivers) for each in steps.items())
 
 
 def _notes(damage: Damage) -> Iterator[str]:

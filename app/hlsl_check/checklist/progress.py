@@ -1,6 +1,7 @@
 """A function's progress: the verdicts on its source, with what issues, people and findings say."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from hlsl_check.checklist.model import Checklist
@@ -46,16 +47,23 @@ def progress_of(chain: Chain, verdicts: Mapping[StepId, Verdict], remarks: Remar
 
 def _step(chain: Chain, step: StepId, verdict: Verdict, remarks: Remarks) -> Step:
     evidence = [site.evidence for site in (*verdict.sites, *verdict.reached)]
-    waiver = next((each for each in remarks.waivers if each.target == step), None)
-    state, reason = verdict.state, verdict.reason
-    if errors := remarks.errors.get(step):
-        state, reason = State.WRONG, _error_reason(errors)
-    elif not state.is_settled and waiver:
-        state, reason = State.WAIVED, f"Waived by {waiver.author}: {waiver.reason}"
-    elif excuse := _excuse(chain, step, verdict, remarks.checklist):
-        state, reason = State.NOT_NEEDED, excuse
     in_change = any(map(remarks.is_new, verdict.sites))
-    return Step(step, state, reason, tuple(dict.fromkeys(evidence)), in_change)
+    found = Step(step, verdict.state, verdict.reason, tuple(dict.fromkeys(evidence)), in_change)
+    if errors := remarks.errors.get(step):
+        return replace(found, state=State.WRONG, reason=_error_reason(errors))
+    found = waived(found, remarks.waivers)
+    excuse = _excuse(chain, step, verdict, remarks.checklist)
+    if excuse and found.state is not State.WAIVED:
+        return replace(found, state=State.NOT_NEEDED, reason=excuse)
+    return found
+
+
+def waived(step: Step, waivers: Sequence[Waiver]) -> Step:
+    """As it is, unless a person has let it go. That lifts no error."""
+    waiver = next((each for each in waivers if each.target == step.id), None)
+    if waiver is None or step.state.is_settled or step.state is State.WRONG:
+        return step
+    return replace(step, state=State.WAIVED, reason=f"Waived by {waiver.author}: {waiver.reason}")
 
 
 def _error_reason(errors: Sequence[str]) -> str:

@@ -58,6 +58,13 @@ def is_complete(progress: Progress) -> bool:
     return progress.settled_count == len(progress.steps)
 
 
+def leaves_nothing_open(progress: Progress) -> bool:
+    """Of its steps, and of the overloads that a change is about. Others may come later."""
+    cells = [cell for cell in progress.overloads if cell.in_change and progress.is_about_overloads]
+    states = [step.state for step in progress.all_steps] + [cell.state for cell in cells]
+    return all(state.is_settled for state in states)
+
+
 def count_functions(functions: Iterable[Progress]) -> str:
     counts = Counter(map(_stage, functions))
     stages = ("wrong", "complete", "in progress", "not started", "unknown")
