@@ -44,7 +44,9 @@ def with_overloads(
         is_about_overloads=is_about_overloads,
         notes=(*progress.notes, *(change.notes if change else ())),
     )
-    gains_matrices = change and any(cell.shape is Shape.MATRIX for cell in change.gained)
+    gains_matrices = change and (
+        change.has_matrix_test or any(cell.shape is Shape.MATRIX for cell in change.gained)
+    )
     if shape is not Shape.MATRIX and not (is_about_overloads and gains_matrices):
         return progress
 

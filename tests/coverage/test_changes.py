@@ -105,6 +105,15 @@ def test_making_declared_matrices_work_or_testing_them_is_such_a_change(base):
     assert headline(reviewed(base, with_matrices())) == "and: matrix overloads done"
 
 
+def test_a_test_of_matrices_that_are_not_declared_is_a_warning():
+    head = with_matrices() | {HEADER: with_and()[HEADER]}
+    result = reviewed(with_and(), head)
+    assert [(each.rule, each.path) for each in result.findings] == [
+        ("undeclared-in-test", f"{TESTS}/and_mat.hlsl")
+    ]
+    assert states(result.intrinsics[0])["header"] == "missing"
+
+
 def test_other_work_on_a_function_keeps_its_steps():
     head = edited(with_and(), SEMA, "checkArgCount(Call, 2)", "checkArgCountRange(Call, 2, 2)")
     (progress,) = reviewed(with_and(), head).intrinsics

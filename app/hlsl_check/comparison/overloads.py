@@ -1,5 +1,6 @@
 """The overloads that a change gives a function, and those that it takes away."""
 
+import re
 from functools import cached_property
 
 from hlsl_check.change.model import FileChange
@@ -12,10 +13,14 @@ from hlsl_check.model import Shape, StepId
 from hlsl_check.source.file import Site
 from hlsl_check.source.layout import layout
 from hlsl_check.source.lit import TEST_SUFFIXES
+from hlsl_check.trace.names import name_key
 from hlsl_check.trace.subject import Subject
+from hlsl_check.trace.tests import own_keys
 
 # Those that are usually left for a change of their own.
 LATER_SHAPES = (Shape.MATRIX, Shape.LONG_VECTOR)
+
+_MATRIX_TEST = re.compile(r"/(\w+)[-_]mat(?:[-_]\w+)?\.(?:hlsl|ll)\Z")
 
 
 class OverloadChange:
@@ -68,7 +73,7 @@ class OverloadChange:
         if self.is_new_function or not self._edits_headers:
             return []
         added = [cell for cell in self.head.converted if cell not in self.base.converted]
-        note = f"It gets overloads for {cells_text(added)}, which DXC converts to another type."
+        note = f"It gets overloads for {cells_text(added)}, which are not among DXC's own."
         return [note] if added else []
 
     @cached_property
@@ -98,13 +103,22 @@ class OverloadChange:
     @property
     def is_old_function(self) -> bool:
         """Whether it is declared both before and after the change."""
-        return bool(self.head.chain.front_end.declarations) and not self.is_new_function
+        may_be_declared = self.head.chain.front_end.declarations or self.head.source.header_doubt
+        return bool(may_be_declared) and not self.is_new_function
+
+    @cached_property
+    def has_matrix_test(self) -> bool:
+        """Whether it adds a test that upstream's convention names for the function's matrices."""
+        new = (file.path for file in self.sides.files if file.old_path is None)
+        stems = (named[1] for path in new if (named := _MATRIX_TEST.search(path)))
+        is_named = any(name_key(stem) in own_keys(self.head.chain) for stem in stems)
+        return is_named and any(cell.shape is Shape.MATRIX for cell in self.head.cells)
 
     @property
     def is_about_overloads(self) -> bool:
         if not self.is_old_function:
             return False
-        if self.declared or self.lost or self.notes or self.lost_converted:
+        if self.declared or self.lost or self.notes or self.lost_converted or self.has_matrix_test:
             return True
         # Upstream has declared matrices long before it made them work, or tested them.
         later = [cell for cell in self.head.cells if cell.shape in LATER_SHAPES]

@@ -22,11 +22,20 @@ def overload_cells(
     """`steps` are the function's twelve."""
     unfinished = (State.MISSING, State.PARTIAL, State.UNKNOWN)
     open_step = next((each for each in steps if each.id in _WAY and each.state in unfinished), None)
-    return tuple(
+    cells = tuple(
         _declared_cell(coverage, cell, open_step, cell in changed)
         if coverage.declared[cell].found
         else replace(_absent_cell(coverage, cell), in_change=cell in changed)
         for cell in coverage.cells
+    )
+    wrong = [step for step in steps if step.id is StepId.HEADER and step.state is State.WRONG]
+    if not wrong or any(cell.state is State.WRONG for cell in cells):
+        return cells
+    # No cell shows what is wrong with the declarations, such as a table that does not build.
+    doubted = [cell for cell in cells if cell.in_change and cell.state is State.DONE]
+    return tuple(
+        replace(cell, state=State.UNKNOWN, reason=wrong[0].reason) if cell in doubted else cell
+        for cell in cells
     )
 
 
@@ -45,7 +54,7 @@ def _declared_cell(
     declared, passages = coverage.declared[cell], coverage.passages(cell)
     obstacle = worst(each.worst for each in passages)
     test = coverage.tested.get(cell)
-    sites = [declared.found[0].site, obstacle and obstacle.site, test]
+    sites = [declared.found[0].site, obstacle.site if obstacle and obstacle.cause else None, test]
     return OverloadCell(
         *cell,
         *_judged(coverage, cell, open_step),
@@ -67,6 +76,8 @@ def _judged(coverage: Coverage, cell: Cell, open_step: Step | None) -> tuple[Sta
         return State.WRONG, refused.worst.sentence(refused.found)
     if wrong := coverage.wrong_result(cell):
         return State.WRONG, wrong[1]
+    if mistyped := coverage.mistyped(cell):
+        return State.WRONG, mistyped.cause
     lacks, doubts = [], [declared.doubt]
     if declared.absent and not declared.doubt:
         lacks.append(f"No overload takes {calls_text(name, declared.absent)}.")

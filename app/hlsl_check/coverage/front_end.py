@@ -34,4 +34,6 @@ def sema_response(
             return Response(Acceptance.REFUSES, f"{case} {answer.reason}", site)
         case Outcome.CANNOT_TELL:
             return Response(Acceptance.UNKNOWN, f"we cannot tell whether {case} takes it", site)
+    if found.resolved.declaration.builtin and answer.result:
+        return Response(Acceptance.ACCEPTS, site=site, result=answer.result)
     return ACCEPTED

@@ -1,5 +1,6 @@
 """Whether the intrinsics that codegen emits for a builtin take a call's types."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -7,7 +8,7 @@ from functools import cached_property
 from hlsl_check.coverage.model import ACCEPTED, Response
 from hlsl_check.expected.ir_types import ir_type_of
 from hlsl_check.model import Acceptance
-from hlsl_check.source.argument_values import ArgumentValues
+from hlsl_check.source.argument_values import ArgumentValues, helpers_of
 from hlsl_check.source.intrinsic_types import IrType, dangling, first_misfit, read_patterns
 from hlsl_check.source.limits import UnreadableError
 from hlsl_check.source.llvm import LlvmSource
@@ -22,6 +23,8 @@ from hlsl_check.trace.intrinsic_calls import (
 )
 from hlsl_check.trace.signedness import Kind, TypeTests
 from hlsl_check.trace.wording import spelt
+
+_CLANG_VECTOR = re.compile(r"(?:get|cast)As<[\w:]*VectorType>|is(?:Ext)?VectorType\(")
 
 
 class Emitted:
@@ -56,6 +59,9 @@ class Emitted:
         """None for plain IR. Of several intrinsics, one that fits is taken to be the one."""
         if self.emission.doubt:
             return Response(Acceptance.UNKNOWN, "we cannot tell what codegen emits for it")
+        if any(each and len(each.sizes) == 2 for each in arguments) and self._knows_only_vectors:
+            cause = "codegen looks for a vector there, and has no way for a matrix"
+            return Response(Acceptance.UNKNOWN, cause, self._links.codegen[0].site)
         if self.fitting(arguments):
             return ACCEPTED
         # Such as a product, for the `dot` of two scalars.
@@ -90,6 +96,13 @@ class Emitted:
     def _calls(self) -> list[IntrinsicCall]:
         reader = CallReader(self._values, self._source.getters, self._target)
         return list(reader.calls(self.emission.intrinsics))
+
+    @cached_property
+    def _knows_only_vectors(self) -> bool:
+        """A matrix is a vector in IR, but not to clang, so such code takes it for a scalar."""
+        cases = [case.body for case in self._links.codegen if not case.why_unreadable]
+        code = "".join(each.code for each in (*cases, *helpers_of(self.emission.code)))
+        return bool(_CLANG_VECTOR.search(code)) and "Matrix" not in code
 
     @cached_property
     def _may_build_plain_ir(self) -> bool:

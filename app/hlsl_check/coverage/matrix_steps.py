@@ -65,6 +65,8 @@ def _header(coverage: Coverage, cells: Sequence[Cell]) -> Verdict:
 
 
 def _sema(coverage: Coverage, cells: Sequence[Cell]) -> Verdict:
+    if mistyped := next(filter(None, map(coverage.mistyped, cells)), None):
+        return Verdict(State.WRONG, mistyped.cause, (mistyped.site,) if mistyped.site else ())
     passages = [each for cell in cells for each in coverage.passages(cell)]
     responses = {worst([each.header, each.sema]): each.found for each in reversed(passages)}
     response = worst(responses)

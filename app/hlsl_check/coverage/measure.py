@@ -119,6 +119,15 @@ class Coverage:
                     return found, f"`{found.text}` returns `{result}`, not `{corrected[0]}`."
         return None
 
+    def mistyped(self, cell: Cell) -> Response | None:
+        """Where Sema gives an alias's call another shape than DXC does, as a whole sentence."""
+        for found, _, sema, _, _ in self.passages(cell):
+            if sema and sema.result and sema.result.sizes != found.call.result.sizes:
+                wrong, right = sema.result, found.call.result
+                cause = f"Sema gives `{found.text}` the type `{wrong}`, not `{right}`."
+                return sema._replace(cause=cause)
+        return None
+
     def _passage(self, found: Found) -> Passage:
         sema, intrinsic, op = [], [], list[Response | None]()
         for walk in () if self.chain.front_end.miswires else self._walks(found):

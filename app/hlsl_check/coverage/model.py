@@ -7,6 +7,7 @@ from hlsl_check.expected.overloads import Call
 from hlsl_check.model import Acceptance
 from hlsl_check.source.file import Site
 from hlsl_check.source.overloads.index import Resolved
+from hlsl_check.source.overloads.types import Type
 
 
 class Found(NamedTuple):
@@ -33,6 +34,8 @@ class Response(NamedTuple):
     site: Site | None = None
     # Whether the doubt is that a body's call needs a conversion, which may lose elements.
     is_conversion: bool = False
+    # The type that Sema gives a call of an alias, in place of the declared one.
+    result: Type | None = None
 
     def sentence(self, found: Found) -> str:
         return f"`{found.text}` is declared, but {self.cause}."

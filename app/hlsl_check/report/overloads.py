@@ -8,7 +8,13 @@ from hlsl_check.checklist.steps import step_definitions
 from hlsl_check.coverage.wording import PLURALS, cells_text
 from hlsl_check.expected.overloads import Cell
 from hlsl_check.model import OverloadCell, Progress, Shape, State, StepId
-from hlsl_check.report.summary import MAX_DETAILED_FUNCTIONS, needs_work, score, steps_left
+from hlsl_check.report.summary import (
+    MAX_DETAILED_FUNCTIONS,
+    needs_work,
+    score,
+    steps_left,
+    wrong_steps,
+)
 from hlsl_check.trace.wording import joined, listed
 
 HEADINGS = [shape.replace("-", " ").capitalize() for shape in Shape]
@@ -59,7 +65,7 @@ def remarks_on_change(functions: Sequence[Progress]) -> Iterator[str]:
     for state, alike in reasons.items():
         others = f" The same goes for {listed(name for name, _ in alike[1:])}." if alike[1:] else ""
         yield f"{state.capitalize()}: {alike[0][1]}{others}"
-    for describe in (_matrix_checklist, _twelve_steps, _notes, left_for_later):
+    for describe in (_matrix_checklist, _twelve_steps, _older_error, _notes, left_for_later):
         names = defaultdict(list)
         for progress in functions:
             names[describe(progress)].append(progress.name)
@@ -123,6 +129,15 @@ def _twelve_steps(progress: Progress) -> str:
     left = [step for step in steps_left(progress) if step.state is not State.WRONG]
     titles = [step_definitions()[step.id].title for step in left]
     return f"The twelve steps: {score(progress)}; remaining: {', '.join(titles)}." if titles else ""
+
+
+def _older_error(progress: Progress) -> str:
+    """Why the heading names a wrong step, if no cell says so."""
+    if any(cell.state is State.WRONG and cell.in_change for cell in progress.overloads):
+        return ""
+    titles = step_definitions()
+    wrong = wrong_steps(progress)
+    return " ".join(f'The step "{titles[step.id].title}" is wrong. {step.reason}' for step in wrong)
 
 
 def _notes(progress: Progress) -> str:

@@ -120,7 +120,7 @@ def _overload_standing(progress: Progress) -> str | None:
         states += [step.state for step in progress.matrix_steps]
     state = combined_state(states)
     if state is None:
-        return "overloads"
+        return "overloads beyond DXC's own"
     if any(cell.state is State.MISSING for cell in cells):
         return "loses overloads"
     names = joined([shape.replace("-", " ") for shape in Shape if shape in shapes])

@@ -20,6 +20,7 @@ from hlsl_check.source.header import (
 from hlsl_check.source.layout import layout
 from hlsl_check.source.limits import UnreadableError
 from hlsl_check.source.lit import LitTest
+from hlsl_check.source.macros import names_in_declaring_macros
 from hlsl_check.source.op_table import OpTable
 from hlsl_check.source.place import OUT_OF_SIGHT, Place, cannot_read
 from hlsl_check.source.suites import Suite
@@ -113,7 +114,14 @@ class LlvmSource:
             name
             for name, overloads in self.declarations.items()
             if not name.startswith("_") and any(each.is_public for each in overloads)
+            if not self._is_helper_out_of_sight(overloads[0])
         )
+
+    def _is_helper_out_of_sight(self, declaration: Declaration) -> bool:
+        """A diff alone may not show the namespace around a helper, but its callers name that."""
+        if self.can_see(declaration.site.path):
+            return False
+        return any(f"__detail::{declaration.name}" in file.code for file in self.headers)
 
     @cached_property
     def header_home(self) -> str:
@@ -148,7 +156,11 @@ class LlvmSource:
 
     @cached_property
     def _macro_arguments(self) -> dict[str, str]:
-        return {name: file.path for file in self.headers for name in _MACRO_CALL.findall(file.code)}
+        named = {}
+        for file in self.headers:
+            names = [*_MACRO_CALL.findall(file.code), *names_in_declaring_macros(file)]
+            named.update(dict.fromkeys(names, file.path))
+        return named
 
     # Builtins
 

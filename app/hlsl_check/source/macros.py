@@ -1,10 +1,11 @@
 """Expands function-like macros, with which headers and tests repeat code for many types."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from hlsl_check.source.file import blank
+from hlsl_check.source.file import SourceFile, blank
 from hlsl_check.source.limits import MAX_NESTING, UnreadableError, end_of_brackets
 from hlsl_check.source.preprocessor import DIRECTIVE
 
@@ -22,6 +23,11 @@ class Macro(NamedTuple):
     parameters: tuple[str, ...]
     # On one line.
     body: str
+
+    @property
+    def called(self) -> list[str]:
+        """The names that a bracket follows: macros, and functions that it declares or calls."""
+        return _OPENING.findall(self.body)
 
 
 class MacroUse(NamedTuple):
@@ -54,6 +60,29 @@ def read_macros(code: str) -> dict[str, Macro]:
             parameters = tuple(re.findall(r"\w+", head["parameters"]))
             macros[head["name"]] = Macro(parameters, " ".join(rest[head.end() :].split()))
     return macros
+
+
+def macros_in(file: SourceFile) -> dict[str, Macro]:
+    return read_macros(file.code)
+
+
+def declaring(macros: Macros) -> Macros:
+    """Those that make declarations. The others are attributes, which stay as they are."""
+    found = {name: each for name, each in macros.items() if re.search("[;{]", each.body)}
+    users = defaultdict(list)
+    for name, macro in macros.items():
+        for called in macro.called:
+            users[called].append(name)
+    pending = list(found)
+    for name in pending:
+        pending += [user for user in users.pop(name, ()) if user not in found]
+    return {name: macros[name] for name in pending}
+
+
+def names_in_declaring_macros(file: SourceFile) -> list[str]:
+    """They include the functions that those declare, unless the name is an argument."""
+    macros = declaring(file.read_with(macros_in))
+    return [name for macro in macros.values() for name in macro.called]
 
 
 def uses_in(code: str, macros: Macros) -> Iterator[MacroUse]:

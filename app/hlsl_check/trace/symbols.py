@@ -12,6 +12,7 @@ from hlsl_check.source.layout import layout
 from hlsl_check.source.limits import UnreadableError
 from hlsl_check.source.lit import LitTest
 from hlsl_check.source.llvm import LlvmSource
+from hlsl_check.source.macros import macros_in
 from hlsl_check.source.suites import names_of
 from hlsl_check.source.tablegen.records import Record
 from hlsl_check.trace.names import test_key
@@ -120,6 +121,10 @@ class Symbols:
         # A name that is passed to a macro, or in that header any.
         pattern = r"\w++" if is_compatibility else r"(?<=[(, ])\w++(?=[,)])"
         named = re.findall(pattern, "\n".join(code))
+        # A macro that is used on the lines may have the name in its body.
+        macros = file.read_with(macros_in)
+        used = macros.keys() & re.findall(r"\w++", "\n".join(code))
+        named += [name for macro in used for name in macros[macro].called]
         self.functions |= source.declared_functions.intersection(named)
 
     def _add_builtins(self, records: Iterable[Record]) -> None:

@@ -58,12 +58,14 @@ def _message(checked: Checked, call: BuiltinCall, answer: Answer) -> str:
         return f"{case} {demand}, but `{call.text}` passes it {count}, so clang refuses the call."
     origin = "The header and DXC have" if checked.chain.facts else "The header has"
     checks = [f", in `{name}`" for name in answer.helpers if name in statement]
+    refusal = f"{origin} `{call.text}`, but {case} refuses it{''.join(checks[-1:])}."
+    as_vectors = [each and each._replace(sizes=(2,) * bool(each.sizes)) for each in call.arguments]
+    is_matrix = any(each and len(each.sizes) == 2 for each in call.arguments)
+    if is_matrix and checked.ask(as_vectors).outcome is Outcome.ACCEPTS:
+        return f"{refusal} It accepts vectors of that type; have it accept matrices too."
     taken = [each for each in NUMBERS if checked.ask_with(call, each) is Outcome.ACCEPTS]
     instead = f" It accepts {listed(taken)} there." if taken else ""
-    return (
-        f"{origin} `{call.text}`, but {case} refuses it{''.join(checks[-1:])}."
-        f"{instead} Check for the types that the function has."
-    )
+    return f"{refusal}{instead} Check for the types that the function has."
 
 
 def _with_count(checked: Checked, answer: Answer, count: int) -> tuple[Edit, ...]:

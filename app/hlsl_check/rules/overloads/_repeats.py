@@ -29,12 +29,11 @@ class Repeat(NamedTuple):
     def cell(self) -> Cell | None:
         return cell_of(self.sets[0].declaration.name, self.pattern.parameters)
 
-    @property
-    def sites(self) -> tuple[Site, ...]:
-        return tuple(dict.fromkeys(each.sites(Part.PARAMETERS)[0] for each in self.sets))
-
-    def is_changed(self, context: Context) -> bool:
-        return any(map(context.is_changed, self.sites))
+    def sites(self, context: Context) -> tuple[Site, ...]:
+        """One for each declaration: a changed line, if it has one that bears on its types."""
+        choices = [each.sites(Part.PARAMETERS) for each in self.sets]
+        chosen = (next(filter(context.is_changed, each), each[0]) for each in choices)
+        return tuple(dict.fromkeys(chosen))
 
     def rewritten_as(self, source: LlvmSource, call: Call) -> tuple[Edit, ...]:
         """The last of them, if it is an alias whose types are all that tells it from the others."""

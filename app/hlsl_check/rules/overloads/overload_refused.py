@@ -36,6 +36,7 @@ from hlsl_check.model import Acceptance, Severity, StepId
 from hlsl_check.rules.context import Context, LinkName, Problem
 from hlsl_check.rules.dxil._unlowered import unlowered_types
 from hlsl_check.rules.front_end._checked import checked_builtins
+from hlsl_check.source.file import Site
 
 SEVERITY = Severity.ERROR
 
@@ -46,7 +47,7 @@ def check(context: Context) -> Iterator[Problem]:
     for chain in context.reached_chains:
         coverage = context.analysis.coverage(chain.subject)
         if change := context.overload_change(chain.subject):
-            faults = list(_in_change(context, change))
+            faults = list(_in_change(context, change)) or _by_edited_helpers(context, change)
         elif chain.front_end.helpers or chain.front_end.callees:
             faults = list(_in_bodies(coverage))
         else:
@@ -63,6 +64,20 @@ def _in_bodies(coverage: Coverage) -> Iterator[Fault]:
             response = coverage.header_response(found)
             if response.acceptance is Acceptance.REFUSES:
                 yield cell, found, response
+
+
+def _by_edited_helpers(context: Context, change: OverloadChange) -> list[Fault]:
+    """The older overloads that a helper no longer takes."""
+    paths = {each.site.path for each in change.head.chain.front_end.helpers}
+    edited = [file for file in change.sides.files if file.path in paths and file.removed_lines]
+    faults = list(_in_bodies(change.head)) if edited and not context.source.header_doubt else []
+    old = {cell for cell, _, _ in _in_bodies(change.base)} if faults else set()
+    if not (faults := [each for each in faults if each[0] not in old]):
+        return []
+    cell, found, response = faults[0]
+    line = min(edited[0].removal_points)
+    site = Site(edited[0].path, line, found.site.symbol, line - 1, line)
+    return [(cell, found, response._replace(site=site)), *faults[1:]]
 
 
 def _in_change(context: Context, change: OverloadChange) -> Iterator[Fault]:
@@ -96,14 +111,15 @@ def _problem(context: Context, faults: list[Fault]) -> Problem:
     is_refused = response.acceptance is Acceptance.REFUSES
     outcome = "" if is_refused else " Clang converts that argument, or finds the call ambiguous."
     others = f" The same goes for {cells_text(cells[1:])}." if cells[1:] else ""
-    sites = [each.site for _, each, _ in faults]
+    sites = [*(each.site for _, each, _ in faults), *filter(None, [response.site])]
+    site = next(filter(context.is_changed, sites), sites[0])
     return Problem(
-        next(filter(context.is_changed, sites), sites[0]),
+        site,
         f"{response.sentence(found)}{outcome}{others}",
         topic=name,
         severity=None if is_refused else Severity.WARNING,
-        related=(response.site,) if response.site else (),
-        causes=tuple(filter(None, [*sites, response.site])),
+        related=tuple(each for each in (response.site, found.site) if each and each != site)[:1],
+        causes=tuple(sites),
         link=LinkName(StepId.HEADER, name),
         functions=(name,),
     )

@@ -36,19 +36,43 @@ SEVERITY = Severity.WARNING
 
 
 def check(context: Context) -> Iterator[Problem]:
+    # Those that a macro or a class repeats, for each function that uses it.
+    indirect: list[Problem] = []
     for chain in context.reached_chains:
         if context.sides and chain.name not in context.sides.redeclared:
             continue
         coverage = context.analysis.coverage(chain.subject)
         gaps = _gaps(context, coverage)
-        repeats = repeats_in(context.analysis.overloads.of(chain.name))
-        for repeat in filter(lambda each: each.is_changed(context), repeats):
+        for repeat in _new_repeats(context, chain.name):
             absent = gaps.pop(repeat.cell, []) if repeat.cell else []
             # A record repeats the mistake for each of its types.
             gaps = {cell: each for cell, each in gaps.items() if not _is_in(repeat, coverage, cell)}
-            yield _repeated(context, chain.name, repeat, absent)
+            problem = _repeated(context, chain.name, repeat, absent)
+            if any(map(context.is_changed, problem.causes)):
+                yield problem
+            else:
+                indirect.append(problem)
         if gaps:
             yield _lacking(context, coverage, gaps)
+    yield from _on_their_cause(context, indirect)
+
+
+def _new_repeats(context: Context, name: str) -> list[Repeat]:
+    repeats = list(repeats_in(context.analysis.overloads.of(name)))
+    if not (repeats and context.sides):
+        return repeats
+    old = {each.text for each in repeats_in(context.sides.base.overloads.of(name))}
+    return [each for each in repeats if each.text not in old]
+
+
+def _on_their_cause(context: Context, problems: Sequence[Problem]) -> Iterator[Problem]:
+    """One for them all, on the first line that the change adds to their file."""
+    file = context.change.files.get(problems[0].site.path) if context.change and problems else None
+    if file and context.sides and (lines := context.sides.code_of(file).new):
+        first, names = problems[0], tuple(dict.fromkeys(p.functions[0] for p in problems))
+        others = f" The same goes for {listed(names[1:])}." if names[1:] else ""
+        site = context.sides.site_in(file, min(lines), names[0])
+        yield Problem(site, first.message + others, first.topic, functions=names)
 
 
 def _gaps(context: Context, coverage: Coverage) -> dict[Cell, list[Call]]:
@@ -77,7 +101,7 @@ def _repeated(context: Context, name: str, repeat: Repeat, absent: Sequence[Call
     edits: tuple[Edit, ...] = (
         repeat.rewritten_as(context.source, absent[0]) if len(absent) == 1 else ()
     )
-    sites = repeat.sites
+    sites = repeat.sites(context)
     return Problem(
         sites[-1], message, repeat.text, edits, related=sites[:-1], causes=sites, functions=(name,)
     )

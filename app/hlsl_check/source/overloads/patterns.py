@@ -44,7 +44,7 @@ class Pattern(NamedTuple):
         converted: Collection[int] = (),
     ) -> tuple[Truth, Bindings]:
         """`converted` are the positions of the arguments that need not have their own type."""
-        if len(arguments) != len(self.parameters):
+        if len(arguments) != len(self.parameters) or len(explicit) > len(self.names):
             return Truth.NO, {}
         bindings = self.given(explicit)
         is_unsure = None in explicit

@@ -1,6 +1,5 @@
 """The overloads that macros stamp out, and those that the compatibility header writes."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -9,18 +8,15 @@ from hlsl_check.source.file import SourceFile, blank
 from hlsl_check.source.header import Declaration, read_header
 from hlsl_check.source.limits import UnreadableError
 from hlsl_check.source.macros import (
-    Macro,
-    Macros,
     MacroUse,
+    declaring,
     expansion_of,
-    read_macros,
+    macros_in,
     uses_in,
     without_directives,
 )
 from hlsl_check.source.overloads.model import OverloadSet
 from hlsl_check.source.overloads.written import WrittenOverloads
-
-_CALLED = re.compile(r"\b(\w++)\s*+\(")
 
 
 class _Stamp(NamedTuple):
@@ -33,8 +29,8 @@ class StampedOverloads:
 
     def __init__(self, headers: Sequence[SourceFile], compatibility: Sequence[SourceFile]) -> None:
         files = [*headers, *compatibility]
-        defined = {name: each for f in files for name, each in f.read_with(_macros_in).items()}
-        self._macros = _declaring(defined)
+        defined = {name: each for f in files for name, each in f.read_with(macros_in).items()}
+        self._macros = declaring(defined)
         self._stamps: dict[str, list[_Stamp]] = defaultdict(list)
         self._written: dict[str, list[tuple[SourceFile, Declaration]]] = defaultdict(list)
         self._is_unreadable = False
@@ -76,7 +72,7 @@ class StampedOverloads:
         names = [macro]
         for name in names:
             if name in self._macros:
-                names += set(_CALLED.findall(self._macros[name].body)).difference(names)
+                names += set(self._macros[name].called).difference(names)
         return set(names)
 
     def _expanded(self, stamp: _Stamp, name: str) -> Iterator[OverloadSet]:
@@ -86,20 +82,3 @@ class StampedOverloads:
         for declaration in read_header(expansion):
             if declaration.name == name:
                 yield WrittenOverloads(expansion, declaration._replace(site=site))
-
-
-def _macros_in(file: SourceFile) -> dict[str, Macro]:
-    return read_macros(file.code)
-
-
-def _declaring(macros: Macros) -> Macros:
-    """Those that make declarations. The others are attributes, which stay as they are."""
-    found = {name: each for name, each in macros.items() if re.search("[;{]", each.body)}
-    users = defaultdict(list)
-    for name, macro in macros.items():
-        for called in _CALLED.findall(macro.body):
-            users[called].append(name)
-    pending = list(found)
-    for name in pending:
-        pending += [user for user in users.pop(name, ()) if user not in found]
-    return {name: macros[name] for name in pending}
