@@ -25,7 +25,8 @@ from resource import RUSAGE_CHILDREN, getrusage
 from urllib.parse import urlsplit
 
 from hlsl_check.dashboard.snapshot import take_snapshot
-from hlsl_check.history.entries import entries_for, states_in
+from hlsl_check.history.entries import entries_for
+from hlsl_check.history.letters import states_in
 from hlsl_check.history.snapshot import Commit
 from hlsl_check.model import Review, State
 from hlsl_check.server.dashboard.jobs import RELEASE
@@ -44,15 +45,15 @@ PATHS = (
 
 
 def history(snapshot, days):
-    """Each day takes one step of one function further, up to the snapshot."""
+    """Each day takes one step or shape of one function further, up to the snapshot."""
     states, now, revisions = dict(states_in(snapshot.review)), datetime.now(UTC), []
     done = [
-        (name, at) for name in states for at, letter in enumerate(states[name]) if letter != "m"
+        (name, at) for name in states for at, letter in enumerate(states[name]) if letter in "dn"
     ]
     for day, (name, at) in zip(range(days), cycle(done)):
         subject = f"[HLSL] Take {name} one step further (#{day})"
         revisions.append((Commit(f"{day:040x}", now - timedelta(day), subject), dict(states)))
-        letter = "p" if states[name][at] == "m" else "m"
+        letter = "d" if states[name][at] == "m" else "m"
         states[name] = states[name][:at] + letter + states[name][at + 1 :]
     return list(entries_for(reversed(revisions)))
 

@@ -4,8 +4,10 @@ import pytest
 
 from hlsl_check.dashboard.chart import draw_chart
 from hlsl_check.dashboard.checkout import checkout_board
-from hlsl_check.history.entries import entries_for, points_of, spliced, states_after, states_in
+from hlsl_check.history.entries import entries_for, spliced, states_after
+from hlsl_check.history.letters import states_in
 from hlsl_check.history.snapshot import Commit
+from hlsl_check.history.timeline import points_of
 from hlsl_check.server.dashboard.local import LocalSource
 from tests.dashboard.reading import parse
 from tests.dashboard.world import FORK, UPSTREAM, flawed_llvm

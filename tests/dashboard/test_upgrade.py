@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from hlsl_check.history.entries import states_in
+from hlsl_check.history.letters import states_in
 from hlsl_check.model import State
 from hlsl_check.server.dashboard import jobs
 from hlsl_check.server.dashboard.jobs import RELEASE

@@ -17,7 +17,8 @@ from hlsl_check.dashboard.checkout import git_lines, read_commits
 from hlsl_check.encoding import decode_saved
 from hlsl_check.errors import InputError
 from hlsl_check.git import run_git
-from hlsl_check.history.entries import Entry, States, entries_for, states_in
+from hlsl_check.history.entries import Entry, entries_for
+from hlsl_check.history.letters import States, states_in
 from hlsl_check.history.snapshot import Commit
 from hlsl_check.review import status
 from hlsl_check.source.tree import decode

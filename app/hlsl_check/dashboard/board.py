@@ -4,16 +4,26 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Self
 
 from hlsl_check.checklist.progress import UPSTREAM_ISSUES
 from hlsl_check.checklist.steps import Area
 from hlsl_check.dashboard.origin import Origin
 from hlsl_check.expected.ops import all_ops
 from hlsl_check.guide.model import Guide
-from hlsl_check.history.entries import Entry, Point, points_of
+from hlsl_check.history.entries import Entry
+from hlsl_check.history.shapes import (
+    LACKING,
+    Shapes,
+    Support,
+    has_shapes,
+    overloads_added,
+    shapes_of,
+)
 from hlsl_check.history.snapshot import Snapshot
 from hlsl_check.history.status import Standing, Status, standing_of, steps_added
-from hlsl_check.model import Finding, Progress, Review, State, Step, StepId
+from hlsl_check.history.timeline import Point, points_of
+from hlsl_check.model import Finding, OverloadCell, Progress, Review, Shape, State, Step, StepId
 from hlsl_check.reference.functions import functions
 from hlsl_check.reference.model import DxilOp, Function, ShaderModel
 from hlsl_check.report.summary import by_severity
@@ -23,6 +33,8 @@ OTHER_CATEGORY = "Other"
 
 # For each step, its state and the number of the pull request that would add it.
 Cells = tuple[tuple[State, int | None], ...]
+# The same for each shape. None where DXC does not take it.
+ShapeCells = tuple[tuple[Support | None, int | None], ...]
 
 
 @dataclass(frozen=True)
@@ -59,6 +71,12 @@ class Proposal:
     pull: Pull
     progress: Progress
     added: Sequence[Step]
+    added_overloads: Sequence[OverloadCell]
+
+    @classmethod
+    def of(cls, pull: Pull, present: Progress | None, proposed: Progress) -> Self:
+        steps, overloads = steps_added(present, proposed), overloads_added(present, proposed)
+        return cls(pull, proposed, steps, overloads)
 
 
 @dataclass(frozen=True)
@@ -70,11 +88,19 @@ class Row:
     issue: int | None
     proposals: Sequence[Proposal]
 
+    @property
+    def _oldest_last(self) -> list[Proposal]:
+        return sorted(self.proposals, key=lambda proposal: -proposal.pull.number)
+
     @cached_property
     def in_review(self) -> Mapping[StepId, Pull]:
         """The oldest pull request that would add each step."""
-        oldest_last = sorted(self.proposals, key=lambda proposal: -proposal.pull.number)
-        return {step.id: proposal.pull for proposal in oldest_last for step in proposal.added}
+        return {step.id: each.pull for each in self._oldest_last for step in each.added}
+
+    @cached_property
+    def shapes_in_review(self) -> Mapping[Shape, Pull]:
+        """The oldest pull request that would add to each shape."""
+        return {c.shape: each.pull for each in self._oldest_last for c in each.added_overloads}
 
     def proposed_step(self, step_id: StepId) -> Step:
         """As the pull request in `in_review` has it."""
@@ -87,9 +113,18 @@ class Row:
         steps = self.progress.steps if self.progress else ()
         return tuple((step.state, numbers.get(step.id)) for step in steps)
 
+    @cached_property
+    def shapes(self) -> Shapes:
+        return shapes_of(self.progress) if self.progress else {}
+
+    @property
+    def shape_cells(self) -> ShapeCells:
+        numbers = {shape: pull.number for shape, pull in self.shapes_in_review.items()}
+        return tuple((self.shapes.get(shape), numbers.get(shape)) for shape in Shape)
+
     @property
     def pulls_in_review(self) -> list[Pull]:
-        return [proposal.pull for proposal in self.proposals if proposal.added]
+        return [each.pull for each in self.proposals if each.added or each.added_overloads]
 
     @cached_property
     def standing(self) -> Standing:
@@ -127,6 +162,15 @@ class Totals:
     areas: Mapping[Area, Counter[Status]]
 
 
+@dataclass(frozen=True)
+class ShapeTotals:
+    """Of the functions for which DXC takes one shape."""
+
+    functions: Counter[Support]
+    # Those whose twelve steps are settled.
+    complete_but_lacking: int
+
+
 @dataclass(frozen=True, eq=False)
 class Board:
     """With nothing given, it is the catalogue of DXC's functions."""
@@ -156,8 +200,8 @@ class Board:
         proposals = defaultdict(list)
         for pull in self._pulls_for_branch:
             for proposed in pull.review.intrinsics:
-                added = steps_added(present.get(proposed.name), proposed)
-                proposals[proposed.name].append(Proposal(pull, proposed, added))
+                proposal = Proposal.of(pull, present.get(proposed.name), proposed)
+                proposals[proposed.name].append(proposal)
         return {name: self._row(name, present[name], proposals[name]) for name in present}
 
     def _row(self, name: str, progress: Progress | None, proposals: Sequence[Proposal]) -> Row:
@@ -169,10 +213,7 @@ class Board:
         """Also for a function that only the pull request has, and for another branch."""
         known = self.rows if self.is_for_branch(pull) else {}
         rows = ((known.get(proposed.name), proposed) for proposed in pull.review.intrinsics)
-        return [
-            Proposal(pull, proposed, steps_added(row.progress if row else None, proposed))
-            for row, proposed in rows
-        ]
+        return [Proposal.of(pull, row.progress if row else None, each) for row, each in rows]
 
     def pulls_removing(self, function: str) -> list[Pull]:
         return [pull for pull in self._pulls_for_branch if function in pull.review.removed]
@@ -205,6 +246,14 @@ class Board:
         return _totals(list(self.rows.values()))
 
     @cached_property
+    def has_shapes(self) -> bool:
+        return self.snapshot is not None and has_shapes(self.snapshot.review)
+
+    @cached_property
+    def by_shape(self) -> Mapping[Shape, ShapeTotals]:
+        return {shape: _shape_totals(self.rows.values(), shape) for shape in Shape}
+
+    @cached_property
     def by_category(self) -> Mapping[str, Totals]:
         return _grouped(self.rows.values(), lambda row: row.category)
 
@@ -224,6 +273,13 @@ def _grouped(rows: Iterable[Row], key: Callable[[Row], str]) -> dict[str, Totals
     for row in rows:
         groups[key(row)].append(row)
     return {name: _totals(groups[name]) for name in sorted(groups)}
+
+
+def _shape_totals(rows: Iterable[Row], shape: Shape) -> ShapeTotals:
+    taking = [row for row in rows if shape in row.shapes]
+    complete = (row for row in taking if row.status is Status.COMPLETE)
+    lacking = sum(row.shapes[shape] in LACKING for row in complete)
+    return ShapeTotals(Counter(row.shapes[shape] for row in taking), lacking)
 
 
 def _totals(rows: Sequence[Row]) -> Totals:

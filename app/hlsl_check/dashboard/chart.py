@@ -1,19 +1,22 @@
-"""The geometry of the bars and of the chart of progress. Lengths are percentages."""
+"""The geometry of the bars and of the charts of progress. Lengths are percentages."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from itertools import count
+from functools import partial
+from itertools import count, pairwise
 from math import ceil
 from typing import NamedTuple
 
-from hlsl_check.history.entries import Point
 from hlsl_check.history.status import Status
+from hlsl_check.history.timeline import Point
+from hlsl_check.model import Shape
 
 # More dots than this would run together.
 _MAX_DOTS = 60
 _MAX_TIME_LABELS = 5
+_COUNT_STEP = 50
 _SHORTEST_SPAN = timedelta(minutes=10)
 
 
@@ -44,6 +47,54 @@ class Chart:
     time_ticks: Sequence[Tick]
 
 
+@dataclass(frozen=True)
+class ShapeChart:
+    """How many functions declare each shape in full."""
+
+    # SVG paths as in `Chart`. They break off where shapes were not measured.
+    lines: Mapping[Shape, str]
+    # Where each such time starts and ends.
+    gaps: Sequence[tuple[float, float]]
+    dots: Sequence[tuple[Shape, Dot]]
+    count_ticks: Sequence[Tick]
+    time_ticks: Sequence[Tick]
+
+
+class _Axes:
+    def __init__(self, points: Sequence[Point], until: datetime, top: int) -> None:
+        self._start = points[0].at
+        self._end = max(until, points[-1].at, self._start + _SHORTEST_SPAN)
+        self._top = top
+        # Of the points that share a place, the last counts. So a path's size has a bound.
+        self.places = {self.x(point.at): point for point in points}
+
+    def x(self, moment: datetime) -> float:
+        return round(100 * ((moment - self._start) / (self._end - self._start)), 1)
+
+    def y(self, functions: int) -> float:
+        return round(100 - 100 * functions / self._top, 1)
+
+    def stairs(self, value: Callable[[Point], int | None]) -> str:
+        path: list[str] = []
+        level = None
+        for x, point in self.places.items():
+            functions = value(point)
+            if functions is None and level is not None:
+                path.append(f"H{x:g}")
+            elif functions is not None and functions != level:
+                y = self.y(functions)
+                path.append(f"M{x:g} {y:g}" if level is None else f"H{x:g}V{y:g}")
+            level = functions
+        return "".join(path) + ("" if level is None else "H100")
+
+    def count_ticks(self) -> list[Tick]:
+        step = _COUNT_STEP * ceil(self._top / 150)
+        return [Tick(self.y(number), str(number)) for number in range(0, self._top + 1, step)]
+
+    def time_ticks(self) -> list[Tick]:
+        return [Tick(self.x(at), label) for at, label in _time_labels(self._start, self._end)]
+
+
 def segments(counts: Counter[Status]) -> Iterator[Segment]:
     """The filled parts of a bar."""
     start = 0.0
@@ -55,37 +106,38 @@ def segments(counts: Counter[Status]) -> Iterator[Segment]:
 
 
 def draw_chart(points: Sequence[Point], until: datetime) -> Chart:
-    start = points[0].at
-    end = max(until, points[-1].at, start + _SHORTEST_SPAN)
-    top = max(point.total for point in points)
-
-    def x(moment: datetime) -> float:
-        return round(100 * ((moment - start) / (end - start)), 1)
-
-    def y(functions: int) -> float:
-        return round(100 - 100 * functions / top, 1)
-
-    # Of the points that share a place, the last counts. So a path's size has a bound.
-    places = {x(point.at): point for point in points}
+    axes = _Axes(points, until, max(point.total for point in points))
     dotted = points if len(points) <= _MAX_DOTS else points[-1:]
-    step = 50 * ceil(top / 250)
     return Chart(
-        complete=_stairs((at, y(point.complete)) for at, point in places.items()),
-        started=_stairs((at, y(point.started)) for at, point in places.items()),
-        dots=[Dot(x(point.at), y(point.complete), point) for point in dotted],
-        count_ticks=[Tick(y(number), str(number)) for number in range(0, top + 1, step)],
-        time_ticks=[Tick(x(moment), label) for moment, label in _time_labels(start, end)],
+        complete=axes.stairs(lambda point: point.complete),
+        started=axes.stairs(lambda point: point.started),
+        dots=[Dot(axes.x(point.at), axes.y(point.complete), point) for point in dotted],
+        count_ticks=axes.count_ticks(),
+        time_ticks=axes.time_ticks(),
     )
 
 
-def _stairs(corners: Iterable[tuple[float, float]]) -> str:
-    path: list[str] = []
-    level = None
-    for x, y in corners:
-        if y != level:
-            path.append(f"H{x:g}V{y:g}" if path else f"M{x:g} {y:g}")
-            level = y
-    return "".join(path) + "H100"
+def draw_shapes(points: Sequence[Point], until: datetime) -> ShapeChart | None:
+    """None if shapes were never measured."""
+    measured = [point for point in points if point.shapes is not None]
+    if not measured:
+        return None
+    most = max(point.declaring(shape) or 0 for point in measured for shape in Shape)
+    axes = _Axes(points, until, _COUNT_STEP * (most // _COUNT_STEP + 1))
+    gaps: list[tuple[float, float]] = []
+    for start, end in pairwise([*axes.places, 100]):
+        if axes.places[start].shapes is None:
+            is_joined = gaps and gaps[-1][1] == start
+            gaps.append((gaps.pop()[0] if is_joined else start, end))
+    last = measured[-1]
+    return ShapeChart(
+        lines={shape: axes.stairs(partial(Point.declaring, shape=shape)) for shape in Shape},
+        gaps=gaps,
+        # A line that has just begun has no length.
+        dots=[(s, Dot(axes.x(last.at), axes.y(last.declaring(s) or 0), last)) for s in Shape],
+        count_ticks=axes.count_ticks(),
+        time_ticks=axes.time_ticks(),
+    )
 
 
 def _time_labels(start: datetime, end: datetime) -> list[tuple[datetime, str]]:

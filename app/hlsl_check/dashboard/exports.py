@@ -7,13 +7,15 @@ from collections.abc import Iterable
 from markupsafe import Markup
 
 from hlsl_check.dashboard.board import Board, Row
-from hlsl_check.dashboard.wording import label
+from hlsl_check.dashboard.wording import label, overloads_text
+from hlsl_check.history.shapes import is_lacking
 from hlsl_check.history.status import Status
-from hlsl_check.model import StepId
+from hlsl_check.model import Shape, StepId
 from hlsl_check.report.escape import printable
 
 _COLUMNS = ("function", "status", "settled", *StepId)
 _COLUMNS_AFTER = ("category", "shader_model", "stages", "issue", "pull_requests", "commit")
+_SHAPE_COLUMNS = (*Shape, "lacking_overloads")
 # A spreadsheet takes a cell that starts with one of these for a formula.
 _FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
 
@@ -39,9 +41,10 @@ def grid_csv(board: Board) -> str:
     commit = board.snapshot and board.snapshot.commit
     output = io.StringIO()
     writer = csv.writer(output, quoting=csv.QUOTE_ALL)
-    writer.writerow((*_COLUMNS, *_COLUMNS_AFTER))
+    writer.writerow((*_COLUMNS, *_COLUMNS_AFTER, *_SHAPE_COLUMNS))
     for row in board.rows.values():
-        writer.writerow(map(_inert, (*_cells(row), commit.sha if commit else "")))
+        shapes = _shape_cells(row) if board.has_shapes else [""] * len(_SHAPE_COLUMNS)
+        writer.writerow(map(_inert, (*_cells(row), commit.sha if commit else "", *shapes)))
     return output.getvalue()
 
 
@@ -53,6 +56,12 @@ def _cells(row: Row) -> Iterable[str]:
     yield " ".join(row.facts.stages or ["all"]) if row.facts else ""
     yield row.issue_url or ""
     yield " ".join(f"#{pull.number}" for pull in row.pulls_in_review)
+
+
+def _shape_cells(row: Row) -> Iterable[str]:
+    yield from (row.shapes.get(shape, "n/a") for shape in Shape)
+    lacking = filter(is_lacking, row.progress.overloads if row.progress else ())
+    yield overloads_text(lacking).replace("`", "")
 
 
 def _inert(cell: str) -> str:

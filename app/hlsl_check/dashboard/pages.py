@@ -14,15 +14,18 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from hlsl_check.checklist.steps import Area, step_definitions
+from hlsl_check.coverage.wording import PLURALS
 from hlsl_check.dashboard import wording
-from hlsl_check.dashboard.board import Board, Cells, Pull, Row
-from hlsl_check.dashboard.chart import draw_chart, segments
+from hlsl_check.dashboard.board import Board, Cells, Pull, Row, ShapeCells
+from hlsl_check.dashboard.chart import draw_chart, draw_shapes, segments
 from hlsl_check.dashboard.links import Links
-from hlsl_check.history.entries import events_of
+from hlsl_check.dashboard.overloads import boxes_of
+from hlsl_check.history.shapes import LACKING, NEEDED, Support
 from hlsl_check.history.status import Status
-from hlsl_check.model import Severity, State
+from hlsl_check.history.timeline import events_of
+from hlsl_check.model import Severity, Shape, State
 from hlsl_check.plurals import plural
-from hlsl_check.report import summary
+from hlsl_check.report import overloads, summary
 from hlsl_check.report.escape import printable
 from hlsl_check.rules import Rule, all_rules
 from hlsl_check.trace.wording import file_name
@@ -63,7 +66,8 @@ class Pages:
     def overview(self) -> str:
         points = self.board.points
         chart = draw_chart(points, self.frame.now) if points else None
-        return self.render("overview", chart=chart)
+        shape_chart = draw_shapes(points, self.frame.now)
+        return self.render("overview", chart=chart, shape_chart=shape_chart)
 
     def function(self, row: Row, finished: Sequence[Pull] = ()) -> str:
         return self.render(
@@ -111,9 +115,9 @@ def prepare_overview() -> None:
 
 
 @lru_cache(maxsize=1024)
-def _cells(cells: Cells) -> Markup:
+def _cells(cells: Cells | ShapeCells, kind: str) -> Markup:
     """Most of the grid is these, and most rows have the same ones as some other."""
-    return Markup(_templates().get_template("overview/cells.html").render(cells=cells))
+    return Markup(_templates().get_template("overview/cells.html").render(cells=cells, kind=kind))
 
 
 @cache
@@ -131,13 +135,21 @@ def _templates() -> Environment:
         *(wording.day, wording.minute, wording.ago, wording.stages_of, wording.brief_stages),
         *(plural, summary.score, summary.count_findings, summary.by_severity),
         *(summary.suggestion_label, summary.is_in_deleted_file, printable, file_name, segments),
+        *(boxes_of, wording.overloads_text, summary.standing),
+        *(overloads.remarks_on_status, overloads.remarks_on_change),
     )
     templates.filters.update({function.__name__: function for function in filters})
     templates.globals.update(
         Area=Area,
         Severity=Severity,
+        Shape=Shape,
         State=State,
         Status=Status,
+        Support=Support,
+        LACKING=LACKING,
+        NEEDED=NEEDED,
+        plurals=PLURALS,
+        meanings=wording.SUPPORT_MEANINGS,
         cells=_cells,
         steps=step_definitions(),
         rules=all_rules(),

@@ -1,15 +1,24 @@
 """How the pages put values into words and HTML."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from functools import cache, lru_cache
 
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
+from hlsl_check.coverage.wording import cells_text
+from hlsl_check.expected.overloads import Cell
+from hlsl_check.history.shapes import Support
+from hlsl_check.model import OverloadCell
 from hlsl_check.reference.functions import functions
 from hlsl_check.report.escape import printable
+
+SUPPORT_MEANINGS = {support: support.replace("-", " ") for support in Support} | {
+    Support.DECLARED: "declared, not all tested",
+    Support.INCOMPLETE: "lacks a type or size",
+}
 
 _RAY_STAGES = ("raygeneration", "intersection", "anyhit", "closesthit", "miss", "callable")
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[^_]_)(?=[^_])|(?<=/)")
@@ -41,6 +50,10 @@ def markdown(text: str) -> Markup:
 def label(value: str) -> str:
     """`not started` for `not-started`."""
     return value.replace("-", " ")
+
+
+def overloads_text(cells: Iterable[OverloadCell]) -> str:
+    return cells_text(Cell(cell.element, cell.shape) for cell in cells)
 
 
 def day(moment: datetime) -> str:

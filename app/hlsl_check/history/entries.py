@@ -1,73 +1,23 @@
-"""Each change of a step's state, and the totals over time that follow from them."""
+"""Each change of the state of a step or a shape."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
-from functools import cache
 
+from hlsl_check.history.letters import States, read_shapes
 from hlsl_check.history.snapshot import Commit
-from hlsl_check.history.status import Status, progress_with, standing_of
-from hlsl_check.model import Progress, Review, State, Step
 
-# By function, a letter for each of the twelve steps. These are stored, so the letters stay.
-States = Mapping[str, str]
-
-_LETTERS = {
-    State.DONE: "d",
-    State.PARTIAL: "p",
-    State.MISSING: "m",
-    State.WRONG: "e",
-    State.NOT_NEEDED: "n",
-    State.WAIVED: "w",
-    State.UNKNOWN: "u",
-}
-_STATES = {letter: state for state, letter in _LETTERS.items()}
-_GONE = ""
+# The letters of a function that is no longer there.
+GONE = ""
 
 
 @dataclass(frozen=True)
 class Entry:
     commit: Commit
-    # Only the functions whose steps differ from the entries before. No letters: it is gone.
+    # Only the functions whose letters differ from the entries before.
     changes: States
     # Whether hlsl-check judged otherwise than for the entry before, as a new release does.
     # The changes are then not the commit's doing.
     is_rescan: bool = False
-
-
-@dataclass(frozen=True)
-class Point:
-    commit: Commit
-    # The commit's time, or that of the point before if the commit claims to be older.
-    at: datetime
-    complete: int
-    wrong: int
-    partial: int
-    total: int
-    is_rescan: bool
-
-    @property
-    def started(self) -> int:
-        return self.complete + self.wrong + self.partial
-
-
-@dataclass(frozen=True)
-class Event:
-    """What one commit meant for one function."""
-
-    commit: Commit
-    progress: Progress
-    # None when the history begins here.
-    changed: tuple[Step, ...] | None
-    is_rescan: bool
-
-
-def states_in(review: Review) -> States:
-    return {
-        progress.name: "".join(_LETTERS[step.state] for step in progress.steps)
-        for progress in review.intrinsics
-    }
 
 
 def entries_for(
@@ -85,7 +35,7 @@ def states_after(entries: Iterable[Entry]) -> States:
     known: dict[str, str] = {}
     for entry in entries:
         known.update(entry.changes)
-    return {name: letters for name, letters in known.items() if letters != _GONE}
+    return {name: letters for name, letters in known.items() if letters != GONE}
 
 
 def spliced(stored: Sequence[Entry], filled: Sequence[Entry], covered: int) -> list[Entry]:
@@ -115,56 +65,15 @@ def _differences(whole: Iterable[Entry], known: States) -> list[Entry]:
     entries = []
     for entry in whole:
         states = entry.changes
-        changes = dict.fromkeys(sorted(known.keys() - states.keys()), _GONE)
+        changes = dict.fromkeys(sorted(known.keys() - states.keys()), GONE)
         changes |= {name: letters for name, letters in states.items() if known.get(name) != letters}
         if changes:
-            entries.append(replace(entry, changes=changes))
+            # No commit begins or ends the measuring of shapes.
+            is_seam = bool(known and states) and _has_shapes(known) != _has_shapes(states)
+            entries.append(Entry(entry.commit, changes, entry.is_rescan or is_seam))
         known = states
     return entries
 
 
-def points_of(entries: Iterable[Entry]) -> list[Point]:
-    statuses: dict[str, Status] = {}
-    counts: Counter[Status] = Counter()
-    points: list[Point] = []
-    for entry in entries:
-        for name, letters in entry.changes.items():
-            if name in statuses:
-                counts[statuses.pop(name)] -= 1
-            if letters != _GONE:
-                statuses[name] = _status(letters)
-                counts[statuses[name]] += 1
-        at = max(entry.commit.at, points[-1].at) if points else entry.commit.at
-        points.append(
-            Point(
-                entry.commit,
-                at,
-                complete=counts[Status.COMPLETE],
-                wrong=counts[Status.WRONG],
-                partial=counts[Status.PARTIAL],
-                total=len(statuses),
-                is_rescan=entry.is_rescan,
-            )
-        )
-    return points
-
-
-def events_of(name: str, entries: Iterable[Entry]) -> list[Event]:
-    """Newest first."""
-    events: list[Event] = []
-    for entry in entries:
-        if letters := entry.changes.get(name):
-            progress = progress_with(_states(letters))
-            before = events[-1].progress.steps if events else None
-            changed = before and tuple(step for step in progress.steps if step not in before)
-            events.append(Event(entry.commit, progress, changed, entry.is_rescan))
-    return events[::-1]
-
-
-def _states(letters: str) -> tuple[State, ...]:
-    return tuple(_STATES[letter] for letter in letters)
-
-
-@cache
-def _status(letters: str) -> Status:
-    return standing_of(_states(letters)).whole
+def _has_shapes(states: States) -> bool:
+    return any(read_shapes(letters) is not None for letters in states.values())

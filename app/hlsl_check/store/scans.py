@@ -7,7 +7,8 @@ from datetime import datetime
 from pydantic import TypeAdapter
 from sqlalchemy import Connection, delete, func, insert, select, update
 
-from hlsl_check.history.entries import Entry, entries_for, spliced, states_in
+from hlsl_check.history.entries import Entry, entries_for, spliced
+from hlsl_check.history.letters import states_in
 from hlsl_check.history.snapshot import Commit, Snapshot
 from hlsl_check.store.database import Database
 from hlsl_check.store.pulls import PullState

@@ -1,12 +1,15 @@
 // Search, filters and sorting for the grid. The form's fields are the address's parameters.
 "use strict";
 
+const FILLED_CELL = ".cell, .shape:not(:empty)";
+
 const form = document.getElementById("filters");
 const grid = document.getElementById("grid");
 const clear = document.getElementById("clear");
 const fields = [...form.elements];
 const rows = [...grid.tBodies[0].rows];
 const stepColumns = [...grid.querySelectorAll("[data-step]")];
+const shapeColumns = [...grid.querySelectorAll("[data-shape]")];
 const statuses = [...(form.elements.status?.options ?? [])].map((option) => option.value);
 
 const simplified = (text) => text.toLowerCase().replace(/[#_]/g, "");
@@ -25,6 +28,12 @@ const filters = {
       const { step, area } = stepColumns[index].dataset;
       return (place === step || place === area) && cell.matches(".missing, .partial, .wrong");
     }),
+  shape: (row) => {
+    const { shape, supports } = form.elements.shape.selectedOptions[0].dataset;
+    const index = shapeColumns.findIndex((column) => column.dataset.shape === shape);
+    const cell = row.querySelectorAll(".shape")[index];
+    return supports.split(" ").some((support) => cell.classList.contains(support));
+  },
 };
 
 const sortKeys = new Map([
@@ -103,8 +112,9 @@ function restore() {
   show();
 }
 
-function stepOf(cell) {
-  return stepColumns[[...cell.parentElement.querySelectorAll(".cell")].indexOf(cell)];
+function columnOf(cell) {
+  const cells = [...cell.parentElement.querySelectorAll(".cell, .shape")];
+  return [...stepColumns, ...shapeColumns][cells.indexOf(cell)];
 }
 
 form.addEventListener("input", ({ target }) => apply({ isTyping: target.name === "q" }));
@@ -123,7 +133,9 @@ for (const link of document.querySelectorAll("[data-filter]")) {
     event.preventDefault();
     fill(link.dataset.filter);
     apply();
-    form.scrollIntoView({ block: "nearest" });
+    // On a phone the list is below the screen, and a click would seem to do nothing.
+    if (grid.tBodies[0].getBoundingClientRect().top > innerHeight) form.scrollIntoView();
+    else form.scrollIntoView({ block: "nearest" });
   });
 }
 
@@ -132,14 +144,15 @@ grid.addEventListener("click", ({ target }) => {
     const isAscending = target.parentElement.ariaSort === "ascending";
     form.elements.sort.value = `${isAscending ? "-" : ""}${target.dataset.sort}`;
     apply();
-  } else if (target.matches(".cell")) {
-    location = `${target.parentElement.querySelector("a").href}#${stepOf(target).dataset.step}`;
+  } else if (target.matches(FILLED_CELL)) {
+    const place = columnOf(target).dataset.step ?? "overloads";
+    location = `${target.parentElement.querySelector("a").href}#${place}`;
   }
 });
 
 // Set on demand, as thousands of titles would weigh on the page.
 grid.addEventListener("mouseover", ({ target }) => {
-  if (target.matches(".cell")) target.title = `${stepOf(target).title}: ${target.textContent}`;
+  if (target.matches(FILLED_CELL)) target.title = `${columnOf(target).title}: ${target.textContent}`;
 });
 
 addEventListener("keydown", (event) => {

@@ -1,7 +1,7 @@
 """The API's types. Other programs rely on these names: add to them, but change none."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Annotated, Self
 
 from pydantic import BaseModel, Field
@@ -9,9 +9,12 @@ from pydantic import BaseModel, Field
 from hlsl_check.checklist.steps import Area
 from hlsl_check.dashboard import board
 from hlsl_check.guide.model import Guide
+from hlsl_check.history import timeline
+from hlsl_check.history.shapes import Support
 from hlsl_check.history.snapshot import Commit
 from hlsl_check.history.status import Status
-from hlsl_check.model import Finding, Progress, Severity, Step, StepId
+from hlsl_check.model import Finding, Severity, Shape, Step, StepId
+from hlsl_check.server.dashboard.overload_answers import Overload, Progress, ShapeTotals
 
 _Stale = Annotated[
     str | None, Field(description="Why this may be behind the default branch. Null if it is not.")
@@ -30,9 +33,17 @@ class Function(BaseModel):
     dxil_ops: dict[str, int] = Field(description="The opcode of each op that DXC lowers it to.")
     issue_url: str | None
     in_review: dict[StepId, int] = Field(description="By step, the pull request that adds it.")
+    shapes: dict[Shape, Support] | None = Field(
+        description="Each shape that DXC takes, over all its types. Null if not measured yet."
+    )
+    overloads: list[Overload] = Field(description="As in `hlsl-check status`.")
+    shapes_in_review: dict[Shape, int] = Field(
+        description="By shape, the pull request that adds to it."
+    )
 
     @classmethod
-    def of(cls, row: board.Row) -> Self:
+    def of(cls, row: board.Row, has_shapes: bool) -> Self:
+        cells = row.progress.overloads if row.progress else ()
         return cls(
             name=row.name,
             status=row.status,
@@ -45,6 +56,9 @@ class Function(BaseModel):
             dxil_ops={op.name: op.opcode for op in row.ops},
             issue_url=row.issue_url,
             in_review={step: pull.number for step, pull in row.in_review.items()},
+            shapes=dict(row.shapes) if has_shapes else None,
+            overloads=list(map(Overload.model_validate, cells)),
+            shapes_in_review={shape: pull.number for shape, pull in row.shapes_in_review.items()},
         )
 
 
@@ -84,6 +98,7 @@ class Summary(_OfRevision):
     by_shader_model: dict[str, Totals]
     next: list[str] = Field(description="Good functions to work on next, best first.")
     unknown_pulls: list[str] = Field(description="Why open pull requests may be missing.")
+    by_shape: dict[Shape, ShapeTotals] | None = Field(description="Null if not measured yet.")
 
 
 class Point(BaseModel):
@@ -96,6 +111,26 @@ class Point(BaseModel):
     is_rescan: bool = Field(
         description="Whether they changed because hlsl-check judges otherwise, not by the commit."
     )
+    shapes: dict[Shape, dict[Support, int]] | None = Field(
+        description="How many functions have each state in each shape. Null if not measured then."
+    )
+    changed_shapes: list[str] = Field(description="The functions whose shapes changed.")
+
+    @classmethod
+    def of(cls, point: timeline.Point) -> Self:
+        counts = point.shapes or {}
+        shapes = {s: {each: counts.get((s, each), 0) for each in Support} for s in Shape}
+        return cls(
+            commit=point.commit,
+            complete=point.complete,
+            wrong=point.wrong,
+            partial=point.partial,
+            total=point.total,
+            changed=point.with_changed_steps,
+            is_rescan=point.is_rescan,
+            shapes=shapes if point.shapes else None,
+            changed_shapes=point.with_changed_shapes,
+        )
 
 
 class Pull(BaseModel):
@@ -112,21 +147,28 @@ class Pull(BaseModel):
     failure: str | None = Field(
         description="Why the latest review could not run. The rest is then from an earlier one."
     )
+    adds_shapes: dict[str, list[Shape]] = Field(
+        description="By function, the shapes that it would add to."
+    )
 
     @classmethod
-    def of(cls, pull: board.Pull, proposals: Iterable[board.Proposal]) -> Self:
+    def of(cls, pull: board.Pull, proposals: Sequence[board.Proposal]) -> Self:
         return cls(
             number=pull.number,
             title=pull.title,
             author=pull.author,
             is_draft=pull.is_draft,
             head_sha=pull.head_sha,
-            intrinsics=pull.review.intrinsics,
+            intrinsics=tuple(map(Progress.model_validate, pull.review.intrinsics)),
             adds={each.progress.name: [step.id for step in each.added] for each in proposals},
             findings=pull.review.findings,
             removed=pull.review.removed,
             base_branch=pull.base_branch,
             failure=pull.failure,
+            adds_shapes={
+                each.progress.name: list(dict.fromkeys(cell.shape for cell in each.added_overloads))
+                for each in proposals
+            },
         )
 
 

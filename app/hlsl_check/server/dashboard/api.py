@@ -9,6 +9,7 @@ from hlsl_check.dashboard.board import Board
 from hlsl_check.model import Finding
 from hlsl_check.rules import all_rules
 from hlsl_check.server.dashboard import answers
+from hlsl_check.server.dashboard.overload_answers import ShapeTotals
 from hlsl_check.server.dashboard.visit import Visitor, frame_for
 
 DESCRIPTION = (
@@ -35,6 +36,7 @@ def repositories(request: Request) -> list[str]:
 def summary(visit: Visitor) -> answers.Summary:
     """The totals of the overview."""
     board, totals = visit.board, answers.Totals.of
+    by_shape = {shape: ShapeTotals.of(each) for shape, each in board.by_shape.items()}
     return answers.Summary(
         **_revision(board),
         totals=totals(board.totals),
@@ -42,14 +44,16 @@ def summary(visit: Visitor) -> answers.Summary:
         by_shader_model={name: totals(each) for name, each in board.by_shader_model.items()},
         next=[guide.name for guide in board.next_functions],
         unknown_pulls=list(board.gaps.unknown_pulls),
+        by_shape=by_shape if board.has_shapes else None,
     )
 
 
 @router.get("/functions")
 def functions(visit: Visitor) -> answers.Functions:
-    """Every function against the twelve steps."""
-    rows = map(answers.Function.of, visit.board.rows.values())
-    return answers.Functions(**_revision(visit.board), intrinsics=list(rows))
+    """Every function against the twelve steps, with its overloads."""
+    board = visit.board
+    rows = [answers.Function.of(row, board.has_shapes) for row in board.rows.values()]
+    return answers.Functions(**_revision(board), intrinsics=rows)
 
 
 @router.get("/functions/{name}")
@@ -60,7 +64,7 @@ def function(visit: Visitor, name: str) -> answers.FunctionDetails:
     open_pulls += visit.board.pulls_removing(row.name)
     finished = visit.view.finished_pulls(row.name)
     return answers.FunctionDetails(
-        **dict(answers.Function.of(row)),
+        **dict(answers.Function.of(row, visit.board.has_shapes)),
         open_pulls=[pull.number for pull in open_pulls],
         merged_pulls=[pull.number for pull in finished if pull.is_merged],
         closed_pulls=[pull.number for pull in finished if not pull.is_merged],
@@ -72,19 +76,8 @@ def function(visit: Visitor, name: str) -> answers.FunctionDetails:
 
 @router.get("/history")
 def history(visit: Visitor) -> list[answers.Point]:
-    """The totals after each commit that changed a step, oldest first."""
-    return [
-        answers.Point(
-            commit=point.commit,
-            complete=point.complete,
-            wrong=point.wrong,
-            partial=point.partial,
-            total=point.total,
-            changed=list(entry.changes),
-            is_rescan=point.is_rescan,
-        )
-        for point, entry in zip(visit.board.points, visit.board.history, strict=True)
-    ]
+    """The totals after each commit that changed a step or a shape, oldest first."""
+    return list(map(answers.Point.of, visit.board.points))
 
 
 @router.get("/pulls")

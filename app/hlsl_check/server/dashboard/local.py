@@ -17,7 +17,8 @@ from hlsl_check.dashboard.links import Links
 from hlsl_check.dashboard.pages import Frame
 from hlsl_check.errors import InputError
 from hlsl_check.git import run_git
-from hlsl_check.history.entries import Entry, entries_for, states_in
+from hlsl_check.history.entries import Entry, entries_for
+from hlsl_check.history.letters import states_in
 from hlsl_check.server.dashboard.visit import View
 from hlsl_check.source.checkout import CheckoutTree
 

@@ -1,0 +1,120 @@
+"""What follows from a history's entries: the totals over time, and what befell each function."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+
+from hlsl_check.history.entries import GONE, Entry
+from hlsl_check.history.letters import read_shapes, read_steps
+from hlsl_check.history.shapes import DECLARED_IN_FULL, Shapes, Support
+from hlsl_check.history.snapshot import Commit
+from hlsl_check.history.status import Status, progress_with, standing_of
+from hlsl_check.model import Progress, Shape, Step
+
+
+@dataclass(frozen=True)
+class Point:
+    commit: Commit
+    # The commit's time, or that of the point before if the commit claims to be older.
+    at: datetime
+    complete: int
+    wrong: int
+    partial: int
+    total: int
+    is_rescan: bool
+    # How many functions have each state in each shape. None if that was not measured then.
+    shapes: Mapping[tuple[Shape, Support], int] | None
+    # The names of functions.
+    with_changed_steps: list[str]
+    with_changed_shapes: list[str]
+
+    @property
+    def started(self) -> int:
+        return self.complete + self.wrong + self.partial
+
+    def declaring(self, shape: Shape) -> int | None:
+        if self.shapes is None:
+            return None
+        return sum(self.shapes.get((shape, support), 0) for support in DECLARED_IN_FULL)
+
+
+@dataclass(frozen=True)
+class Event:
+    """What one commit meant for one function."""
+
+    commit: Commit
+    progress: Progress
+    # None when the history begins here.
+    changed: tuple[Step, ...] | None
+    changed_shapes: Shapes
+    # Set where the history goes on from entries that have no shapes.
+    first_shapes: Shapes
+    is_rescan: bool
+
+
+def points_of(entries: Iterable[Entry]) -> list[Point]:
+    known: dict[str, str] = {}
+    counts: Counter[Status] = Counter()
+    shapes: Counter[tuple[Shape, Support]] = Counter()
+    points: list[Point] = []
+
+    def count(letters: str, amount: int) -> None:
+        if letters != GONE:
+            counts[standing_of(read_steps(letters)).whole] += amount
+            for pair in (read_shapes(letters) or {}).items():
+                shapes[pair] += amount
+
+    for entry in entries:
+        with_steps, with_shapes = [], []
+        for name, letters in entry.changes.items():
+            before, known[name] = known.get(name, GONE), letters
+            count(before, -1)
+            count(letters, 1)
+            if read_steps(before) != read_steps(letters):
+                with_steps.append(name)
+            if _changed_shapes(before, letters):
+                with_shapes.append(name)
+        points.append(
+            Point(
+                entry.commit,
+                max(entry.commit.at, points[-1].at) if points else entry.commit.at,
+                complete=counts[Status.COMPLETE],
+                wrong=counts[Status.WRONG],
+                partial=counts[Status.PARTIAL],
+                total=counts.total(),
+                is_rescan=entry.is_rescan,
+                shapes=dict(shapes) if shapes.total() else None,
+                with_changed_steps=with_steps,
+                with_changed_shapes=with_shapes,
+            )
+        )
+    return points
+
+
+def events_of(name: str, entries: Iterable[Entry]) -> list[Event]:
+    """Newest first."""
+    events: list[Event] = []
+    before = GONE
+    for entry in entries:
+        if letters := entry.changes.get(name):
+            progress = progress_with(read_steps(letters))
+            steps = events[-1].progress.steps if events else None
+            changed = steps and tuple(step for step in progress.steps if step not in steps)
+            shapes = _changed_shapes(before, letters)
+            is_first = before != GONE and read_shapes(before) is None
+            first = (read_shapes(letters) or {}) if is_first else {}
+            if changed or shapes or first or not events:
+                events.append(
+                    Event(entry.commit, progress, changed, shapes, first, entry.is_rescan)
+                )
+            before = letters
+    return events[::-1]
+
+
+def _changed_shapes(before: str, after: str) -> Shapes:
+    """To begin measuring changes nothing."""
+    old, new = read_shapes(before), read_shapes(after)
+    if old is None or new is None:
+        return {}
+    return {shape: support for shape, support in new.items() if support is not old.get(shape)}
