@@ -10,7 +10,7 @@ from hlsl_check.checklist.progress import UPSTREAM_ISSUES
 from hlsl_check.checklist.steps import Area
 from hlsl_check.dashboard.origin import Origin
 from hlsl_check.expected.ops import all_ops
-from hlsl_check.guide.model import Guide
+from hlsl_check.guide.model import Guide, OverloadPlan
 from hlsl_check.history.entries import Entry
 from hlsl_check.history.shapes import (
     LACKING,
@@ -228,6 +228,9 @@ class Board:
     @property
     def guides(self) -> Mapping[str, Guide]:
         return self.snapshot.guides if self.snapshot else {}
+
+    def overload_plans(self, function: str) -> tuple[OverloadPlan, ...]:
+        return self.snapshot.overload_plans.get(function, ()) if self.snapshot else ()
 
     @cached_property
     def next_functions(self) -> Sequence[Guide]:

@@ -75,6 +75,7 @@ class Pages:
             row=row,
             finished=finished,
             guide=self.board.guides.get(row.name),
+            plans=self.board.overload_plans(row.name),
             findings=self.board.findings_of(row.name),
             events=events_of(row.name, self.board.history),
         )

@@ -15,5 +15,8 @@ def take_snapshot(tree: Tree, commit: Commit | None, config_text: str) -> Snapsh
     config, notes = config_as_meant(config_text)
     analysis = Analysis(tree)
     review = replace(audit(analysis, config), notes=notes)
-    ranked = next_functions(guides(analysis, review.intrinsics).values())
-    return Snapshot(commit, review, {guide.name: guide for guide in ranked})
+    names = {progress.name for progress in review.intrinsics}
+    every_guide = guides(analysis, review.intrinsics, with_overloads=names).values()
+    ranked = {guide.name: guide for guide in next_functions(every_guide)}
+    plans = {guide.name: guide.overloads for guide in every_guide if guide.overloads}
+    return Snapshot(commit, review, ranked, plans)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from hlsl_check.guide.model import Guide
+from hlsl_check.guide.model import Guide, OverloadPlan
 from hlsl_check.model import Review
 
 
@@ -21,3 +21,5 @@ class Snapshot:
     review: Review
     # Of the functions that are not finished, the best one to do next first.
     guides: dict[str, Guide] = field(default_factory=dict)
+    # Of the finished functions that lack overloads.
+    overload_plans: dict[str, tuple[OverloadPlan, ...]] = field(default_factory=dict)

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from hlsl_check.checklist.steps import Area
 from hlsl_check.dashboard import board
-from hlsl_check.guide.model import Guide
+from hlsl_check.guide.model import Guide, OverloadPlan
 from hlsl_check.history import timeline
 from hlsl_check.history.shapes import Support
 from hlsl_check.history.snapshot import Commit
@@ -69,6 +69,9 @@ class FunctionDetails(Function):
     findings: list[Finding]
     guide: Guide | None = Field(description="Null for a function that is finished.")
     stale: _Stale
+    overload_plans: tuple[OverloadPlan, ...] = Field(
+        description="How to add the overloads that a finished function lacks."
+    )
 
 
 class _OfRevision(BaseModel):

@@ -71,6 +71,7 @@ def function(visit: Visitor, name: str) -> answers.FunctionDetails:
         findings=visit.board.findings_of(row.name),
         guide=visit.board.guides.get(row.name),
         stale=visit.board.gaps.stale,
+        overload_plans=visit.board.overload_plans(row.name),
     )
 
 
