@@ -79,6 +79,10 @@ def grid_of(page):
     return {row["data-name"]: [cell.text for cell in row.all("td", "cell")] for row in rows}
 
 
+def shapes_in(page, function):
+    return [cell.text for cell in page.one("tr", data_name=function).all("td", "shape")]
+
+
 def status_of(page, function):
     return page.one("tr", data_name=function).one("td", "status").one(kind="marked").text
 

@@ -86,6 +86,46 @@ def test_filters_narrow_the_grid_together(visit):
     assert "InstanceIndex" not in names(page)
 
 
+def test_each_total_of_shapes_is_the_length_of_its_list(visit):
+    page = visit("/?q=sin")
+    links = page.locator(".shapes a").all()
+    assert len(links) > 10
+    for link in links:
+        link.dispatch_event("click")
+        assert len(names(page)) == int(link.inner_text().split()[0]), query(page)
+
+
+def test_one_click_lists_the_complete_functions_that_lack_matrices(visit):
+    page = visit(viewport=NARROW)
+    page.click("#shapes a")
+    assert query(page) == {"status": "complete", "shape": "matrix-lacking"}
+    assert {"sin", "any"} <= set(names(page))
+    assert not {"rcp", "cos", "WaveGetLaneIndex"} & set(names(page))
+    assert page.locator("[data-name=any]").bounding_box()["y"] < NARROW["height"]
+    page.fill("[name=q]", "sin")
+    page.reload()
+    assert names(page) == ["sin"]
+    page.click("[data-name=sin] .shape.declared")
+    page.wait_for_url(re.compile(r"/functions/sin\?.*#overloads$"))
+    assert names(visit("/?q=InstanceIndex&shape=nonsense")) == ["InstanceIndex"]
+
+
+@pytest.mark.parametrize("viewport", [WIDE, NARROW])
+def test_the_keyboard_opens_and_closes_the_evidence_of_an_overload(visit, viewport):
+    page = visit("/functions/sin#overloads", viewport=viewport)
+    for key in ("Tab", "Enter"):
+        page.keyboard.press(key)
+    assert "Scalars of half: done" in page.inner_text(":popover-open")
+    box = page.locator(":popover-open").bounding_box()
+    assert 0 <= box["x"] <= viewport["width"] - box["width"]
+    assert serious_violations(page) == []
+    for key in ("Tab", "Tab"):
+        page.keyboard.press(key)
+    assert page.inner_text(":focus").startswith("HLSLIntrinsics.td:")
+    page.keyboard.press("Escape")
+    assert (page.locator(":popover-open").count(), page.inner_text(":focus")) == (0, "done")
+
+
 def test_sorting(visit):
     page = visit()
     by_name = names(page)
@@ -162,7 +202,7 @@ def test_a_title_full_of_html_stays_text(visit):
 def test_states_differ_in_shape(visit):
     script = "marks => marks.map(mark => getComputedStyle(mark, '::before').maskImage)"
     page = visit()
-    for selector, count in ((".counts .marked", 5), (".key .marked", 7)):
+    for selector, count in ((".counts .marked", 5), (".key .marked", 9)):
         assert len(set(page.eval_on_selector_all(selector, script))) == count
 
 
@@ -288,7 +328,15 @@ def test_the_catalogue_can_be_searched_before_there_is_data(visit, github, tmp_p
     "path",
     [
         *("/?q=rc", "/?category=Bits", "/functions/firstbitlow", "/functions/isnan"),
-        *("/functions/rcp", "/pulls", "/audit", "/rules", "/rules/dxil-op-class", "/health"),
+        *(
+            "/functions/rcp",
+            "/functions/any",
+            "/pulls",
+            "/audit",
+            "/rules",
+            "/rules/dxil-op-class",
+            "/health",
+        ),
         *("/api/docs", "/sign-in"),
     ],
 )

@@ -2,12 +2,13 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from hlsl_check.dashboard.chart import draw_chart
+from hlsl_check.dashboard.chart import draw_chart, draw_shapes
 from hlsl_check.dashboard.checkout import checkout_board
 from hlsl_check.history.entries import entries_for, spliced, states_after
 from hlsl_check.history.letters import states_in
 from hlsl_check.history.snapshot import Commit
-from hlsl_check.history.timeline import points_of
+from hlsl_check.history.timeline import events_of, points_of
+from hlsl_check.model import Shape
 from hlsl_check.server.dashboard.local import LocalSource
 from tests.dashboard.reading import parse
 from tests.dashboard.world import FORK, UPSTREAM, flawed_llvm
@@ -146,3 +147,33 @@ def test_a_served_checkout_does_not_blame_its_commit_for_another_judgement(check
     history = source.view(None, None).board.history
     added = [(list(entry.changes), entry.is_rescan) for entry in history[1:]]
     assert added == [(["sin"], True), (["any"], False)]
+
+
+def test_shapes_that_were_not_measured_are_no_zero_and_no_commits_work():
+    history = entries(
+        (0, {"a": ALL, "b": ALL}),
+        (5, {"a": ALL + "dlm-", "b": ALL + "----"}),
+        (8, {"a": ALL + "dld-", "b": ALL + "----"}),
+    )
+    points = points_of(history)
+    assert [point.declaring(Shape.MATRIX) for point in points] == [None, 0, 1]
+    assert [point.is_rescan for point in points] == [False, True, False]
+    assert [(p.with_changed_steps, p.with_changed_shapes) for p in points[1:]] == [
+        ([], []),
+        ([], ["a"]),
+    ]
+    gain, measured, _ = events_of("a", history)
+    assert (gain.changed_shapes, gain.first_shapes) == ({"matrix": "done"}, {})
+    assert (measured.changed_shapes, measured.first_shapes["vector"]) == ({}, "declared")
+    assert len(events_of("b", history)) == 1
+    chart = draw_shapes(points, START + timedelta(10))
+    assert (chart.gaps, chart.lines[Shape.MATRIX]) == ([(0, 50)], "M50 100H80V98H100")
+    assert draw_shapes(points[:1], START) is None
+
+
+def test_a_backfill_that_ends_among_old_entries_leaves_a_gap_in_the_shapes():
+    stored = entries((0, {"a": NONE}), (2, {"a": HALF}), (4, {"a": ALL}), (6, {"a": ALL + "dd--"}))
+    points = points_of(spliced(stored, entries((0, {"a": NONE + "mm--"})), covered=1))
+    assert [point.is_rescan for point in points] == [False, True, False, True]
+    chart = draw_shapes(points, START + timedelta(10))
+    assert (chart.gaps, chart.lines[Shape.SCALAR]) == ([(20, 60)], "M0 100H20M60 98H100")

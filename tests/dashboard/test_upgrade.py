@@ -1,11 +1,13 @@
 """The databases of earlier releases under this one."""
 
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
 from hlsl_check.history.letters import states_in
 from hlsl_check.model import State
+from hlsl_check.review import audit
 from hlsl_check.server.dashboard import jobs
 from hlsl_check.server.dashboard.jobs import RELEASE
 from hlsl_check.server.tasks import Kind
@@ -140,3 +142,31 @@ def test_a_push_during_the_upgrade_gets_only_its_own_changes(app, scanned_earlie
     pushed = scanned_earlier.push({"llvm/test/CodeGen/DirectX/sin.ll": None})
     app.settle()
     assert changes(app)[1:] == [(before, ["any"], True), (pushed, ["sin"], False)]
+
+
+@pytest.mark.parametrize("schema", ["0002", "0003"])
+def test_old_rows_have_shapes_that_were_not_measured(github, tmp_path, database_url, schema):
+    restore_released(database_url, schema)
+    with running_app(github, tmp_path, jobs=0, DATABASE_URL=database_url) as app:
+        page = app.page()
+        assert page.one(id="shapes").text == "Shapes are not measured yet"
+        assert not page.all("td", "shape") + page.all(id="shape-chart")
+        assert app.json("summary")["by_shape"] is app.json("functions/bar")["shapes"] is None
+        assert {point["shapes"] for point in app.json("history")} == {None}
+        assert app.json("pulls")[0]["adds_shapes"] == {"foo": []}
+        assert app.get("/functions.csv").text.splitlines()[1].endswith(',""' * 5)
+
+
+def test_a_release_that_measures_shapes_scans_again_and_credits_no_commit(app, monkeypatch):
+    with monkeypatch.context() as earlier:
+        earlier.setattr(jobs, "RELEASE", "0.1.0")
+        earlier.setattr("hlsl_check.dashboard.snapshot.audit", partial(audit, steps_only=True))
+        commit = app.install(UPSTREAM, small_llvm()).branches["main"]
+    app.store.queue.add(JobKey(Kind.DASHBOARD))
+    app.settle()
+    before, after = app.json("history")
+    assert (before["shapes"], after["changed_shapes"]) == (None, [])
+    assert changes(app)[1:] == [(commit, [], True)]
+    assert after["shapes"]["matrix"]["missing"] > 0
+    rescan, _ = app.page("/functions/sin").one(aria_labelledby="history").all("li")
+    assert "Shapes first measured. Scalars: done." in rescan.text
