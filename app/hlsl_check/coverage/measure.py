@@ -11,7 +11,7 @@ from hlsl_check.coverage.model import ACCEPTED, Found, Passage, Response, worst
 from hlsl_check.coverage.ops import doubt_about_length, op_response
 from hlsl_check.expected.overloads import Call, Cell, cell_of, cells_of
 from hlsl_check.expected.signatures import corrected_result
-from hlsl_check.model import Acceptance, StepId
+from hlsl_check.model import Acceptance, Shape, StepId
 from hlsl_check.source.file import Site
 from hlsl_check.source.hlsl_types import calls_in_test
 from hlsl_check.source.llvm import LlvmSource
@@ -82,6 +82,14 @@ class Coverage:
         """In any size."""
         return cell in self.declared and bool(self.declared[cell].found)
 
+    def comes_with_vectors(self, cell: Cell) -> bool:
+        """A template for `vector<T, N>` takes long vectors even if nobody thought of them."""
+        short = cell._replace(shape=Shape.VECTOR)
+        if cell.shape is not Shape.LONG_VECTOR or not self.is_declared(short):
+            return False
+        patterns = [self.declared[each].found[0].resolved.pattern for each in (short, cell)]
+        return patterns[0] is patterns[1]
+
     def passages(self, cell: Cell) -> list[Passage]:
         """One for each size that is declared."""
         if cell not in self._passages:
@@ -139,7 +147,7 @@ class Coverage:
     def _op_responses(self, reached: Reached, links: BuiltinLinks) -> Iterator[Response | None]:
         if not (operand := next(iter(reached.arguments), None)):
             return
-        names = self._emitted_by(links, Target.DIRECTX).intrinsics_for(operand.element)
+        names = self._emitted_by(links, Target.DIRECTX).fitting(reached.arguments)
         uses = [use for use in self.chain.routes[Target.DIRECTX].intrinsics if use.name in names]
         responses = [
             doubt_about_length(self.source, self.tests, self.chain, use, operand)
