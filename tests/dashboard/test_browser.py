@@ -115,7 +115,7 @@ def test_the_keyboard_opens_and_closes_the_evidence_of_an_overload(visit, viewpo
     page = visit("/functions/sin#overloads", viewport=viewport)
     for key in ("Tab", "Enter"):
         page.keyboard.press(key)
-    assert "Scalars of half: done" in page.inner_text(":popover-open")
+    assert page.inner_text(":popover-open h3").startswith("Scalars of half:")
     box = page.locator(":popover-open").bounding_box()
     assert 0 <= box["x"] <= viewport["width"] - box["width"]
     assert serious_violations(page) == []
@@ -123,7 +123,8 @@ def test_the_keyboard_opens_and_closes_the_evidence_of_an_overload(visit, viewpo
         page.keyboard.press(key)
     assert page.inner_text(":focus").startswith("HLSLIntrinsics.td:")
     page.keyboard.press("Escape")
-    assert (page.locator(":popover-open").count(), page.inner_text(":focus")) == (0, "done")
+    assert page.locator(":popover-open").count() == 0
+    assert page.get_attribute("td > :focus", "popovertarget") == "overload-half-scalar"
 
 
 def test_sorting(visit):

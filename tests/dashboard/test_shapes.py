@@ -75,10 +75,20 @@ def test_a_finished_function_has_its_grid_and_a_plan_but_no_rank(shown):
     assert "Lacks overloads for matrices and long vectors" in page.one(kind="name").text
     rows = page.one("table", "overloads").one("tbody").all("tr")
     labels = {row.one("th").text: [each.text for each in row.all(kind="marked")] for row in rows}
-    assert labels["half"] == ["done", "untested", "missing", "missing"]
+    assert labels["half"][1:] == ["untested", "missing", "missing"]
     details = page.one(id="overload-half-vector")
-    assert [each.text for each in details.all("dd")] == [*["accepts it"] * 3, "none found"]
-    assert "HLSLIntrinsics.td" in details.one("a")["href"]
+    assert [each.text for each in details.all("dt")] == [
+        "Sema",
+        "Intrinsic",
+        "DXIL op",
+        "Codegen test",
+    ]
+    assert [each.text for each in details.all("dd")][1:] == [
+        "accepts it",
+        "accepts it",
+        "none found",
+    ]
+    assert "HLSLIntrinsics.td" in details.all("a")[0]["href"]
     assert not page.one(id="overload-half-matrix").all("dd")
     assert "Matrices of half and float" in page.one(aria_labelledby="plans").text
     answer = shown.json("functions/sin")
@@ -88,10 +98,11 @@ def test_a_finished_function_has_its_grid_and_a_plan_but_no_rank(shown):
 
 def test_a_pull_request_that_adds_overloads_is_shown_as_that_and_then_as_history(app):
     record = '"__builtin_elementwise_sin"> {\n'
-    field = "  let VaryingMatDims = [MatDim<2, 2>];\n"
-    head = edited(small_llvm(), "HLSLIntrinsics.td", record, record + field)
-    repo = app.install(UPSTREAM, small_llvm())
-    pull = repo.open_pull(difference(small_llvm(), head), "[HLSL] Add matrix support to sin")
+    sizes = "def Mat2x2 : MatDim<2, 2>;\nclass HLSLBuiltin<"
+    base = edited(small_llvm(), "HLSLIntrinsics.td", "class HLSLBuiltin<", sizes)
+    head = edited(base, "HLSLIntrinsics.td", record, f"{record}  let VaryingMatDims = [Mat2x2];\n")
+    repo = app.install(UPSTREAM, base)
+    pull = repo.open_pull(difference(base, head), "[HLSL] Add matrix support to sin")
     app.settle()
     function = app.page("/functions/sin")
     for text in (

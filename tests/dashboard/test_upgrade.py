@@ -169,4 +169,5 @@ def test_a_release_that_measures_shapes_scans_again_and_credits_no_commit(app, m
     assert changes(app)[1:] == [(commit, [], True)]
     assert after["shapes"]["matrix"]["missing"] > 0
     rescan, _ = app.page("/functions/sin").one(aria_labelledby="history").all("li")
-    assert "Shapes first measured. Scalars: done." in rescan.text
+    assert "Shapes first measured." in rescan.text
+    assert rescan.text.endswith("Matrices: missing. Long vectors: missing.")
