@@ -101,7 +101,7 @@ def test_a_function_has_the_guide_that_the_command_prints(shown, run, checkout):
     assert "DXILOp<142, instanceIndex>" in guide.text
     assert f"Learn from {printed['sibling']['name']}." in guide.text
     assert all(name["symbol"] in guide.text for name in printed["names"])
-    assert not shown.page("/functions/sin").all(kind="guide")
+    assert not shown.page("/functions/sin").all(id="guide")
 
 
 def test_a_guide_warns_of_an_open_pull_request(shown):
