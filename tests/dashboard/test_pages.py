@@ -101,7 +101,7 @@ def test_a_function_has_the_guide_that_the_command_prints(shown, run, checkout):
     assert "DXILOp<142, instanceIndex>" in guide.text
     assert f"Learn from {printed['sibling']['name']}." in guide.text
     assert all(name["symbol"] in guide.text for name in printed["names"])
-    assert not shown.page("/functions/sin").all(kind="guide")
+    assert not shown.page("/functions/sin").all(id="guide")
 
 
 def test_a_guide_warns_of_an_open_pull_request(shown):
@@ -142,7 +142,7 @@ def test_each_repository_has_its_own_dashboard_and_links_stay_in_it(shown):
 def test_every_link_works_and_nothing_is_loaded_from_another_host(shown):
     def is_wanted(address):
         is_like_others = re.search(
-            r"/functions/(?!rcp|firstbitlow)|llvm-fork|(sm|category)=", address
+            r"/functions/(?!rcp|firstbitlow)|llvm-fork|(sm|category|shape)=", address
         )
         return not is_like_others
 
