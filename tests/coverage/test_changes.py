@@ -19,9 +19,11 @@ from tests.support.overloads import (
     MATRICES,
     SEMA_TESTS,
     TESTS,
+    aliases,
     codegen_test,
     reviewed,
     with_and,
+    with_declarations,
     with_matrices,
 )
 from tests.support.rules import edited
@@ -193,3 +195,30 @@ def test_the_status_of_a_function_has_its_grid():
     assert "| `bool` | done | done | untested | missing |" in progress_comment(
         result, detailed=True
     )
+
+
+def test_overloads_that_move_into_a_macro_draw_no_finding():
+    written = aliases(["", "2", "3", "4"])
+    macro = "#define AND(T) _HLSL_BUILTIN_ALIAS(__builtin_hlsl_and) T and(T A, T B);\n"
+    head = edited(with_and(), HEADER, written, f"{macro}AND(bool) AND(bool2) AND(bool3) AND(bool4)")
+    result = reviewed(with_and(), head)
+    assert result.findings == ()
+    assert "missing" not in {step.state for each in result.intrinsics for step in each.steps}
+
+
+def test_a_diff_alone_takes_no_helper_for_a_function():
+    helpers, end = "clang/lib/Headers/hlsl/hlsl_intrinsic_helpers.h", "} // namespace __detail"
+    helper = "template <int R, int C> bool any_of(matrix<bool, R, C> X) { return X[0][0]; }\n"
+    head = edited(small_llvm(), helpers, end, helper + end)
+    head = with_declarations(head, "bool any(bool2x2 X) { return __detail::any_of(X); }")
+    assert [each.name for each in reviewed(small_llvm(), head, diff_only=True).intrinsics] == [
+        "any"
+    ]
+
+
+def test_no_cell_is_done_while_the_table_does_not_build():
+    sin = '"__builtin_elementwise_sin"> {\n'
+    head = edited(small_llvm(), TABLE, sin, f"{sin}  let VaryingLongVector = 1;\n  let Typo = 1;\n")
+    head[f"{TESTS}/sin_long.hlsl"] = codegen_test("sin", "vector<half, 8>", "vector<float, 8>")
+    (progress,) = reviewed(small_llvm(), head).intrinsics
+    assert {cell.state for cell in progress.overloads if cell.in_change} == {"unknown"}

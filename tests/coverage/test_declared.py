@@ -65,6 +65,7 @@ def test_a_written_overload_or_template(text, expected):
     [
         ([], both("scalar", "vector")),
         (["VaryingMatDims = AllMatDims"], both("scalar", "vector", "matrix")),
+        (["VaryingMatDims = [MatDim<2, 2>]"], both("scalar", "vector", "matrix")),
         (["VaryingLongVector = 1", "VaryingVecSizes = []"], both("scalar", "long-vector")),
     ],
 )

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.front_end import HEADER, SEMA, TABLE, declaring
+from tests.support.front_end import CODEGEN, HEADER, SEMA, TABLE, declaring
 from tests.support.llvm import small_llvm
 from tests.support.overloads import (
     DX_INTRINSICS,
@@ -127,3 +127,16 @@ def test_an_alias_of_a_siblings_builtin_is_not_done():
     old = '"__builtin_hlsl_elementwise_isnan"'
     files = edited(small_llvm(), TABLE, old, '"__builtin_hlsl_elementwise_rcp"')
     assert "done" not in {cell.state for cell in cells(files, "isnan").values()}
+
+
+def test_semas_result_may_have_the_wrong_shape():
+    old = "setType(Call->getArg(0)->getType())"
+    found = cells(edited(with_matrices(), SEMA, old, "setType(Context.BoolTy)"), "and")
+    assert [found["bool", each].state for each in ("scalar", "matrix")] == ["done", "wrong"]
+
+
+def test_codegen_that_looks_only_for_a_vector_may_mistake_a_matrix():
+    label = "  case Builtin::BI__builtin_hlsl_and:\n"
+    branch = "    if (E->getType()->isVectorType())\n      return Builder.CreateFreeze(nullptr);\n"
+    found = cells(edited(with_matrices(), CODEGEN, label, label + branch), "and")
+    assert [found["bool", each].state for each in ("vector", "matrix")] == ["done", "unknown"]

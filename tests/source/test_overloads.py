@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hlsl_check.analysis import Analysis
+from hlsl_check.source.conditions import Truth, decide
 from hlsl_check.source.overloads import read_overloads
 from hlsl_check.source.tree import MemoryTree
 from tests.support.front_end import HEADER, TABLE, declaring, record
@@ -70,6 +71,10 @@ def test_written_availability(attribute, expected):
 @pytest.mark.parametrize("text", ["_HLSL_WAVE", "_HLSL_AVAILABILITY(shadermodel, NEW)", "[[a]]"])
 def test_an_unknown_attribute_may_hide_any(text):
     assert not read(declaring(f"{text} int f(int);"))[0].knows_attributes
+
+
+def test_a_condition_with_an_open_bracket_could_be_either():
+    assert decide("!({ (A)", lambda _: Truth.YES) is Truth.EITHER
 
 
 def test_a_record_expands_by_type_and_shape():

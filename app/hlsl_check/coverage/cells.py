@@ -13,7 +13,14 @@ from hlsl_check.model import Acceptance, OverloadCell, State, Step, StepId
 from hlsl_check.trace.wording import file_name
 
 # Without one of these, no call gets as far as an op.
-_WAY = (StepId.BUILTIN, StepId.SEMA, StepId.CODEGEN, StepId.DX_INTRINSIC, StepId.DXIL_OP)
+_WAY = (
+    StepId.HEADER,
+    StepId.BUILTIN,
+    StepId.SEMA,
+    StepId.CODEGEN,
+    StepId.DX_INTRINSIC,
+    StepId.DXIL_OP,
+)
 
 
 def overload_cells(

@@ -79,7 +79,7 @@ def progress_comment(
 
     def assemble(with_tables: bool, list_bytes: int) -> str:
         functions = list(_removed(review.removed, list_bytes))
-        functions += _extended(extended, list_bytes)
+        functions += _extended(extended, review, list_bytes)
         if with_tables:
             for progress in subjects:
                 functions += _function(progress, link, repository_url)
@@ -187,11 +187,11 @@ def _overloads(progress: Progress, detailed: bool, max_bytes: int) -> Iterator[s
         yield short_prose(left_for_later(progress))
 
 
-def _extended(functions: Sequence[Progress], max_bytes: int) -> Iterator[str]:
+def _extended(functions: Sequence[Progress], review: Review, max_bytes: int) -> Iterator[str]:
     if functions:
         yield f"### {overload_heading(functions, code)}"
         yield _grid(functions, max_bytes)
-        yield _bullets(remarks_on_change(functions), max_bytes)
+        yield _bullets(remarks_on_change(functions, review.findings), max_bytes)
 
 
 def _grid(functions: Sequence[Progress], max_bytes: int) -> str:

@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from hlsl_check.checklist.steps import step_definitions
 from hlsl_check.coverage.wording import PLURALS, cells_text
 from hlsl_check.expected.overloads import Cell
-from hlsl_check.model import OverloadCell, Progress, Shape, State, StepId
+from hlsl_check.model import Finding, OverloadCell, Progress, Shape, State, StepId
 from hlsl_check.report.summary import (
     MAX_DETAILED_FUNCTIONS,
     needs_work,
@@ -53,7 +54,7 @@ def rows_of(functions: Sequence[Progress]) -> list[Row]:
     ]
 
 
-def remarks_on_change(functions: Sequence[Progress]) -> Iterator[str]:
+def remarks_on_change(functions: Sequence[Progress], findings: Sequence[Finding]) -> Iterator[str]:
     """What is not finished in the change's cells, then what is left. Functions share a sentence."""
     # The finding says the rest, so one function stands for all that are in the same state.
     reasons = defaultdict(list)
@@ -65,7 +66,8 @@ def remarks_on_change(functions: Sequence[Progress]) -> Iterator[str]:
     for state, alike in reasons.items():
         others = f" The same goes for {listed(name for name, _ in alike[1:])}." if alike[1:] else ""
         yield f"{state.capitalize()}: {alike[0][1]}{others}"
-    for describe in (_matrix_checklist, _twelve_steps, _older_error, _notes, left_for_later):
+    older_errors = partial(_older_errors, findings=findings)
+    for describe in (_matrix_checklist, _twelve_steps, older_errors, _notes, left_for_later):
         names = defaultdict(list)
         for progress in functions:
             names[describe(progress)].append(progress.name)
@@ -131,13 +133,12 @@ def _twelve_steps(progress: Progress) -> str:
     return f"The twelve steps: {score(progress)}; remaining: {', '.join(titles)}." if titles else ""
 
 
-def _older_error(progress: Progress) -> str:
-    """Why the heading names a wrong step, if no cell says so."""
-    if any(cell.state is State.WRONG and cell.in_change for cell in progress.overloads):
-        return ""
+def _older_errors(progress: Progress, findings: Sequence[Finding]) -> str:
+    """Why the heading names a wrong step, if no finding says so."""
+    messages = tuple(finding.message for finding in findings)
+    steps = [step for step in wrong_steps(progress) if not step.reason.startswith(messages)]
     titles = step_definitions()
-    wrong = wrong_steps(progress)
-    return " ".join(f'The step "{titles[step.id].title}" is wrong. {step.reason}' for step in wrong)
+    return " ".join(f'The step "{titles[step.id].title}" is wrong. {step.reason}' for step in steps)
 
 
 def _notes(progress: Progress) -> str:

@@ -47,7 +47,7 @@ def as_text(
 ) -> str:
     """`sources` has the files to quote. Unless `detailed`, many functions become a grid."""
     extended, others = split_by_work(review.intrinsics)
-    blocks = [list(_extended(extended, paint))]
+    blocks = [list(_extended(extended, review, paint))]
     if detailed or len(others) <= MAX_DETAILED_FUNCTIONS:
         blocks += [list(_function(progress, paint, detailed)) for progress in others]
     else:
@@ -66,11 +66,11 @@ def as_text(
     return "\n\n".join("\n".join(block) for block in blocks if block)
 
 
-def _extended(functions: Sequence[Progress], paint: Paint) -> Iterator[str]:
+def _extended(functions: Sequence[Progress], review: Review, paint: Paint) -> Iterator[str]:
     if functions:
         yield paint("bold", printable(overload_heading(functions)))
         yield from overload_grid(functions, paint)
-        yield from _sentences(remarks_on_change(functions))
+        yield from _sentences(remarks_on_change(functions, review.findings))
 
 
 def _sentences(sentences: Iterable[str]) -> Iterator[str]:

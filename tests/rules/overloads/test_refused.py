@@ -3,7 +3,7 @@
 from hlsl_check.analysis import Analysis
 from hlsl_check.review import status
 from hlsl_check.source.tree import MemoryTree
-from tests.support.front_end import TABLE, declaring
+from tests.support.front_end import HEADER, TABLE, declaring
 from tests.support.llvm import small_llvm
 from tests.support.overloads import (
     DX_INTRINSICS,
@@ -54,3 +54,17 @@ def test_an_older_intrinsic_that_takes_only_scalars():
 
 def test_what_semas_case_refuses_is_said_once():
     assert findings(with_and(), with_matrices(sema=False), RULE) == []
+
+
+def test_a_helper_that_stops_taking_a_shape_is_one_finding_for_its_callers():
+    base = declaring(HELPED + "bool any(bool2 X) { return __detail::all_impl(X); }")
+    head = edited(base, HEADER, "all_impl(vector<bool, N> X)", "all_impl(vector<int, N> X)")
+    (found,) = findings(base, head, RULE)
+    assert set(found.functions) == {"all", "any"}
+    assert findings(head, edited(head, HEADER, "X[0] &&", "X[1] &&"), RULE) == []
+
+
+def test_overloads_that_a_macro_makes_and_sema_refuses():
+    macro = "#define AND(T) _HLSL_BUILTIN_ALIAS(__builtin_hlsl_and) T and(T A, T B);\n"
+    (found,) = findings(with_and(), with_declarations(with_and(), f"{macro}AND(bool2x2)"), RULE)
+    assert "Sema's case for `__builtin_hlsl_and` refuses it" in found.message

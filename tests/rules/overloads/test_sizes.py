@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.front_end import ALIAS, declaring, record
 from tests.support.llvm import small_llvm
-from tests.support.overloads import MATRICES, with_and, with_declarations, with_matrices
+from tests.support.overloads import COMPAT, MATRICES, with_and, with_declarations, with_matrices
 from tests.support.rules import findings, fixed
 
 RULE = "overload-sizes"
@@ -65,3 +65,13 @@ def test_an_older_gap_is_not_this_changes():
     base = reversing(2, 4)
     head = with_declarations(base, f"{ALIAS}uint reversebits(uint X);")
     assert findings(base, head, RULE) == []
+
+
+def test_a_macro_that_repeats_a_size_is_one_finding_on_its_line():
+    def header(*sizes):
+        lines = (f"constexpr float{n} fn(double{n} X) {{ return fn((float{n})X); }}" for n in sizes)
+        macro = " \\\n".join(["#define WIDE(fn)", *lines])
+        return small_llvm() | {COMPAT: f"{macro}\nWIDE(sin)\nWIDE(degrees)\n"}
+
+    (found,) = findings(header(2, 3, 4), header(2, 2, 4), RULE)
+    assert (found.line, set(found.functions)) == (3, {"sin", "degrees"})

@@ -25,6 +25,7 @@ constexpr bool2x2 isfinite(float2x2 X) { return __detail::finite_impl(X); }
 ```
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from hlsl_check.comparison.overloads import LATER_SHAPES, OverloadChange
@@ -37,6 +38,7 @@ from hlsl_check.rules.context import Context, LinkName, Problem
 from hlsl_check.rules.dxil._unlowered import unlowered_types
 from hlsl_check.rules.front_end._checked import checked_builtins
 from hlsl_check.source.file import Site
+from hlsl_check.trace.wording import listed
 
 SEVERITY = Severity.ERROR
 
@@ -44,6 +46,20 @@ Fault = tuple[Cell, Found, Response]
 
 
 def check(context: Context) -> Iterator[Problem]:
+    # A helper that several functions call is one cause.
+    by_line: dict[tuple[str, int], list[Problem]] = defaultdict(list)
+    for problem in _by_function(context):
+        by_line[problem.site[:2]].append(problem)
+    for first, *others in by_line.values():
+        names = tuple(name for each in others for name in each.functions)
+        yield first._replace(
+            message=first.message + (f" So it is for {listed(names)}." if names else ""),
+            more_links=tuple(each.link for each in others if each.link),
+            functions=(*first.functions, *names),
+        )
+
+
+def _by_function(context: Context) -> Iterator[Problem]:
     for chain in context.reached_chains:
         coverage = context.analysis.coverage(chain.subject)
         if change := context.overload_change(chain.subject):

@@ -92,8 +92,7 @@ class TableEntry:
         matrices = self._get("VaryingMatDims")
         if str(matrices) == "AllMatDims":
             return [*shapes, ("R", "C")]
-        found = (_MATRIX.fullmatch(str(each)) for each in self._list("VaryingMatDims"))
-        return [*shapes, *((int(each[1]), int(each[2])) for each in found if each)]
+        return [*shapes, *map(_dimensions, self._list("VaryingMatDims"))]
 
     def _list(self, field: str) -> list[Value]:
         value = self._get(field)
@@ -136,6 +135,16 @@ def resolve(value: Value, variant: Type | None) -> Type | None:
             return Type(element, (size,))
     element = _element(value)
     return Type(element) if element else None
+
+
+def _dimensions(value: Value) -> Sizes:
+    """Of `Mat2x3`, or of `MatDim<2, 3>`."""
+    if named := _MATRIX.fullmatch(str(value)):
+        return int(named[1]), int(named[2])
+    match value.arguments("MatDim") if isinstance(value, Record) else None:
+        case [int(rows), int(columns)]:
+            return rows, columns
+    raise UnreadableError(f"`{value}` is not a matrix's size")
 
 
 def _element(value: Value) -> str | None:
