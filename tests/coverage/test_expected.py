@@ -69,3 +69,7 @@ def test_a_difference_has_a_source_and_leaves_some_overload(function):
         assert "LLVM" in difference.source or "llvm/llvm-project#" in difference.source
         assert any(map(difference.covers, cells_of(function)))
     assert not all(why_left_out(function, cell) for cell in cells_of(function))
+
+
+def test_a_packed_type_is_a_uint():
+    assert cell_of("unpack_u8u32", [read_type("uint8_t4_packed")]) == ("uint", "scalar")

@@ -170,6 +170,9 @@ def test_every_link_works_and_nothing_is_loaded_from_another_host(shown):
         ("/?repo=no/such", 404, "no such repository"),
         ("/pulls?before=x", 400, "valid integer"),
         ("/static/..%2Fpages.py", 404, "Not Found"),
+        # FastAPI's own pages would load scripts from another host.
+        ("/docs", 404, "Not Found"),
+        ("/redoc", 404, "Not Found"),
     ],
 )
 def test_a_bad_address_is_explained(shown, path, status, words):

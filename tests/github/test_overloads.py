@@ -40,6 +40,7 @@ def test_the_check_is_not_green_while_the_matrix_checklist_is_open(bot, repo):
     assert pull.check_runs[-1].output["title"] == "and: matrix overloads partial"
     bot.command(pull, "/hlsl-check skip sema-test the older test has the same check")
     assert conclusion_of(pull) == "neutral"
+    repo.collaborators["bob"] = "write"
     bot.command(pull, "/hlsl-check skip sema-test agreed", "bob")
     assert conclusion_of(pull) == "success"
 

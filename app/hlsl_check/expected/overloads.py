@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from hlsl_check.model import Shape
 from hlsl_check.reference.signatures import Parameter, Signature, signatures_of
-from hlsl_check.source.overloads.types import NUMBERS, Sizes, Type, call_text
+from hlsl_check.source.overloads.types import NUMBERS, Sizes, Type, call_text, unpacked
 
 LONGEST_SHORT_VECTOR = 4
 
@@ -84,7 +84,9 @@ def cell_of(function: str, arguments: Sequence[Type | None]) -> Cell | None:
     if not (typed := next(filter(None, tied), None)):
         return None
     sizes = [each.sizes if each else () for each in arguments]
-    return Cell(typed.element, shape_of(max((_largest(each, sizes) for each in fitting), key=len)))
+    return Cell(
+        unpacked(typed.element), shape_of(max((_largest(each, sizes) for each in fitting), key=len))
+    )
 
 
 @cache

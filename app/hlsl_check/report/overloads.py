@@ -54,7 +54,9 @@ def rows_of(functions: Sequence[Progress]) -> list[Row]:
     ]
 
 
-def remarks_on_change(functions: Sequence[Progress], findings: Sequence[Finding]) -> Iterator[str]:
+def remarks_on_change(
+    functions: Sequence[Progress], findings: Sequence[Finding] = ()
+) -> Iterator[str]:
     """What is not finished in the change's cells, then what is left. Functions share a sentence."""
     # The finding says the rest, so one function stands for all that are in the same state.
     reasons = defaultdict(list)

@@ -38,7 +38,7 @@ def create_app(service: Service, setup: Setup) -> ASGIApp:
 
 def _pages(service: Service, setup: Setup) -> FastAPI:
     # FastAPI's own documentation pages load their scripts from another host.
-    app = FastAPI(title="hlsl-check", docs_url=None, redoc_url=None, openapi_url=None)
+    app = FastAPI(title="hlsl-check", docs=None, openapi_url=None)
     setup.add_to(app)
     gate = Gate(service.store.sessions, service.settings.dashboard_token)
     github_url = web_url(service.settings.api_url)

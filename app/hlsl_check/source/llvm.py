@@ -121,7 +121,8 @@ class LlvmSource:
         """A diff alone may not show the namespace around a helper, but its callers name that."""
         if self.can_see(declaration.site.path):
             return False
-        return any(f"__detail::{declaration.name}" in file.code for file in self.headers)
+        call = re.compile(rf"__detail::{declaration.name}\b")
+        return any(call.search(file.code) for file in self.headers)
 
     @cached_property
     def header_home(self) -> str:

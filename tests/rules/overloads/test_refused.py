@@ -57,8 +57,9 @@ def test_what_semas_case_refuses_is_said_once():
 
 
 def test_a_helper_that_stops_taking_a_shape_is_one_finding_for_its_callers():
-    base = declaring(HELPED + "bool any(bool2 X) { return __detail::all_impl(X); }")
-    head = edited(base, HEADER, "all_impl(vector<bool, N> X)", "all_impl(vector<int, N> X)")
+    callers = HELPED + "bool any(bool2 X) { return __detail::all_impl(X); }"
+    base = declaring(callers.replace("all_impl", "fold"))
+    head = edited(base, HEADER, "fold(vector<bool, N> X)", "fold(vector<int, N> X)")
     (found,) = findings(base, head, RULE)
     assert set(found.functions) == {"all", "any"}
     assert findings(head, edited(head, HEADER, "X[0] &&", "X[1] &&"), RULE) == []

@@ -1,3 +1,3 @@
 """Rules on the element types and shapes that a function takes."""
 
-FOLDERS = ("clang/include/", "clang/lib/")
+FOLDERS = ("clang/include/", "clang/lib/", "clang/test/")

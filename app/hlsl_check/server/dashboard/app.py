@@ -34,8 +34,7 @@ def create_dashboard(source: Source, more_pages: Sequence[APIRouter] = ()) -> Fa
         description=api.DESCRIPTION,
         openapi_url="/api/openapi.json",
         # FastAPI's own documentation pages load their scripts from another host.
-        docs_url=None,
-        redoc_url=None,
+        docs=None,
         responses={"default": {"model": Error, "description": "What is wrong with the request"}},
     )
     app.state.source = source
