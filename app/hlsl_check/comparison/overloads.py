@@ -120,6 +120,8 @@ class OverloadChange:
             return False
         if self.declared or self.lost or self.notes or self.lost_converted or self.has_matrix_test:
             return True
+        if not (self._codegen_tests or self._has_code_on_matrices):
+            return False
         # Upstream has declared matrices long before it made them work, or tested them.
         later = [cell for cell in self.head.cells if cell.shape in LATER_SHAPES]
         is_declared = any(map(self.head.is_declared, later))
@@ -134,10 +136,17 @@ class OverloadChange:
     def _edits_headers(self) -> bool:
         return self._subject.name in self.sides.redeclared
 
-    @property
+    @cached_property
     def _codegen_tests(self) -> list[FileChange]:
-        prefixes = layout().suites[StepId.CODEGEN_TEST].prefixes
-        return [f for f in self.sides.files if (f.old_path or f.path).startswith(prefixes)]
+        """Those of the change that name the function, before it or after."""
+        prefixes, name = layout().suites[StepId.CODEGEN_TEST].prefixes, self._subject.name
+
+        def names_it(file: FileChange) -> bool:
+            test = self.head.source.file(file.path)
+            return name in file.removed_text or bool(test and name in test.text)
+
+        tests = (f for f in self.sides.files if (f.old_path or f.path).startswith(prefixes))
+        return list(filter(names_it, tests))
 
     @property
     def _has_code_on_matrices(self) -> bool:
