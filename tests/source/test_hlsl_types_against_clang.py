@@ -10,6 +10,7 @@ import pytest
 
 from hlsl_check.source.commands import calls_in
 from hlsl_check.source.hlsl_types import calls_in_test
+from hlsl_check.source.hlsl_types.expressions import STRUCT
 from hlsl_check.source.lit import LitTest
 from hlsl_check.source.overloads.types import read_type
 
@@ -81,7 +82,9 @@ def verdicts(test, compiler):
                 truths[callee, line].add(types)
     for (callee, line), true_calls in truths.items():
         place = f"{test.path}:{line} {callee}"
-        ours = [call.arguments for call in calls_in_test(test, callee) if call.line == line]
+        calls = [call for call in calls_in_test(test, callee) if call.line == line]
+        # Only numbers are compared, and clang's other types read as None.
+        ours = [tuple(None if each == STRUCT else each for each in c.arguments) for c in calls]
         for types in ours:
             if not any(agree(types, truth) for truth in true_calls):
                 yield "wrong", f"{place} {types}"

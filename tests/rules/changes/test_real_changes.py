@@ -90,6 +90,7 @@ def test_two_years_of_real_work_break_nothing(llvm_19, llvm_2024_09, llvm_22):
     for base, head in ((llvm_19, llvm_2024_09), (llvm_2024_09, llvm_22)):
         result = reviewed(files_of(base), files_of(head))
         assert (regressions(result), result.removed) == ([], ())
+        assert [each.message for each in result.findings if each.rule == "overload-lost"] == []
 
 
 @pytest.mark.parametrize("name", ["cross", "step", "degrees", "lerp"])
@@ -105,8 +106,9 @@ def test_a_move_to_the_header_warns_only_of_what_it_leaves(llvm_22, name):
         found = reviewed(files, head).findings
         return [each.rule for each in found if not each.rule.startswith("header-")]
 
-    assert rules(cleared | kept | moved) == []
-    assert rules(files | moved) == ["left-behind"]
+    # The body is for `float3` alone.
+    assert rules(cleared | kept | moved) == ["overload-lost"]
+    assert sorted(rules(files | moved)) == ["left-behind", "overload-lost"]
 
 
 def test_fix_leaves_the_test_of_wave_active_ballot_to_a_person(llvm_22, tmp_path, capsys):

@@ -29,7 +29,7 @@ PLANTED = [
     ("header-parameter-types", "frac cos", HEADER, r"float(\d? NAME\()float", r"double\1double"),
     ("header-parameter-types", "WaveReadLaneAt", HEADER, r"(NAME\(\w+), uint32_t", r"\1, int32_t"),
     ("header-parameter-types", "ldexp", BODIES, r"NAME\(T X, T Exp\)", "NAME(T X)"),
-    ("header-unsigned-overloads", "clamp max sign", HEADER, r"NAME\(uint(\d?)\b", r"other(uint\1"),
+    ("missing-overloads", "clamp max sign", HEADER, r"NAME\(uint(\d?)\b", r"other(uint\1"),
     ("header-availability", "dot4add_i8packed WaveIsFirstLane", HEADER, AVAILABILITY + NEXT_IS, ""),
     ("header-availability", "dot4add_u8packed AddUint64", HEADER, rf"6\.\d\)\n{NEXT_IS}", "6.3)\n"),
     ("header-availability", "dot2add", BODIES, r"6\.4", "6.2"),
@@ -82,7 +82,7 @@ DEFECTS = {
 MISSING_TYPES = {
     "19": ["abs", "reversebits"],
     "2024_09": ["abs", "reversebits"],
-    "22": ["reversebits"],
+    "22": ["reversebits", "NonUniformResourceIndex"],
 }
 
 
@@ -111,10 +111,10 @@ def test_replaying_every_function_draws_only_real_defects(real_llvm, request):
         (each.rule, name)
         for name, found in replay(real_llvm).items()
         for each in found
-        if all_rules()[each.rule].group == "front_end" and each.severity != "nit"
+        if all_rules()[each.rule].group in ("front_end", "overloads") and each.severity != "nit"
     ]
     tree = request.node.callspec.params["real_llvm"]
-    defects = DEFECTS[tree] | {("header-unsigned-overloads", name) for name in MISSING_TYPES[tree]}
+    defects = DEFECTS[tree] | {("missing-overloads", name) for name in MISSING_TYPES[tree]}
     # Those switches are in helpers, which stay in the base.
     assert sorted(drawn) == sorted(each for each in defects if each[0] != "codegen-target-switch")
 
