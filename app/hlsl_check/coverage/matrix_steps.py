@@ -71,7 +71,7 @@ def _sema(coverage: Coverage, cells: Sequence[Cell]) -> Verdict:
     responses = {worst([each.header, each.sema]): each.found for each in reversed(passages)}
     response = worst(responses)
     if response is None:
-        return absent("No matrix reaches it yet.", coverage.declared[cells[0]].doubt)
+        return absent("No matrix reaches Sema yet.", coverage.declared[cells[0]].doubt)
     if response.acceptance is Acceptance.ACCEPTS:
         builtins = coverage.chain.front_end.own_builtins
         sites = tuple(case.site for links in builtins for case in links.sema)
