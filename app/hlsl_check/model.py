@@ -113,9 +113,25 @@ class OverloadCell:
 
 
 @dataclass(frozen=True, slots=True)
-class Progress:
-    """How far one HLSL function is."""
+class SignatureState:
+    """How far one of DXC's overloads of a method is."""
 
+    # As DXC declares it: `T Load(int3 x, int2 o)`.
+    signature: str
+    # `done` is declared and tested, `partial` is untested, and `wrong` has other parameters.
+    state: State
+    # In the same form as `Step.reason`.
+    reason: str
+    evidence: tuple[Evidence, ...] = ()
+    # Whether the change under review declares it.
+    in_change: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    """How far one HLSL function or method is."""
+
+    # A method's is `Type::Method`.
     name: str
     steps: tuple[Step, ...]
     # The web address of the issue that holds its checklist.
@@ -130,6 +146,8 @@ class Progress:
     is_about_overloads: bool = False
     # Upstream's checklist for matrices, if the change or the issue is about those.
     matrix_steps: tuple[Step, ...] = ()
+    # Of a method: one for each overload that DXC has.
+    signatures: tuple[SignatureState, ...] = ()
 
     @property
     def all_steps(self) -> tuple[Step, ...]:
@@ -208,7 +226,7 @@ class Finding:
     suggestion: Suggestion | None = None
     # Other places that bear on it.
     related: tuple[Evidence, ...] = ()
-    # The HLSL functions whose chains it lies on.
+    # The HLSL functions and methods whose chains it lies on.
     functions: tuple[str, ...] = ()
     # Set if it is about lines that are gone. `line` is then the line that took their place.
     removed_lines: RemovedLines | None = None
@@ -232,13 +250,19 @@ class Review:
     findings: tuple[Finding, ...] = ()
     # Remarks on the review as a whole, such as a file that could not be read.
     notes: tuple[str, ...] = ()
-    # The functions that the change removes cleanly. They are not among `intrinsics`.
+    # The functions and methods that the change removes cleanly. They have no progress.
     removed: tuple[str, ...] = ()
+    # Those of the built-in types. `intrinsics` keeps to free functions.
+    methods: tuple[Progress, ...] = ()
+
+    @property
+    def all_progress(self) -> tuple[Progress, ...]:
+        return (*self.intrinsics, *self.methods)
 
     @property
     def is_empty(self) -> bool:
-        """Whether there is nothing to say: the change concerns no HLSL function."""
-        return not (self.intrinsics or self.findings or self.removed)
+        """Whether there is nothing to say: the change concerns no function or method."""
+        return not (self.all_progress or self.findings or self.removed)
 
     @property
     def has_errors(self) -> bool:

@@ -4,7 +4,16 @@ import json
 from dataclasses import asdict
 from typing import Any
 
-from hlsl_check.model import Evidence, Finding, OverloadCell, Progress, RemovedLines, Review, Step
+from hlsl_check.model import (
+    Evidence,
+    Finding,
+    OverloadCell,
+    Progress,
+    RemovedLines,
+    Review,
+    SignatureState,
+    Step,
+)
 
 
 def as_json(review: Review) -> str:
@@ -14,6 +23,7 @@ def as_json(review: Review) -> str:
 def as_data(review: Review) -> dict[str, Any]:
     return {
         "intrinsics": [_progress(progress) for progress in review.intrinsics],
+        "methods": [_method(progress) for progress in review.methods],
         "findings": [_finding(finding) for finding in review.findings],
         "notes": list(review.notes),
         "removed": list(review.removed),
@@ -31,6 +41,20 @@ def _progress(progress: Progress) -> dict[str, Any]:
         "overloads": [_overload(cell) for cell in progress.overloads],
         "about_overloads": progress.is_about_overloads,
         "matrix_steps": [_step(step) for step in progress.matrix_steps],
+    }
+
+
+def _method(progress: Progress) -> dict[str, Any]:
+    return {**_progress(progress), "signatures": [_signature(each) for each in progress.signatures]}
+
+
+def _signature(overload: SignatureState) -> dict[str, Any]:
+    return {
+        "signature": overload.signature,
+        "state": overload.state.value,
+        "reason": overload.reason,
+        "in_change": overload.in_change,
+        "evidence": [_evidence(item) for item in overload.evidence],
     }
 
 
