@@ -21,6 +21,7 @@ from hlsl_check.source.layout import layout
 from hlsl_check.source.limits import UnreadableError
 from hlsl_check.source.lit import LitTest
 from hlsl_check.source.macros import names_in_declaring_macros
+from hlsl_check.source.methods.table import MethodTable
 from hlsl_check.source.op_table import OpTable
 from hlsl_check.source.place import OUT_OF_SIGHT, Place, cannot_read
 from hlsl_check.source.suites import Suite
@@ -162,6 +163,11 @@ class LlvmSource:
             names = [*_MACRO_CALL.findall(file.code), *names_in_declaring_macros(file)]
             named.update(dict.fromkeys(names, file.path))
         return named
+
+    @cached_property
+    def methods(self) -> MethodTable:
+        set_up, builders = self.place("sema-declarations"), self.place("method-builders")
+        return MethodTable(set_up, builders, self.headers)
 
     # Builtins
 

@@ -15,13 +15,12 @@ from hlsl_check.source.evaluation.values import (
     either,
     truth_of,
 )
-from hlsl_check.source.execution import MAX_LIVE_STATEMENTS
 from hlsl_check.source.statements import Statement
 
 
 class BranchingRunner(Runner[Value, Variables]):
-    def __init__(self, file: CppFile) -> None:
-        super().__init__(file, MAX_LIVE_STATEMENTS)
+    def __init__(self, file: CppFile, max_statements: int) -> None:
+        super().__init__(file, max_statements)
         # The branches that it is in, though it does not know that they are taken.
         self.guesses: tuple[object, ...] = ()
         self.undecided: list[Fragment] = []

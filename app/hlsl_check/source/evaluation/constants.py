@@ -4,7 +4,7 @@ import re
 from abc import abstractmethod
 from functools import lru_cache
 
-from hlsl_check.source.conditions import Truth, all_of, any_of
+from hlsl_check.source.conditions import Truth
 from hlsl_check.source.cpp import CppFile, Fragment
 from hlsl_check.source.evaluation.branching import BranchingRunner
 from hlsl_check.source.evaluation.expressions import Expression, Form
@@ -20,10 +20,9 @@ from hlsl_check.source.evaluation.values import (
     combined,
     either,
     literal,
-    truth_of,
-    value_of,
+    operated,
 )
-from hlsl_check.source.execution import LEAVES, calls_in
+from hlsl_check.source.execution import LEAVES, MAX_LIVE_STATEMENTS, calls_in
 from hlsl_check.source.limits import UnreadableError
 
 _MAX_DEPTH = 12
@@ -35,8 +34,8 @@ _CASTS = {"static_cast", "unsigned", "move", "forward"} | {
 
 
 class ConstantEvaluator(BranchingRunner):
-    def __init__(self, file: CppFile) -> None:
-        super().__init__(file)
+    def __init__(self, file: CppFile, max_statements: int = MAX_LIVE_STATEMENTS) -> None:
+        super().__init__(file, max_statements)
         # Each function that it has entered.
         self.helpers: dict[Helper, None] = {}
         self._stack: list[Helper] = []
@@ -108,7 +107,7 @@ class ConstantEvaluator(BranchingRunner):
                 with self.guessing():
                     return either([self.evaluate(each, variables) for each in operands[1:]])
             case Form.PREFIX | Form.BINARY:
-                return _operate(word, [self.evaluate(each, variables) for each in operands])
+                return operated(word, [self.evaluate(each, variables) for each in operands])
             case Form.CAST:
                 return self.evaluate(operands[0], variables)
             case Form.FIELD if word == "first":
@@ -135,8 +134,6 @@ class ConstantEvaluator(BranchingRunner):
             return None
         if helper in self._stack:
             return UNKNOWN
-        if len(self._stack) > _MAX_DEPTH:
-            raise UnreadableError(f"helpers nest more than {_MAX_DEPTH} deep")
         inner = dict(closure.variables) if closure else {}
         bound = [
             *bind(helper.template_parameters, call.template_arguments),
@@ -144,10 +141,7 @@ class ConstantEvaluator(BranchingRunner):
         ]
         for parameter, given in bound:
             inner[parameter.name] = self.lazily(given, variables) if given else Lazy.of(UNKNOWN)
-        self.helpers[helper] = None
-        self._stack.append(helper)
-        returned, _ = self.run_body([helper.body], inner)
-        self._stack.pop()
+        returned = self.run_helper(helper, inner)
         # It may change the caller's variables through a capture or a reference.
         assigned = _names_assigned(helper.whole.code)
         self._changed.update(assigned if closure else ())
@@ -156,15 +150,20 @@ class ConstantEvaluator(BranchingRunner):
             for parameter, given in bound
             if given and parameter.is_reference and parameter.name in assigned
         )
+        return returned
+
+    def run_helper(self, helper: Helper, variables: Variables) -> Value:
+        """What it returns. `variables` hold its arguments."""
+        if len(self._stack) > _MAX_DEPTH:
+            raise UnreadableError(f"helpers nest more than {_MAX_DEPTH} deep")
+        self.helpers[helper] = None
+        self._stack.append(helper)
+        try:
+            with self.within(helper.whole.file):
+                returned, _ = self.run_body([helper.body], variables)
+        finally:
+            self._stack.pop()
         return either(returned) or UNKNOWN
-
-
-def _operate(sign: str, values: list[Value]) -> Value:
-    if sign == "!":
-        return value_of(truth_of(values[0]).negated())
-    if sign in ("&&", "||"):
-        return value_of((all_of if sign == "&&" else any_of)([truth_of(each) for each in values]))
-    return combined(sign, *values) if len(values) == 2 else UNKNOWN
 
 
 @lru_cache(maxsize=256)

@@ -76,6 +76,18 @@ def parameters_of(file: CppFile, function: Definition) -> list[Parameter]:
     return _parameters(file, opening + 1, end_of_brackets(file.code, opening) - 1)
 
 
+def declared_defaults(file: CppFile, name: str, count: int) -> list[Fragment | None]:
+    """Those of a method with that many parameters, from a declaration that has any."""
+    for offset in file.mentions(name):
+        opening = offset + len(name)
+        if file.code.startswith("(", opening):
+            parameters = _parameters(file, opening + 1, end_of_brackets(file.code, opening) - 1)
+            defaults = [each.default for each in parameters]
+            if len(defaults) == count and any(defaults):
+                return defaults
+    return []
+
+
 def bind(
     parameters: Sequence[Parameter], arguments: Sequence[Fragment]
 ) -> Iterator[tuple[Parameter, Fragment | None]]:

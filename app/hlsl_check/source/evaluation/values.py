@@ -1,11 +1,11 @@
 """What a C++ expression may evaluate to, when only constants are known."""
 
 import operator
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from hlsl_check.source.conditions import Truth
+from hlsl_check.source.conditions import Truth, all_of, any_of
 from hlsl_check.source.cpp import Fragment
 from hlsl_check.source.limits import UnreadableError
 
@@ -93,6 +93,14 @@ def truth_of(value: Value) -> Truth:
 
 def value_of(truth: Truth) -> Value:
     return {Truth.YES: TRUE, Truth.NO: FALSE, Truth.EITHER: UNKNOWN}[truth]
+
+
+def operated(sign: str, operands: Sequence[Value]) -> Value:
+    if sign == "!":
+        return value_of(truth_of(operands[0]).negated())
+    if sign in ("&&", "||"):
+        return value_of((all_of if sign == "&&" else any_of)([truth_of(each) for each in operands]))
+    return combined(sign, *operands) if len(operands) == 2 else UNKNOWN
 
 
 def combined(sign: str, left: Value, right: Value) -> Value:

@@ -1,0 +1,55 @@
+"""Tells the functions that may declare a type or a method from those that need not be run."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from hlsl_check.source.cpp import CppFile
+from hlsl_check.source.evaluation.helpers import Helper, helper_for
+from hlsl_check.source.execution import calls_in
+from hlsl_check.source.methods.idioms import idioms
+
+
+class Effects:
+    def __init__(self, files: Sequence[CppFile]) -> None:
+        """The first file sets up the types."""
+        self._files = files
+        names = self._names = idioms().builders
+        self._declaring = (names.type, names.method, names.bare_method, names.completion)
+        self._known = dict.fromkeys((*self._declaring, names.finish, "Create"), True)
+
+    def has(self, function: str) -> bool:
+        if function not in self._known:
+            # A function that calls itself gains nothing by that.
+            self._known[function] = False
+            self._known[function] = self._find(function)
+        return self._known[function]
+
+    def entries(self) -> Iterator[Helper]:
+        """The functions that set up types, and that need no argument to do so."""
+        file = self._files[0]
+        callers = (
+            file.definition_above(offset) for offset in file.mentions(self._names.completion)
+        )
+        pending = list(dict.fromkeys(each.name for each in callers if each))
+        for name in pending:
+            helper = helper_for(file, name, 0)
+            if helper and not helper.parameters:
+                yield helper
+            else:
+                above = (file.definition_above(offset) for offset in file.mentions(name))
+                pending += {each.name for each in above if each} - set(pending)
+
+    def _find(self, function: str) -> bool:
+        if re.fullmatch(self._names.adds_no_method, function):
+            return False
+        if re.fullmatch(self._names.adds_members, function):
+            return True
+        for file in self._files:
+            for definition in file.definitions_named(function):
+                body = file.code[definition.body_start : file.end_of(definition)]
+                if any(word in body for word in self._declaring):
+                    return True
+                own = (call.name for call in calls_in(body) if call.name != "Create")
+                if any(map(self.has, own)):
+                    return True
+        return False
