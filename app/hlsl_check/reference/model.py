@@ -57,11 +57,12 @@ class ConstantArgument(NamedTuple):
     # One of the op's `argument_names`.
     argument: str
     # By DXC's name, `WaveOpKind::Sum`. Two values are the signed and the unsigned variant.
+    # A number that has no name there stands for itself: `-1`.
     values: Mapping[str, int]
 
 
 class Function(NamedTuple):
-    """An HLSL function, and what its checklist is when no issue is at hand."""
+    """An HLSL function or method, and what its checklist is when no issue is at hand."""
 
     name: str
     category: str

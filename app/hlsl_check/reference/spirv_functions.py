@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from hlsl_check.reference.facts import shipped_facts
 
@@ -25,15 +25,17 @@ class SpirvFunction(NamedTuple):
 @cache
 def spirv_functions() -> Mapping[str, SpirvFunction]:
     """By name. It lacks the functions for which DXC emits a formula, or nothing."""
-    return {
-        row["name"]: SpirvFunction(
-            instructions=row.get("instructions", {}),
-            built_in=row.get("built_in"),
-            alternatives=tuple(row.get("alternatives", ())),
-            constants=row.get("constants", {}),
-        )
-        for row in shipped_facts(SPIRV_FUNCTIONS_FILE)["functions"]
-    }
+    rows = shipped_facts(SPIRV_FUNCTIONS_FILE)["functions"]
+    return {row["name"]: spirv_function_from_row(row) for row in rows}
+
+
+def spirv_function_from_row(row: Mapping[str, Any]) -> SpirvFunction:
+    return SpirvFunction(
+        instructions=row.get("instructions", {}),
+        built_in=row.get("built_in"),
+        alternatives=tuple(row.get("alternatives", ())),
+        constants=row.get("constants", {}),
+    )
 
 
 def is_only_32_bits(instruction: str) -> bool:

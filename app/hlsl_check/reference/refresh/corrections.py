@@ -9,7 +9,7 @@ from hlsl_check.errors import InputError
 
 CORRECTIONS_FILE = "lowering.toml"
 
-_FUNCTION_KEYS = {
+FUNCTION_KEYS = {
     "own_ops": list,
     "other_ops": list,
     "selectors": dict,
@@ -36,12 +36,23 @@ def parse_corrections(text: str, ops: Collection[str], functions: Collection[str
     require_known("op", corrections.later_overloads, ops)
     require_known("function", corrections.functions, functions)
     for name, correction in corrections.functions.items():
-        require_type(name, correction, dict)
-        require_known("key", correction, _FUNCTION_KEYS)
-        for key, value in correction.items():
-            require_type(f"{name}.{key}", value, _FUNCTION_KEYS[key])
-        require_known("op", correction.get("own_ops", []) + correction.get("other_ops", []), ops)
+        require_keys(name, correction, FUNCTION_KEYS)
+        require_ops(correction, ops)
     return corrections
+
+
+def require_keys(
+    name: str, table: Any, types: Mapping[str, type], file: str = CORRECTIONS_FILE
+) -> None:
+    """Refuses a table with a key that `types` lacks, or with a value of another type."""
+    require_type(name, table, dict, file)
+    require_known("key", table, types, file)
+    for key, value in table.items():
+        require_type(f"{name}.{key}", value, types[key], file)
+
+
+def require_ops(correction: Any, ops: Collection[str], file: str = CORRECTIONS_FILE) -> None:
+    require_known("op", correction.get("own_ops", []) + correction.get("other_ops", []), ops, file)
 
 
 def parse_toml(text: str, file: str = CORRECTIONS_FILE) -> dict[str, Any]:

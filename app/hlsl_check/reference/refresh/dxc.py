@@ -10,8 +10,9 @@ from hlsl_check.reference.refresh.corrections import CORRECTIONS_FILE, parse_cor
 from hlsl_check.reference.refresh.fact_file import Row, fact_file
 from hlsl_check.reference.refresh.functions import FunctionFacts
 from hlsl_check.reference.refresh.hctdb import read_tables
+from hlsl_check.reference.refresh.methods import method_fact_files
 from hlsl_check.reference.refresh.ops import op_rows
-from hlsl_check.reference.refresh.signatures import signature_row, type_sets
+from hlsl_check.reference.refresh.signatures import declaration_text, signature_row, type_sets
 from hlsl_check.reference.refresh.spirv_functions import spirv_function_facts
 from hlsl_check.reference.refresh.upstream import Upstream
 from hlsl_check.reference.signatures import SIGNATURES_FILE
@@ -42,10 +43,11 @@ def dxc_fact_files(root: Path, data_folder: Path) -> dict[str, str]:
             f"this DXC has no {', '.join(lost)}: use a later one, or remove that from "
             f"{FUNCTIONS_FILE} first"
         )
-    functions = [
+    functions: list[Row] = [
         {"name": name}
         | edits.get(name, _EDITED_FIELDS)
-        | facts.row(declarations, corrections.functions.get(name, {}))
+        | facts.row(declarations, corrections.functions.get(name, {}), CORRECTIONS_FILE)
+        | {"signatures": [declaration_text(each) for each in declarations]}
         for name, declarations in tables.declarations.items()
     ]
 
@@ -59,7 +61,7 @@ def dxc_fact_files(root: Path, data_folder: Path) -> dict[str, str]:
         FUNCTIONS_FILE: fact_file(commit=commit, functions=functions),
         SIGNATURES_FILE: fact_file(commit=commit, type_sets=sets, signatures=signatures),
         SPIRV_FUNCTIONS_FILE: fact_file(commit=commit, **spirv),
-    }
+    } | method_fact_files(dxc, tables, facts, data_folder)
 
 
 def _edited_fields(file: Path) -> dict[str, Row]:

@@ -8,7 +8,7 @@ from hlsl_check.reference.refresh.upstream import Upstream
 HCTDB = "utils/hct/hctdb.py"
 INTRINSICS = "utils/hct/gen_intrin_main.txt"
 
-# The namespaces of free functions, with their prefix in HLSL. Vulkan's own are left out.
+# The namespaces of free functions, with their prefix in HLSL. Vulkan's go with the methods.
 NAMESPACES = {"Intrinsics": "", "DxIntrinsics": "dx::"}
 _INTERNAL_AND_LEGACY = ("__builtin", "tex1D", "tex2D", "tex3D", "texCUBE")
 
@@ -19,6 +19,8 @@ class Tables:
     ops: list[Any]
     # Its `db_hlsl_intrinsic` objects, one for each signature, by function name.
     declarations: dict[str, list[Any]]
+    # The same for all the other namespaces, by namespace and then by name.
+    methods: dict[str, dict[str, list[Any]]]
 
 
 def read_tables(dxc: Upstream) -> Tables:
@@ -37,7 +39,13 @@ def read_tables(dxc: Upstream) -> Tables:
     for intrinsic in filter(_is_public_function, intrinsics):
         # The result is named after the function, without the prefix of its namespace.
         declarations.setdefault(intrinsic.params[0].name, []).append(intrinsic)
-    return Tables(ops, dict(sorted(declarations.items(), key=lambda item: item[0].lower())))
+    methods: dict[str, dict[str, list[Any]]] = {}
+    for intrinsic in intrinsics:
+        if intrinsic.ns not in NAMESPACES and not intrinsic.hidden:
+            by_name = methods.setdefault(intrinsic.ns, {})
+            by_name.setdefault(intrinsic.params[0].name, []).append(intrinsic)
+    declarations = dict(sorted(declarations.items(), key=lambda item: item[0].lower()))
+    return Tables(ops, declarations, methods)
 
 
 def _is_public_function(intrinsic: Any) -> bool:

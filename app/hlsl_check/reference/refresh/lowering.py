@@ -10,14 +10,15 @@ LOWERING = "lib/HLSL/HLOperationLower.cpp"
 CONSTANTS = "include/dxc/DXIL/DxilConstants.h"
 SPIRV_EMITTER = "tools/clang/lib/SPIRV/SpirvEmitter.cpp"
 
-_TABLE_ROW = re.compile(r"\{\s*IntrinsicOp::(IOP_\w+),\s*(\w+),\s*[\w:]*OpCode::(\w+)")
+_TABLE_ROW = re.compile(r"\{\s*IntrinsicOp::([IM]OP_\w+),\s*(\w+),\s*[\w:]*OpCode::(\w+)")
 # DXC is formatted with clang-format, so a definition closes in the first column.
 _DEFINITION = re.compile(r"\b(\w+)\([^(){};]*\) \{\n(?=  \S)(.*?)^\}", re.DOTALL | re.MULTILINE)
-_CASES = re.compile(r"((?:case [\w:]*IOP_\w+:\s*)+)\{?\s*(emitError\b)?")
+_CASES = re.compile(r"((?:case [\w:]*[IM]OP_\w+:\s*)+)\{?\s*(emitError\b)?")
 _CASE_MACRO = re.compile(r"^\s*INTRINSIC_\w+\((\w+),", re.MULTILINE)
 _ENUM = re.compile(r"\benum class (\w+)[^{;]*\{([^}]*)\}")
 _NO_OP = "NumOpCodes"
 _REFUSING_TRANSLATOR = "EmptyLower"
+_SPIRV_SWITCHES = ("processIntrinsicCallExpr", "processIntrinsicMemberCall")
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,13 +63,14 @@ class LoweringTable:
 
 
 def spirv_intrinsics(dxc: Upstream) -> frozenset[str]:
-    """The `IOP_` names that the SPIR-V emitter has a case for, other than to report an error."""
-    switch = function_bodies(dxc.read_code(SPIRV_EMITTER)).get("processIntrinsicCallExpr")
-    if not switch:
-        raise dxc.not_understood(SPIRV_EMITTER, "it has no processIntrinsicCallExpr")
+    """The `IOP_` and `MOP_` names that the SPIR-V emitter has a case for, and no mere error."""
+    bodies = function_bodies(dxc.read_code(SPIRV_EMITTER))
+    if missing := [name for name in _SPIRV_SWITCHES if name not in bodies]:
+        raise dxc.not_understood(SPIRV_EMITTER, f"it has no {missing[0]}")
+    switch = "".join(bodies[name] for name in _SPIRV_SWITCHES)
     labels = "".join(cases for cases, error in _CASES.findall(switch) if not error)
     from_macros = (f"IOP_{name}" for name in _CASE_MACRO.findall(switch))
-    return frozenset(re.findall(r"IOP_\w+", labels)).union(from_macros)
+    return frozenset(re.findall(r"[IM]OP_\w+", labels)).union(from_macros)
 
 
 def enum_values(dxc: Upstream) -> dict[str, int]:

@@ -34,6 +34,9 @@ _HLSL_SPELLINGS = {
     "ray_desc": "RayDesc",
     "triangle_positions": "BuiltInTrianglePositions",
     "DxHitObject": "dx::HitObject",
+    "sampler": "SamplerState",
+    "sampler_cmp": "SamplerComparisonState",
+    "VkBufferPointer": "vk::BufferPointer",
 }
 _FREE_SIZES = {"IA_R": "R", "IA_C": "C", "IA_R2": "R2", "IA_C2": "C2"}
 
@@ -47,18 +50,29 @@ def declaration_text(declaration: Any) -> str:
 
 def type_sets(dxc: Upstream, declarations: Iterable[Any]) -> dict[str, Row]:
     """The element types behind each name, such as `float_like`, that the declarations use."""
+    return {
+        name: {"elements": elements, "converts": "AR_BASIC_NOCAST" not in kinds}
+        for name, kinds in kinds_by_type(dxc, declarations).items()
+        if (elements := element_types(kinds))
+    }
+
+
+def kinds_by_type(dxc: Upstream, declarations: Iterable[Any]) -> dict[str, list[str]]:
+    """Sema's `ArBasicKind`s for each name of a type that the declarations use."""
     sema = dxc.read(SEMA)
     kind_lists = {name: re.findall(r"\w+", kinds) for name, kinds in _KIND_LIST.findall(sema)}
     kinds_of = {use: kind_lists.get(name) for name, use in _KIND_LIST_USE.findall(sema)}
-    sets = {}
+    by_type = {}
     for parameter in (each for declaration in declarations for each in declaration.params):
         kinds = kinds_of.get(parameter.component_list)
         if not kinds:
             raise dxc.not_understood(SEMA, f"it lists no types for {parameter.component_list}")
-        if elements := [name for kind, name in _ELEMENT_TYPES.items() if kind in kinds]:
-            converts = "AR_BASIC_NOCAST" not in kinds
-            sets[_base_type(parameter)] = {"elements": elements, "converts": converts}
-    return dict(sorted(sets.items()))
+        by_type[base_type(parameter)] = kinds
+    return dict(sorted(by_type.items()))
+
+
+def element_types(kinds: Sequence[str]) -> list[str]:
+    return [name for kind, name in _ELEMENT_TYPES.items() if kind in kinds]
 
 
 def signature_row(declaration: Any, sets: dict[str, Row]) -> Row:
@@ -73,14 +87,14 @@ def _slot_row(slots: Sequence[Any], index: int, sets: dict[str, Row]) -> Row:
     shape = _shape(slot, sets)
     row = unless_empty(
         name=index and slot.name,
-        direction=_direction(slot) if index else "out",
-        type=_base_type(slot),
+        direction=direction_of(slot) if index else "out",
+        type=base_type(slot),
         shape=shape,
-        sizes=_sizes(slot),
+        sizes=sizes_of(slot),
     )
     if shape in ("void", "variadic"):
         return row
-    has_free_shape = shape == "any" or any(isinstance(size, str) for size in _sizes(slot))
+    has_free_shape = shape == "any" or any(isinstance(size, str) for size in sizes_of(slot))
     for position, other in enumerate(slots[1 : index or None]):
         if _element_owner(slots, other) is _element_owner(slots, slot):
             row.setdefault("same_element_as", position)
@@ -102,30 +116,32 @@ def _layout(slot: Any) -> tuple[str, str, str]:
 def _shape(slot: Any, sets: dict[str, Row]) -> str:
     if slot.name == "...":
         return "variadic"
-    if slot.type_name != "void" and _base_type(slot) not in sets:
+    if slot.type_name != "void" and base_type(slot) not in sets:
         return "object"
     return str(slot.template_list).removeprefix("LITEMPLATE_").lower()
 
 
-def _sizes(slot: Any) -> list[int | str]:
+def sizes_of(slot: Any) -> list[int | str]:
     sizes = {"LITEMPLATE_VECTOR": [slot.cols], "LITEMPLATE_MATRIX": [slot.rows, slot.cols]}
     return [_FREE_SIZES.get(size) or int(size) for size in sizes.get(slot.template_list, [])]
 
 
-def _direction(slot: Any) -> str:
+def direction_of(slot: Any) -> str:
     qualifiers = re.findall(r"AR_QUAL_(IN|OUT|REF)\b", slot.param_qual)
     return "".join(qualifiers).lower() or "in"
 
 
-def _base_type(slot: Any) -> str:
+def base_type(slot: Any) -> str:
     name = str(slot.type_name).partition("<")[0]
     return _HLSL_SPELLINGS.get(name, name)
 
 
 def _type_text(slot: Any) -> str:
-    base, sizes = _base_type(slot), _sizes(slot)
-    if "<" not in slot.type_name:
-        return base
+    base = base_type(slot)
+    return sized_type_text(base, sizes_of(slot)) if "<" in slot.type_name else base
+
+
+def sized_type_text(base: str, sizes: Sequence[int | str]) -> str:
     is_concrete = base in _ELEMENT_TYPES.values() and all(isinstance(size, int) for size in sizes)
     if sizes and is_concrete:
         return base + "x".join(map(str, sizes))
@@ -135,4 +151,4 @@ def _type_text(slot: Any) -> str:
 def _parameter_text(slot: Any) -> str:
     if slot.name == "...":
         return "..."
-    return f"{_direction(slot)} {_type_text(slot)} {slot.name}".removeprefix("in ")
+    return f"{direction_of(slot)} {_type_text(slot)} {slot.name}".removeprefix("in ")

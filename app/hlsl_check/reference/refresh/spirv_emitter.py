@@ -12,7 +12,7 @@ from hlsl_check.reference.spirv_functions import ANY_TYPE
 
 _MACRO = re.compile(r"^#define (\w+)\(([^()]*)\)(.*)", re.MULTILINE)
 _LABELS = re.compile(r"((?:\b(?:case [\w:]+|default)\s*:(?!:)\s*)+)")
-_NAME = re.compile(r"\bOp::(Op\w+)|\bGLSLstd450([A-Z]\w*)|\bBuiltIn::(\w+)")
+_NAME = re.compile(r"\bOp::\s*(Op\w+)|\bGLSLstd450([A-Z]\w*)|\bBuiltIn::(\w+)")
 _BUILDER = re.compile(r"\bspvBuilder\.create(\w+)")
 _HELPER = re.compile(r"\b(process\w+)\(")
 _CONSTANTS = {
@@ -81,7 +81,8 @@ def _written_cases(body: str) -> Iterator[tuple[str, str]]:
     _, *parts = _LABELS.split(body)
     waiting: list[str] = []
     for labels, code in zip(parts[::2], parts[1::2], strict=True):
-        waiting += re.findall(r"\bIOP_(\w+)", labels)
+        # A method keeps its `MOP_`, as a function may have the same name.
+        waiting += [name.removeprefix("IOP_") for name in re.findall(r"\b[IM]OP_\w+", labels)]
         # The last case of a switch ends at its `break`, and not with the function.
         own_code = re.split(r"^    break;\n  \}", code, flags=re.MULTILINE)[0]
         yield from ((function, own_code) for function in waiting)

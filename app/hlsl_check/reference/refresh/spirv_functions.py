@@ -1,11 +1,16 @@
 """Joins DXC's SPIR-V emitter, its tests and `spirv_lowering.toml` into a row for each function."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
 from hlsl_check.errors import InputError
-from hlsl_check.reference.refresh.corrections import parse_toml, require_known, require_type
+from hlsl_check.reference.refresh.corrections import (
+    parse_toml,
+    require_keys,
+    require_known,
+    require_type,
+)
 from hlsl_check.reference.refresh.fact_file import Row, unless_empty
 from hlsl_check.reference.refresh.spirv_emitter import Emitter
 from hlsl_check.reference.refresh.spirv_tests import Checks
@@ -26,22 +31,23 @@ def spirv_function_facts(dxc: Upstream, names: Collection[str], data_folder: Pat
     stated = tables.get("functions", {})
     require_known("function", stated, names, STATED_FILE)
     emitter, checks = Emitter(dxc), Checks(dxc)
-    rows = [_row(name, _checked(name, stated.get(name, {})), emitter, checks) for name in names]
+    rows = [_row(name, checked(name, stated.get(name, {})), emitter, checks) for name in names]
     return {
-        "only_32_bits": tuple(_entry(name).name for name in tables.get("only_32_bits", ())),
+        "only_32_bits": tuple(grammar_entry(name).name for name in tables.get("only_32_bits", ())),
         "functions": [row for row in rows if row],
     }
 
 
-def _checked(function: str, stated: Any) -> Row:
-    require_type(function, stated, dict, STATED_FILE)
-    require_known("key", stated, _KEYS, STATED_FILE)
+def checked(
+    function: str, stated: Any, keys: Mapping[str, type] = _KEYS, file: str = STATED_FILE
+) -> Row:
+    """What is stated, with the instructions as a table by type."""
+    require_type(function, stated, dict, file)
     row = dict(stated)
     if isinstance(row.get("instructions"), str):
         row["instructions"] = {ANY_TYPE: row["instructions"]}
-    for key, value in row.items():
-        require_type(f"{function}.{key}", value, _KEYS[key], STATED_FILE)
-    require_known("type", row.get("instructions", ()), _TYPES, STATED_FILE)
+    require_keys(function, row, keys, file)
+    require_known("type", row.get("instructions", ()), _TYPES, file)
     return row
 
 
@@ -54,10 +60,12 @@ def _row(function: str, stated: Row, emitter: Emitter, checks: Checks) -> Row:
         return {}
     if not stated and not all(map(spirv_grammar().entry, names)):
         raise InputError(f"DXC's {function} is newer than the SPIR-V grammar: refresh that first")
-    constants = _constants(_entry(names[0]), emitter.constants(function), stated)
-    untested = [name for name in names if not checks.show(function, _entry(name), constants)]
+    constants = _constants(grammar_entry(names[0]), emitter.constants(function), stated)
+    untested = [name for name in names if not checks.show(function, grammar_entry(name), constants)]
     untested += [
-        name for name in row.get("alternatives", ()) if not checks.show(function, _entry(name), {})
+        name
+        for name in row.get("alternatives", ())
+        if not checks.show(function, grammar_entry(name), {})
     ]
     for name in untested:
         # The emitter is not read for a stated constant, so only a test can bear it out.
@@ -79,8 +87,8 @@ def _constants(instruction: Entry, found: Row, stated: Row) -> Row:
     return {operand: constants[operand] for operand in operands if operand in constants}
 
 
-def _entry(name: str) -> Entry:
+def grammar_entry(name: str, file: str = STATED_FILE) -> Entry:
     entry = spirv_grammar().entry(str(name))
     if entry is None:
-        raise InputError(f"{STATED_FILE} names an unknown instruction or built-in: {name}")
+        raise InputError(f"{file} names an unknown instruction or built-in: {name}")
     return entry
