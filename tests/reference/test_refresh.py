@@ -18,7 +18,7 @@ def op(opcode, name, stages=()):
              for name, type in [("", "$o"), ("opcode", "i32"), ("mode", "i8")]]
     return Record(dxil_opid=opcode, name=name, ops=slots, oload_types="hf",
                   shader_model=(6, opcode), shader_model_translated=(), shader_stages=stages,
-                  is_reserved=name == "Spare", doc="Some prose.")
+                  is_reserved=name == "Spare", is_gradient=name == "Tilt", doc="Some prose.")
 
 def slot(name, qualifier):
     return Record(name=name, param_qual=qualifier, type_name="float_like<>", component_id_idx=1,
@@ -28,16 +28,25 @@ def slot(name, qualifier):
 def db_dxil():
     return Record(get_dxil_ops=lambda: [op(0, "Spare"), op(1, "Wobble", ("pixel",)), op(2, "Tilt")])
 
+def declaration(name, ns="Intrinsics", *marks):
+    return Record(name=name, ns=ns, hidden="hidden" in marks, unsigned_op="", static_member=False,
+                  enum_name=("IOP_" if ns == "Intrinsics" else "MOP_") + name,
+                  min_shader_model=0x67 if "later" in marks else 0,
+                  params=[slot(name, "AR_QUAL_OUT"), slot("x", "AR_QUAL_IN")])
+
 def db_hlsl(lines, opcodes):
-    return Record(intrinsics=[
-        Record(name=name, ns="Intrinsics", hidden=False, enum_name="IOP_" + name, unsigned_op="",
-               min_shader_model=0, params=[slot(name, "AR_QUAL_OUT"), slot("x", "AR_QUAL_IN")])
-        for name in lines])
+    return Record(intrinsics=[declaration(*line.split()) for line in lines])
 """
 
 SMALL_DXC = {
     "utils/hct/hctdb.py": HCTDB,
-    "utils/hct/gen_intrin_main.txt": "wobble\nsway\ntex2D\n",
+    "utils/hct/gen_intrin_main.txt": """wobble
+sway
+tex2D
+Tip TrayMethods
+Tip TrayMethods later
+Peek TrayMethods hidden
+""",
     "lib/DXIL/DxilOperations.cpp": """
     {OC::Wobble, "Wobble", OCC::GSWobble, "gsWobble", Attribute::ReadNone},
     {OC::Tilt, "Tilt", OCC::Unary, "unary", Attribute::None},
@@ -56,12 +65,20 @@ IntrinsicLower gLowerTable[] = {
     {IntrinsicOp::IOP_wobble, TrivialUnaryOperation, DXIL::OpCode::Wobble},
     {IntrinsicOp::IOP_sway, TranslateSway,
      DXIL::OpCode::NumOpCodes},
+    {IntrinsicOp::MOP_Tip, TranslateTip, DXIL::OpCode::Tilt},
 };
 """,
     "include/dxc/DXIL/DxilConstants.h": "enum class Mode : unsigned { Slow = 0x1, Wide };",
     "tools/clang/lib/Sema/SemaHLSL.cpp": """
 static const ArBasicKind g_FloatLikeCT[] = {AR_BASIC_FLOAT32, AR_BASIC_FLOAT16, AR_BASIC_UNKNOWN};
     g_FloatLikeCT, // LICOMPTYPE_FLOAT_LIKE
+enum ArBasicKind { AR_OBJECT_TRAY, AR_OBJECT_VK_TRAY, AR_OBJECT_LID, AR_BASIC_MAXIMUM_COUNT };
+const char *g_ArBasicTypeNames[] = {"Tray", /* "Cup", */ "DeepTray", "Lid"};
+const ArBasicKind g_ArBasicKindsAsTypes[] = {AR_OBJECT_LID, AR_OBJECT_TRAY, AR_OBJECT_VK_TRAY};
+const Subscript g_ArBasicKindsSubscripts[] = {{0, false}, {2, false}, {2, false}};
+  case AR_OBJECT_TRAY:
+  case AR_OBJECT_VK_TRAY:
+    *intrinsics = g_TrayMethods;
 """,
     "tools/clang/lib/SPIRV/SpirvEmitter.cpp": """
 SpirvEmitter::processIntrinsicCallExpr(const CallExpr *call) {
@@ -70,8 +87,16 @@ SpirvEmitter::processIntrinsicCallExpr(const CallExpr *call) {
   }
     INTRINSIC_OP_CASE(wobble, Wobble, true);
 }
-""",
+SpirvEmitter::processIntrinsicMemberCall(const CallExpr *call) {
+  case IntrinsicOp::MOP_Tip:
+    return make(spv::Op::OpImageRead);
 }
+""",
+    "tools/clang/test/CodeGenSPIRV/tray.hlsl": "Tray t; t.Tip(t[0]); // CHECK: OpImageFetch",
+    "tools/clang/test/CodeGenSPIRV/lid.hlsl": "Lid l; l.Tip(0); // CHECK: OpImageWrite",
+}
+
+CATEGORIES = 'categories."*Tray" = "Trays"\n'
 
 SMALL_SPIRV_HEADERS = {
     "include/spirv/unified1/spirv.core.grammar.json": """{
@@ -111,6 +136,7 @@ def data(tmp_path, monkeypatch):
     folder.mkdir()
     (folder / "lowering.toml").write_text("")
     (folder / "spirv_lowering.toml").write_text("")
+    (folder / "method_lowering.toml").write_text(CATEGORIES)
     (folder / "functions.json").write_text('{"functions": []}')
     monkeypatch.setattr("hlsl_check.cli.refresh.DATA_FOLDER", folder)
     return folder
@@ -178,11 +204,83 @@ def test_edits_survive(small_dxc, data):
     assert (rows["wobble"]["category"], rows["wobble"]["issue"]) == ("Other", None)
 
 
+def refreshed_methods(dxc, data, stated=""):
+    (data / "method_lowering.toml").write_text(CATEGORIES + stated)
+    assert main(["refresh", "--dxc", str(dxc)]) == 0
+    files = ("methods.json", "method_overloads.json", "spirv_methods.json")
+    return [json.loads((data / name).read_text()) for name in files]
+
+
+def test_sema_gives_each_type_its_methods_and_its_subscript(small_dxc, data):
+    facts, overloads, spirv = refreshed_methods(small_dxc, data)
+    assert facts["types"] == {
+        "Tray": {"category": "Trays"},
+        "vk::DeepTray": {"category": "Trays", "twin": "Tray"},
+    }
+    subscript, tip = facts["methods"]
+    assert subscript["signatures"] == ["T operator[](uint2 index)"]
+    assert (tip["name"], tip["own_ops"], tip["derivatives"]) == ("Tip", ["Tilt"], True)
+    assert [row["shader_model"] for row in overloads["methods"]] == [[6, 0], [6, 2], [6, 7]]
+    [row] = spirv["methods"]
+    assert (row["instructions"], row["untested"]) == ({"any": "OpImageRead"}, ["OpImageRead"])
+
+
+def test_a_later_pattern_wins(small_dxc, data):
+    stated = """
+        methods."Tray::*" = { own_ops = ["Wobble"], selectors.mode = [-1] }
+        methods."*::Tip".own_ops = ["Tilt"]
+        spirv."Tray::*".instructions = "OpImageFetch"
+        spirv."*::Tip" = {}
+    """
+    facts, _, spirv = refreshed_methods(small_dxc, data, stated)
+    assert [row["own_ops"] for row in facts["methods"]] == [["Wobble"], ["Tilt"]]
+    assert facts["methods"][1]["selectors"] == {"mode": {"-1": -1}}
+    assert spirv["methods"] == [
+        {"type": "Tray", "name": "operator[]", "instructions": {"any": "OpImageFetch"}}
+    ]
+
+
+@pytest.mark.parametrize(
+    ("stated", "cause"),
+    [
+        ("lowering = {}", "unknown key: lowering"),
+        ('categories.Cup = "Cups"', "unknown type: Cup"),
+        ('namespaces.CupMethods = "Cup"', "unknown namespace: CupMethods"),
+        ('methods."*::Tip *::Peek".dxil = true', "unknown method: *::Peek"),
+        ('methods."*::Tip".own_ops = ["Tap"]', "unknown op: Tap"),
+        ('methods."*::Tip".selectors.kind = [1]', "unknown argument: kind"),
+        ('spirv."*::Tip".instructions = "OpTip"', "unknown instruction or built-in: OpTip"),
+        # Only a test of another type has it.
+        ('spirv."*::Tip".instructions = "OpImageWrite"', "does not bear out"),
+    ],
+)
+def test_a_wrong_statement_on_methods_is_refused(small_dxc, data, refusal, stated, cause):
+    (data / "method_lowering.toml").write_text(CATEGORIES + stated)
+    line = refusal("--dxc", small_dxc)
+    assert cause in line
+    assert "method_lowering.toml" in line
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ('"DeepTray"', '"Bowl"', "vk::Bowl is new"),
+        ("g_TrayMethods", "nullptr", "no type has DXC's TrayMethods"),
+        ("{0, false}, ", "", "does not have one entry for each kind"),
+        ("g_ArBasicTypeNames", "g_Names", "has no g_ArBasicTypeNames"),
+    ],
+)
+def test_no_method_is_lost_when_sema_changes(small_dxc, refusal, old, new, cause):
+    sema = small_dxc / "tools/clang/lib/Sema/SemaHLSL.cpp"
+    sema.write_text(sema.read_text().replace(old, new))
+    assert cause in refusal("--dxc", small_dxc)
+
+
 def test_a_second_refresh_changes_nothing(small_dxc, data, capsys):
     refreshed_functions(small_dxc, data)
     refreshed_functions(small_dxc, data)
     outcomes = [line.split()[0] for line in capsys.readouterr().out.splitlines()]
-    assert outcomes == ["updated"] * 4 + ["unchanged"] * 4
+    assert outcomes == ["updated"] * 7 + ["unchanged"] * 7
 
 
 def test_spirv_facts(tmp_path, data):
