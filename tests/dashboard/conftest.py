@@ -3,6 +3,7 @@ from types import SimpleNamespace
 import pytest
 
 from hlsl_check.cli import main
+from tests.dashboard.methods import fill
 from tests.dashboard.stepped import stepped_app
 from tests.dashboard.world import FORK, HTML_TITLE, PRIVATE, UPSTREAM, flawed_llvm, running_app
 from tests.support.checkout import Checkout
@@ -49,6 +50,14 @@ def past(tmp_path_factory):
 def shown(past):
     """The dashboard of `past`. Nothing changes."""
     with running_app(past.github, past.folder, jobs=0) as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def with_methods(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("methods")
+    with FakeGitHub(folder / "github") as github, running_app(github, folder, jobs=0) as running:
+        fill(running.store)
         yield running
 
 

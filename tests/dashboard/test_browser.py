@@ -7,6 +7,7 @@ import pytest
 
 from hlsl_check.reference.functions import functions
 from hlsl_check.store.repositories import Repository
+from tests.dashboard.methods import SAMPLE, SUBSCRIPT
 from tests.dashboard.world import FORK, HTML_TITLE, PRIVATE, TOKEN, UPSTREAM, running_app
 from tests.support.browser import new_visitor, serious_violations
 from tests.support.proxy import below_a_path
@@ -321,6 +322,54 @@ def test_the_catalogue_can_be_searched_before_there_is_data(visit, github, tmp_p
     with running_app(github, tmp_path, jobs=0) as app:
         page = visit("/?q=firstbit&sort=status", at=app.url)
         assert names(page) == ["firstbithigh", "firstbitlow"]
+        assert serious_violations(page) == []
+
+
+def shown_methods(page):
+    script = "links => links.filter(link => link.checkVisibility()).map(link => link.dataset.name)"
+    return page.eval_on_selector_all(".methods a", script)
+
+
+def test_a_search_of_the_overview_leads_on_to_the_methods(visit, with_methods):
+    page = visit(at=with_methods.url)
+    page.fill("[name=q]", "rwbuffer oper")
+    page.get_by_role("link", name="Search the methods").click()
+    page.wait_for_url("**/methods?*")
+    assert shown_methods(page) == [SUBSCRIPT]
+    assert page.locator(".methods .step:visible").all_inner_texts() == ["RWBuffer"]
+    page.fill("[name=q]", "Texture2D:: ::Sample")
+    assert shown_methods(page) == [SAMPLE]
+    page.get_by_role("link", name="1 wrong").click()
+    assert (shown_methods(page), query(page)) == (["Buffer::Load"], {"status": "wrong"})
+    page.go_back()
+    assert shown_methods(page) == [SAMPLE]
+
+
+def test_the_keyboard_reaches_every_method(visit, with_methods):
+    page = visit("/methods", at=with_methods.url)
+
+    def after(key):
+        page.keyboard.press(key)
+        return page.evaluate("document.activeElement.dataset.name")
+
+    page.get_by_label("Status", exact=True).focus()
+    assert after("Tab") == "AppendStructuredBuffer::Append"
+    assert after("ArrowDown") == "AppendStructuredBuffer::GetDimensions"
+    assert after("ArrowRight") == "Buffer::GetDimensions"
+    assert "Texture" in after("Tab")
+    page.fill("[name=q]", "Node")
+    first, *others = shown_methods(page)
+    page.get_by_label("Status", exact=True).focus()
+    assert [after("Tab"), *(after("ArrowRight") for _ in others)] == [first, *others]
+    page.keyboard.press("Enter")
+    page.wait_for_url(f"**/methods/{others[-1].replace('[]', '%5B%5D')}")
+
+
+@pytest.mark.parametrize("path", ["/methods", f"/methods/{SAMPLE}"])
+def test_the_pages_of_methods_fit_and_have_no_serious_axe_finding(visit, with_methods, path):
+    for viewport, scheme in ((WIDE, "light"), (NARROW, "dark")):
+        page = visit(path, at=with_methods.url, viewport=viewport, color_scheme=scheme)
+        assert page.evaluate("document.documentElement.scrollWidth") <= viewport["width"]
         assert serious_violations(page) == []
 
 

@@ -7,7 +7,7 @@ from hlsl_check.dashboard.checkout import checkout_board
 from hlsl_check.history.entries import entries_for, spliced, states_after
 from hlsl_check.history.letters import states_in
 from hlsl_check.history.snapshot import Commit
-from hlsl_check.history.timeline import events_of, points_of
+from hlsl_check.history.timeline import events_of, function_points
 from hlsl_check.model import Shape
 from hlsl_check.server.dashboard.local import LocalSource
 from tests.dashboard.reading import parse
@@ -86,7 +86,9 @@ def test_points_follow_reverts_removals_and_wrong_clocks():
         (5, {"a": ALL, "b": HALF}),
         (3, {"a": HALF}),
     )
-    points = [((p.at - START).days, p.complete, p.partial, p.total) for p in points_of(history)]
+    points = [
+        ((p.at - START).days, p.complete, p.partial, p.total) for p in function_points(history)
+    ]
     assert points == [(0, 0, 1, 2), (5, 1, 1, 2), (5, 0, 1, 1)]
     assert states_after(history) == {"a": HALF}
 
@@ -100,7 +102,9 @@ def test_a_splice_keeps_what_lies_before_and_after_it():
 
 @pytest.mark.parametrize("days", [0, 0.01, 1, 2, 6, 45, 75, 100, 400, 1100, 20_000])
 def test_a_chart_of_any_span_fills_its_box_and_has_labels(days):
-    points = points_of(entries((0, {"a": NONE, "b": HALF}), (days / 2, {"a": ALL, "b": HALF})))
+    points = function_points(
+        entries((0, {"a": NONE, "b": HALF}), (days / 2, {"a": ALL, "b": HALF}))
+    )
     chart = draw_chart(points, START + timedelta(days))
     assert chart.dots[0].x == 0
     assert [dot.y for dot in chart.dots] == [100, 50]
@@ -115,7 +119,7 @@ def rescanned(history, day, states):
 
 def test_a_wrong_step_takes_a_function_from_complete():
     history = rescanned(entries((0, {"a": ALL, "b": HALF})), 0, {"a": FAULTY, "b": HALF})
-    points = [(p.complete, p.wrong, p.started, p.is_rescan) for p in points_of(history)]
+    points = [(p.complete, p.wrong, p.started, p.is_rescan) for p in function_points(history)]
     assert points == [(1, 0, 2, False), (0, 1, 2, True)]
 
 
@@ -155,7 +159,7 @@ def test_shapes_that_were_not_measured_are_no_zero_and_no_commits_work():
         (5, {"a": ALL + "dlm-", "b": ALL + "----"}),
         (8, {"a": ALL + "dld-", "b": ALL + "----"}),
     )
-    points = points_of(history)
+    points = function_points(history)
     assert [point.declaring(Shape.MATRIX) for point in points] == [None, 0, 1]
     assert [point.is_rescan for point in points] == [False, True, False]
     assert [(p.with_changed_steps, p.with_changed_shapes) for p in points[1:]] == [
@@ -173,7 +177,7 @@ def test_shapes_that_were_not_measured_are_no_zero_and_no_commits_work():
 
 def test_a_backfill_that_ends_among_old_entries_leaves_a_gap_in_the_shapes():
     stored = entries((0, {"a": NONE}), (2, {"a": HALF}), (4, {"a": ALL}), (6, {"a": ALL + "dd--"}))
-    points = points_of(spliced(stored, entries((0, {"a": NONE + "mm--"})), covered=1))
+    points = function_points(spliced(stored, entries((0, {"a": NONE + "mm--"})), covered=1))
     assert [point.is_rescan for point in points] == [False, True, False, True]
     chart = draw_shapes(points, START + timedelta(10))
     assert (chart.gaps, chart.lines[Shape.SCALAR]) == ([(20, 60)], "M0 100H20M60 98H100")

@@ -12,6 +12,7 @@ from hlsl_check.server.dashboard import jobs
 from hlsl_check.server.dashboard.jobs import RELEASE
 from hlsl_check.server.tasks import Kind
 from hlsl_check.store.queue import JobKey
+from tests.dashboard import methods
 from tests.dashboard.reading import status_of
 from tests.dashboard.world import UPSTREAM, running_app
 from tests.support.database import restore_released
@@ -155,6 +156,24 @@ def test_old_rows_have_shapes_that_were_not_measured(github, tmp_path, database_
         assert {point["shapes"] for point in app.json("history")} == {None}
         assert app.json("pulls")[0]["adds_shapes"] == {"foo": []}
         assert app.get("/functions.csv").text.splitlines()[1].endswith(',""' * 5)
+
+
+def test_what_release_0_5_wrote_shows_with_methods_not_measured(github, tmp_path, database_url):
+    restore_released(database_url, "0005")
+    with running_app(github, tmp_path, jobs=0, DATABASE_URL=database_url) as app:
+        assert app.json("functions/bar")["shapes"] == {"matrix": "done"}
+        for path in ("/methods", "/methods/Buffer::Load"):
+            assert "Methods are not measured yet" in app.page(path).text
+        assert app.json("summary")["methods"] is None
+        assert app.json("methods/Buffer::Load")["status"] == "unknown"
+        assert app.json("pulls")[0]["methods"] == []
+        assert '"Buffer::Load","unknown"' in app.get("/methods.csv").text
+
+        app.store.scans.save(1, methods.snapshot(3, {}), "next")
+        *earlier, rescan = app.json("history")
+        assert {point["methods"] for point in earlier} == {None}
+        assert (rescan["changed_methods"], rescan["is_rescan"]) == ([], True)
+        assert rescan["methods"]["total"] > 500
 
 
 def test_a_release_that_measures_shapes_scans_again_and_credits_no_commit(app, monkeypatch):

@@ -2,7 +2,6 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 from hlsl_check.dashboard.snapshot import take_snapshot
-from hlsl_check.history.letters import states_in
 from hlsl_check.history.snapshot import Commit
 from hlsl_check.model import Review
 from hlsl_check.source.tree import MemoryTree
@@ -16,7 +15,7 @@ def test_overloads_and_their_plans_read_back_as_they_were_saved(store):
     store.scans.save(1, snapshot, "1.0")
     assert snapshot.overload_plans["sin"]
     assert store.scans.snapshot(1) == snapshot
-    assert store.scans.history(1)[0].changes == states_in(snapshot.review)
+    assert store.scans.history(1)[0].changes == snapshot.states
 
     sin = next(each for each in snapshot.review.intrinsics if each.name == "sin")
     cell = replace(sin.overloads[0], missing_sizes=("2x3",), in_change=True, is_declared=None)

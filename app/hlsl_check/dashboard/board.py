@@ -2,16 +2,18 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
 from typing import Self
 
 from hlsl_check.checklist.progress import UPSTREAM_ISSUES
 from hlsl_check.checklist.steps import Area
 from hlsl_check.dashboard.origin import Origin
+from hlsl_check.dashboard.packing import Details, PackedMethods
 from hlsl_check.expected.ops import all_ops
 from hlsl_check.guide.model import Guide, OverloadPlan
 from hlsl_check.history.entries import Entry
+from hlsl_check.history.letters import is_method, read_steps
 from hlsl_check.history.shapes import (
     LACKING,
     Shapes,
@@ -21,14 +23,25 @@ from hlsl_check.history.shapes import (
     shapes_of,
 )
 from hlsl_check.history.snapshot import Snapshot
-from hlsl_check.history.status import Standing, Status, standing_of, steps_added
-from hlsl_check.history.timeline import Point, points_of
-from hlsl_check.model import Finding, OverloadCell, Progress, Review, Shape, State, Step, StepId
+from hlsl_check.history.status import Standing, Status, progress_with, standing_of, steps_added
+from hlsl_check.history.timeline import Point, function_points, method_points
+from hlsl_check.model import (
+    Finding,
+    OverloadCell,
+    Progress,
+    Review,
+    Shape,
+    SignatureState,
+    State,
+    Step,
+    StepId,
+)
 from hlsl_check.reference.functions import functions
+from hlsl_check.reference.methods import methods
 from hlsl_check.reference.model import DxilOp, Function, ShaderModel
 from hlsl_check.report.summary import by_severity
 
-# The category of a function that a tree declares and DXC does not have.
+# The category of a function or a type that a tree declares and DXC does not have.
 OTHER_CATEGORY = "Other"
 
 # For each step, its state and the number of the pull request that would add it.
@@ -66,27 +79,40 @@ class Gaps:
 
 @dataclass(frozen=True)
 class Proposal:
-    """What an open pull request does for one function."""
+    """What an open pull request does for one function or method."""
 
     pull: Pull
     progress: Progress
     added: Sequence[Step]
     added_overloads: Sequence[OverloadCell]
+    added_signatures: Sequence[SignatureState]
 
     @classmethod
     def of(cls, pull: Pull, present: Progress | None, proposed: Progress) -> Self:
+        if is_method(proposed.name):
+            # Its cells only restate its signatures.
+            proposed = replace(proposed, overloads=(), is_about_overloads=False)
+        signatures = [
+            each for each in proposed.signatures if each.in_change and each.state.is_begun
+        ]
         steps, overloads = steps_added(present, proposed), overloads_added(present, proposed)
-        return cls(pull, proposed, steps, overloads)
+        return cls(pull, proposed, steps, overloads, signatures)
 
 
 @dataclass(frozen=True)
 class Row:
+    """A function or a method."""
+
     name: str
     facts: Function | None
     # None until there is a snapshot.
     progress: Progress | None
     issue: int | None
     proposals: Sequence[Proposal]
+
+    @property
+    def is_method(self) -> bool:
+        return is_method(self.name)
 
     @property
     def _oldest_last(self) -> list[Proposal]:
@@ -102,6 +128,16 @@ class Row:
         """The oldest pull request that would add to each shape."""
         return {c.shape: each.pull for each in self._oldest_last for c in each.added_overloads}
 
+    @property
+    def signatures_in_review(self) -> Mapping[str, Pull]:
+        """The oldest pull request that would declare each of a method's overloads."""
+        return {s.signature: each.pull for each in self._oldest_last for s in each.added_signatures}
+
+    @property
+    def lacking_signatures(self) -> list[SignatureState]:
+        signatures = self.progress.signatures if self.progress else ()
+        return [each for each in signatures if each.state in (State.MISSING, State.WRONG)]
+
     def proposed_step(self, step_id: StepId) -> Step:
         """As the pull request in `in_review` has it."""
         proposal = next(each for each in self.proposals if each.pull is self.in_review[step_id])
@@ -115,7 +151,7 @@ class Row:
 
     @cached_property
     def shapes(self) -> Shapes:
-        return shapes_of(self.progress) if self.progress else {}
+        return shapes_of(self.progress) if self.progress and not self.is_method else {}
 
     @property
     def shape_cells(self) -> ShapeCells:
@@ -124,7 +160,11 @@ class Row:
 
     @property
     def pulls_in_review(self) -> list[Pull]:
-        return [each.pull for each in self.proposals if each.added or each.added_overloads]
+        return [
+            each.pull
+            for each in self.proposals
+            if each.added or each.added_overloads or each.added_signatures
+        ]
 
     @cached_property
     def standing(self) -> Standing:
@@ -139,7 +179,9 @@ class Row:
 
     @property
     def category(self) -> str:
-        return self.facts.category if self.facts else OTHER_CATEGORY
+        if self.facts:
+            return self.facts.category
+        return _categories_by_type().get(self.name.rpartition("::")[0], OTHER_CATEGORY)
 
     @property
     def shader_model(self) -> str:
@@ -156,7 +198,7 @@ class Row:
 
 @dataclass(frozen=True)
 class Totals:
-    """How many functions have each status."""
+    """How many functions, or methods, have each status."""
 
     whole: Counter[Status]
     areas: Mapping[Area, Counter[Status]]
@@ -197,23 +239,55 @@ class Board:
         present: dict[str, Progress | None] = dict.fromkeys(sorted(functions(), key=str.lower))
         if self.snapshot:
             present = {progress.name: progress for progress in self.snapshot.review.intrinsics}
+        return self._rows(present, functions())
+
+    @cached_property
+    def method_rows(self) -> Mapping[str, Row]:
+        """Their progress has only the states of the steps. `in_full` gives the rest."""
+        present: dict[str, Progress | None] = dict.fromkeys(methods())
+        if self.snapshot and self.snapshot.method_states:
+            states = self.snapshot.method_states
+            present = {name: progress_with(read_steps(states[name])) for name in states}
+        return self._rows(present, methods())
+
+    def rows_beside(self, name: str) -> Mapping[str, Row]:
+        """Those of the methods or those of the functions, whichever the name would be among."""
+        return self.method_rows if is_method(name) else self.rows
+
+    def in_full(self, row: Row) -> Row:
+        details = self._details_of(row.name)
+        return replace(row, progress=details.progress) if details else row
+
+    def _details_of(self, name: str) -> Details | None:
+        return self._packed_methods.get(name) if is_method(name) else None
+
+    @cached_property
+    def _packed_methods(self) -> PackedMethods:
+        return PackedMethods(self.snapshot)
+
+    def _rows(
+        self, present: Mapping[str, Progress | None], catalogue: Mapping[str, Function]
+    ) -> dict[str, Row]:
         proposals = defaultdict(list)
         for pull in self._pulls_for_branch:
-            for proposed in pull.review.intrinsics:
-                proposal = Proposal.of(pull, present.get(proposed.name), proposed)
+            for proposed in (each for each in pull.review.all_progress if each.name in present):
+                proposal = Proposal.of(pull, present[proposed.name], proposed)
                 proposals[proposed.name].append(proposal)
-        return {name: self._row(name, present[name], proposals[name]) for name in present}
-
-    def _row(self, name: str, progress: Progress | None, proposals: Sequence[Proposal]) -> Row:
-        facts = functions().get(name)
-        issue = self.issues.get(name, facts.issue if facts else None)
-        return Row(name, facts, progress, issue, proposals)
+        rows = {}
+        for name, progress in present.items():
+            facts = catalogue.get(name)
+            issue = self.issues.get(name, facts.issue if facts else None)
+            rows[name] = Row(name, facts, progress, issue, proposals[name])
+        return rows
 
     def proposals_of(self, pull: Pull) -> list[Proposal]:
         """Also for a function that only the pull request has, and for another branch."""
-        known = self.rows if self.is_for_branch(pull) else {}
-        rows = ((known.get(proposed.name), proposed) for proposed in pull.review.intrinsics)
-        return [Proposal.of(pull, row.progress if row else None, each) for row, each in rows]
+        proposals = []
+        for proposed in pull.review.all_progress:
+            row = self.rows_beside(proposed.name).get(proposed.name)
+            present = row.progress if row and self.is_for_branch(pull) else None
+            proposals.append(Proposal.of(pull, present, proposed))
+        return proposals
 
     def pulls_removing(self, function: str) -> list[Pull]:
         return [pull for pull in self._pulls_for_branch if function in pull.review.removed]
@@ -229,6 +303,10 @@ class Board:
     def guides(self) -> Mapping[str, Guide]:
         return self.snapshot.guides if self.snapshot else {}
 
+    def guide_of(self, name: str) -> Guide | None:
+        details = self._details_of(name)
+        return details.guide if details else self.guides.get(name)
+
     def overload_plans(self, function: str) -> tuple[OverloadPlan, ...]:
         return self.snapshot.overload_plans.get(function, ()) if self.snapshot else ()
 
@@ -242,11 +320,26 @@ class Board:
 
     @cached_property
     def points(self) -> Sequence[Point]:
-        return points_of(self.history)
+        """Of the functions, wherever one changed."""
+        return function_points(
+            each for each in self.history if not all(map(is_method, each.changes))
+        )
+
+    @cached_property
+    def method_points(self) -> Sequence[Point]:
+        """Wherever a method changed, since they were first measured."""
+        entries = (each for each in self.history if any(map(is_method, each.changes)))
+        return [point for point in method_points(entries) if point.total]
 
     @cached_property
     def totals(self) -> Totals:
         return _totals(list(self.rows.values()))
+
+    @cached_property
+    def method_totals(self) -> Totals | None:
+        """None if they are not measured yet."""
+        is_measured = self.snapshot and self.snapshot.method_states
+        return _totals(list(self.method_rows.values())) if is_measured else None
 
     @cached_property
     def has_shapes(self) -> bool:
@@ -269,6 +362,11 @@ class Board:
 
 def dotted(model: ShaderModel) -> str:
     return f"{model[0]}.{model[1]}"
+
+
+@cache
+def _categories_by_type() -> Mapping[str, str]:
+    return {name.rpartition("::")[0]: facts.category for name, facts in methods().items()}
 
 
 def _grouped(rows: Iterable[Row], key: Callable[[Row], str]) -> dict[str, Totals]:

@@ -1,4 +1,4 @@
-"""The grid as CSV, and the badge."""
+"""The functions and the methods as CSV, and the badge."""
 
 import csv
 import io
@@ -13,7 +13,7 @@ from hlsl_check.history.status import Status
 from hlsl_check.model import Shape, StepId
 from hlsl_check.report.escape import printable
 
-_COLUMNS = ("function", "status", "settled", *StepId)
+_COLUMNS = ("status", "settled", *StepId)
 _COLUMNS_AFTER = ("category", "shader_model", "stages", "issue", "pull_requests", "commit")
 _SHAPE_COLUMNS = (*Shape, "lacking_overloads")
 # A spreadsheet takes a cell that starts with one of these for a formula.
@@ -38,17 +38,28 @@ _GREY = "#656d76"
 
 
 def grid_csv(board: Board) -> str:
-    commit = board.snapshot and board.snapshot.commit
-    output = io.StringIO()
-    writer = csv.writer(output, quoting=csv.QUOTE_ALL)
-    writer.writerow((*_COLUMNS, *_COLUMNS_AFTER, *_SHAPE_COLUMNS))
+    lines = [("function", *_COLUMNS, *_COLUMNS_AFTER, *_SHAPE_COLUMNS)]
     for row in board.rows.values():
         shapes = _shape_cells(row) if board.has_shapes else [""] * len(_SHAPE_COLUMNS)
-        writer.writerow(map(_inert, (*_cells(row), commit.sha if commit else "", *shapes)))
+        lines.append((*_cells(board, row), *shapes))
+    return _csv(lines)
+
+
+def methods_csv(board: Board) -> str:
+    lines = [("method", *_COLUMNS, *_COLUMNS_AFTER, "lacking_overloads")]
+    for row in map(board.in_full, board.method_rows.values()):
+        lacking = (each.signature for each in row.lacking_signatures)
+        lines.append((*_cells(board, row), "; ".join(lacking)))
+    return _csv(lines)
+
+
+def _csv(lines: Iterable[Iterable[str]]) -> str:
+    output = io.StringIO()
+    csv.writer(output, quoting=csv.QUOTE_ALL).writerows(map(_inert, line) for line in lines)
     return output.getvalue()
 
 
-def _cells(row: Row) -> Iterable[str]:
+def _cells(board: Board, row: Row) -> Iterable[str]:
     yield from (row.name, row.status, str(row.progress.settled_count) if row.progress else "")
     yield from (step.state for step in row.progress.steps) if row.progress else [""] * len(StepId)
     # As a bare number, 6.10 would become 6.1.
@@ -56,6 +67,7 @@ def _cells(row: Row) -> Iterable[str]:
     yield " ".join(row.facts.stages or ["all"]) if row.facts else ""
     yield row.issue_url or ""
     yield " ".join(f"#{pull.number}" for pull in row.pulls_in_review)
+    yield board.snapshot.commit.sha if board.snapshot and board.snapshot.commit else ""
 
 
 def _shape_cells(row: Row) -> Iterable[str]:

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from typing import Self
 from urllib.parse import parse_qsl, quote, unquote, urlencode
 
+from hlsl_check.history.letters import is_method
+
 # Windows keeps these names for devices, whatever the extension.
 _DEVICE = re.compile(r"con|prn|aux|nul|(?:com|lpt)\d", re.IGNORECASE)
 # A pull request's number means nothing in another repository.
@@ -53,7 +55,7 @@ class Links:
         return _with_query(self.file(path), chosen | parameters)
 
     def function(self, name: str) -> str:
-        return self.page(f"functions/{quote(name, safe='')}")
+        return self.page(f"{folder_of(name)}/{quote(name, safe=':')}")
 
     def data(self, path: str) -> str:
         return self.page(path)
@@ -79,10 +81,14 @@ class StaticLinks(Links):
         return _with_query(self.file(f"{path or 'index'}.html"), parameters)
 
     def function(self, name: str) -> str:
-        return self.page(f"functions/{self.function_files[name]}")
+        return self.page(f"{folder_of(name)}/{self.function_files[name]}")
 
     def data(self, path: str) -> str:
         return self.file(path)
+
+
+def folder_of(name: str) -> str:
+    return "methods" if is_method(name) else "functions"
 
 
 def file_names(names: Iterable[str]) -> dict[str, str]:

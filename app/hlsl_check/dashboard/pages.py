@@ -19,12 +19,14 @@ from hlsl_check.dashboard import wording
 from hlsl_check.dashboard.board import Board, Cells, Pull, Row, ShapeCells
 from hlsl_check.dashboard.chart import draw_chart, draw_shapes, segments
 from hlsl_check.dashboard.links import Links
+from hlsl_check.dashboard.method_tables import method_tables
 from hlsl_check.dashboard.overloads import boxes_of
 from hlsl_check.history.shapes import LACKING, NEEDED, Support
 from hlsl_check.history.status import Status
 from hlsl_check.history.timeline import events_of
 from hlsl_check.model import Severity, Shape, State
 from hlsl_check.plurals import plural
+from hlsl_check.reference.methods import spirv_methods
 from hlsl_check.report import overloads, summary
 from hlsl_check.report.escape import printable
 from hlsl_check.rules import Rule, all_rules
@@ -69,12 +71,23 @@ class Pages:
         shape_chart = draw_shapes(points, self.frame.now)
         return self.render("overview", chart=chart, shape_chart=shape_chart)
 
-    def function(self, row: Row, finished: Sequence[Pull] = ()) -> str:
+    def methods(self) -> str:
+        points = self.board.method_points
         return self.render(
-            "function",
+            "methods",
+            tables=method_tables(self.board.method_rows.values()),
+            chart=draw_chart(points, self.frame.now) if points else None,
+            latest=[point for point in reversed(points) if point.with_changed_steps],
+        )
+
+    def function(self, row: Row, finished: Sequence[Pull] = ()) -> str:
+        """Or a method, whose row must be in full."""
+        return self.render(
+            "method" if row.is_method else "function",
             row=row,
             finished=finished,
-            guide=self.board.guides.get(row.name),
+            guide=self.board.guide_of(row.name),
+            spirv=spirv_methods().get(row.name) if row.is_method else None,
             plans=self.board.overload_plans(row.name),
             findings=self.board.findings_of(row.name),
             events=events_of(row.name, self.board.history),

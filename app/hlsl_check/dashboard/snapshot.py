@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from hlsl_check.analysis import Analysis
 from hlsl_check.config_salvage import config_as_meant
+from hlsl_check.dashboard.packing import with_methods
 from hlsl_check.guide.plan import guides
 from hlsl_check.guide.ranking import next_functions
 from hlsl_check.history.snapshot import Commit, Snapshot
@@ -19,4 +20,5 @@ def take_snapshot(tree: Tree, commit: Commit | None, config_text: str) -> Snapsh
     every_guide = guides(analysis, review.intrinsics, with_overloads=names).values()
     ranked = {guide.name: guide for guide in next_functions(every_guide)}
     plans = {guide.name: guide.overloads for guide in every_guide if guide.overloads}
-    return Snapshot(commit, review, ranked, plans)
+    snapshot = Snapshot(commit, replace(review, methods=()), ranked, plans)
+    return with_methods(snapshot, review.methods, {})

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from hlsl_check.history.letters import States, read_shapes
+from hlsl_check.history.letters import States, is_method, read_shapes
 from hlsl_check.history.snapshot import Commit
 
 # The letters of a function that is no longer there.
@@ -13,7 +13,7 @@ GONE = ""
 @dataclass(frozen=True)
 class Entry:
     commit: Commit
-    # Only the functions whose letters differ from the entries before.
+    # Only the functions and methods whose letters differ from the entries before.
     changes: States
     # Whether hlsl-check judged otherwise than for the entry before, as a new release does.
     # The changes are then not the commit's doing.
@@ -36,6 +36,12 @@ def states_after(entries: Iterable[Entry]) -> States:
     for entry in entries:
         known.update(entry.changes)
     return {name: letters for name, letters in known.items() if letters != GONE}
+
+
+def narrowed(entry: Entry, *, to_methods: bool) -> Entry:
+    """With only the changes of methods, or only those of functions."""
+    changes = {name: new for name, new in entry.changes.items() if is_method(name) == to_methods}
+    return replace(entry, changes=changes)
 
 
 def spliced(stored: Sequence[Entry], filled: Sequence[Entry], covered: int) -> list[Entry]:
@@ -68,8 +74,11 @@ def _differences(whole: Iterable[Entry], known: States) -> list[Entry]:
         changes = dict.fromkeys(sorted(known.keys() - states.keys()), GONE)
         changes |= {name: letters for name, letters in states.items() if known.get(name) != letters}
         if changes:
-            # No commit begins or ends the measuring of shapes.
-            is_seam = bool(known and states) and _has_shapes(known) != _has_shapes(states)
+            # No commit begins or ends the measuring of shapes, or of methods.
+            is_seam = bool(known and states) and (
+                _has_shapes(known) != _has_shapes(states)
+                or any(map(is_method, known)) != any(map(is_method, states))
+            )
             entries.append(Entry(entry.commit, changes, entry.is_rescan or is_seam))
         known = states
     return entries

@@ -1,6 +1,7 @@
 """A function's states as a history stores them: a letter for each step, then one for each shape.
 
-Release 0.4 and earlier wrote only those of the steps. The letters are stored, so they stay.
+A method has only those of the steps, as had a function in release 0.4 and earlier. The letters are
+stored, so they stay.
 """
 
 from collections.abc import Mapping
@@ -9,7 +10,7 @@ from functools import cache
 from hlsl_check.history.shapes import Shapes, Support, has_shapes, shapes_of
 from hlsl_check.model import Progress, Review, Shape, State, StepId
 
-# The letters, by function.
+# The letters, by function or method.
 States = Mapping[str, str]
 
 _STEP_LETTERS = {
@@ -37,10 +38,15 @@ _SUPPORTS = {letter: support for support, letter in _SHAPE_LETTERS.items()}
 
 def states_in(review: Review) -> States:
     is_measured = has_shapes(review)
-    return {
-        progress.name: _step_letters(progress) + (_shape_letters(progress) if is_measured else "")
+    functions = {
+        progress.name: step_letters(progress) + (_shape_letters(progress) if is_measured else "")
         for progress in review.intrinsics
     }
+    return functions | {progress.name: step_letters(progress) for progress in review.methods}
+
+
+def is_method(name: str) -> bool:
+    return "::" in name
 
 
 @cache
@@ -57,7 +63,7 @@ def read_shapes(letters: str) -> Shapes | None:
     return {shape: _SUPPORTS[letter] for shape, letter in pairs if letter != _NOT_IN_DXC}
 
 
-def _step_letters(progress: Progress) -> str:
+def step_letters(progress: Progress) -> str:
     return "".join(_STEP_LETTERS[step.state] for step in progress.steps)
 
 

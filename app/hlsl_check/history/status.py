@@ -33,6 +33,7 @@ def standing_of(states: tuple[State, ...], in_review: frozenset[StepId] = frozen
     return Standing(_status_of(progress, in_review), areas)
 
 
+@lru_cache(maxsize=4096)
 def progress_with(states: tuple[State, ...]) -> Progress:
     steps = zip(StepId, states, strict=True)
     return Progress("", tuple(Step(step, state, "") for step, state in steps))

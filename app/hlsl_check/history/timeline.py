@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
-from hlsl_check.history.entries import GONE, Entry
+from hlsl_check.history.entries import GONE, Entry, narrowed
 from hlsl_check.history.letters import read_shapes, read_steps
 from hlsl_check.history.shapes import DECLARED_IN_FULL, Shapes, Support
 from hlsl_check.history.snapshot import Commit
@@ -15,6 +15,8 @@ from hlsl_check.model import Progress, Shape, Step
 
 @dataclass(frozen=True)
 class Point:
+    """The totals after one entry: those of the functions, or those of the methods."""
+
     commit: Commit
     # The commit's time, or that of the point before if the commit claims to be older.
     at: datetime
@@ -25,7 +27,7 @@ class Point:
     is_rescan: bool
     # How many functions have each state in each shape. None if that was not measured then.
     shapes: Mapping[tuple[Shape, Support], int] | None
-    # The names of functions.
+    # The names of functions, or of methods.
     with_changed_steps: list[str]
     with_changed_shapes: list[str]
 
@@ -53,7 +55,23 @@ class Event:
     is_rescan: bool
 
 
-def points_of(entries: Iterable[Entry]) -> list[Point]:
+def function_points(entries: Iterable[Entry]) -> list[Point]:
+    """One for each entry."""
+    return _points(narrowed(entry, to_methods=False) for entry in entries)
+
+
+def method_points(entries: Iterable[Entry]) -> list[Point]:
+    """One for each entry. Its total is 0 if methods were not measured then."""
+    points = _points(narrowed(entry, to_methods=True) for entry in entries)
+    # To begin or to end measuring changes nothing.
+    totals_before = [0, *(point.total for point in points)]
+    return [
+        point if before and point.total else replace(point, with_changed_steps=[])
+        for before, point in zip(totals_before, points, strict=False)
+    ]
+
+
+def _points(entries: Iterable[Entry]) -> list[Point]:
     known: dict[str, str] = {}
     counts: Counter[Status] = Counter()
     shapes: Counter[tuple[Shape, Support]] = Counter()

@@ -8,7 +8,6 @@ from pydantic import TypeAdapter
 from sqlalchemy import Connection, delete, func, insert, select, update
 
 from hlsl_check.history.entries import Entry, entries_for, spliced
-from hlsl_check.history.letters import states_in
 from hlsl_check.history.snapshot import Commit, Snapshot
 from hlsl_check.store.database import Database
 from hlsl_check.store.pulls import PullState
@@ -84,7 +83,7 @@ class Scans:
                 finished = finished.filter_by(repository_id=repository_id, base_branch=last_branch)
                 connection.execute(finished.values(base_branch=branch))
             is_rescan = bool(earlier and last and last.release != release)
-            new = entries_for([(commit, states_in(snapshot.review))], earlier, is_rescan=is_rescan)
+            new = entries_for([(commit, snapshot.states)], earlier, is_rescan=is_rescan)
             _append(connection, repository_id, branch, new)
 
     def save_not_llvm(self, repository_id: int, branch: str) -> None:

@@ -1,12 +1,10 @@
-// Search, filters and sorting for the grid. The form's fields are the address's parameters.
+// Search, filters and sorting for the grid. It needs filters.js.
 "use strict";
 
 const FILLED_CELL = ".cell, .shape:not(:empty)";
 
-const form = document.getElementById("filters");
 const grid = document.getElementById("grid");
 const clear = document.getElementById("clear");
-const fields = [...form.elements];
 const rows = [...grid.tBodies[0].rows];
 const stepColumns = [...grid.querySelectorAll("[data-step]")];
 const shapeColumns = [...grid.querySelectorAll("[data-shape]")];
@@ -73,43 +71,12 @@ function show() {
   const share = active.length ? `${count} of ` : "";
   document.getElementById("shown").textContent = `${share}${rows.length} functions`;
   document.getElementById("nothing").hidden = count > 0;
+  const toMethods = document.querySelector("#nothing a");
+  const address = new URL(toMethods.href);
+  address.searchParams.set("q", form.elements.q.value);
+  toMethods.href = address;
   clear.hidden = !active.length;
   keepStateInHeader();
-}
-
-// The server wrote these links for the address as it was when the page was loaded.
-function keepStateInHeader() {
-  for (const link of document.querySelectorAll(".switch a")) {
-    const parameters = new URLSearchParams(location.search);
-    parameters.set("repo", new URL(link.href).searchParams.get("repo"));
-    link.search = parameters;
-  }
-  const signIn = document.querySelector("a.account");
-  if (signIn) signIn.search = new URLSearchParams({ next: location.search });
-}
-
-function fill(query) {
-  const parameters = new URLSearchParams(query);
-  for (const field of fields) {
-    field.value = parameters.get(field.name) ?? "";
-    if (field.selectedIndex < 0) field.value = "";
-  }
-}
-
-// Typing replaces the entry in the browser's history, and every other change adds one.
-function apply({ isTyping = false } = {}) {
-  const address = new URL(location);
-  for (const { name, value } of fields) {
-    if (value) address.searchParams.set(name, value);
-    else address.searchParams.delete(name);
-  }
-  history[isTyping ? "replaceState" : "pushState"](null, "", address);
-  show();
-}
-
-function restore() {
-  fill(location.search);
-  show();
 }
 
 function columnOf(cell) {
@@ -117,27 +84,11 @@ function columnOf(cell) {
   return [...stepColumns, ...shapeColumns][cells.indexOf(cell)];
 }
 
-form.addEventListener("input", ({ target }) => apply({ isTyping: target.name === "q" }));
-form.addEventListener("submit", (event) => event.preventDefault());
-addEventListener("popstate", restore);
-
 clear.addEventListener("click", () => {
   fill({ sort: form.elements.sort.value });
   apply();
   form.elements.q.focus();
 });
-
-for (const link of document.querySelectorAll("[data-filter]")) {
-  link.addEventListener("click", (event) => {
-    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
-    event.preventDefault();
-    fill(link.dataset.filter);
-    apply();
-    // On a phone the list is below the screen, and a click would seem to do nothing.
-    if (grid.tBodies[0].getBoundingClientRect().top > innerHeight) form.scrollIntoView();
-    else form.scrollIntoView({ block: "nearest" });
-  });
-}
 
 grid.addEventListener("click", ({ target }) => {
   if (target.matches("[data-sort]")) {
@@ -153,13 +104,6 @@ grid.addEventListener("click", ({ target }) => {
 // Set on demand, as thousands of titles would weigh on the page.
 grid.addEventListener("mouseover", ({ target }) => {
   if (target.matches(FILLED_CELL)) target.title = `${columnOf(target).title}: ${target.textContent}`;
-});
-
-addEventListener("keydown", (event) => {
-  if (event.key === "/" && !event.target.matches("input, select")) {
-    event.preventDefault();
-    form.elements.q.focus();
-  }
 });
 
 // Where the side panels stand above the grid, they start closed.

@@ -1,16 +1,18 @@
 """JSON under /api/. Each docstring here is the description of its request."""
 
+from http import HTTPStatus
 from typing import Any
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter, HTTPException, Request
 from fastapi.responses import HTMLResponse
 
-from hlsl_check.dashboard.board import Board
+from hlsl_check.dashboard.board import Board, Row
+from hlsl_check.history.timeline import function_points, method_points
 from hlsl_check.model import Finding
 from hlsl_check.rules import all_rules
 from hlsl_check.server.dashboard import answers
 from hlsl_check.server.dashboard.overload_answers import ShapeTotals
-from hlsl_check.server.dashboard.visit import Visitor, frame_for
+from hlsl_check.server.dashboard.visit import Visit, Visitor, frame_for
 
 DESCRIPTION = (
     "The progress of HLSL intrinsics in LLVM, computed from the source. "
@@ -45,6 +47,7 @@ def summary(visit: Visitor) -> answers.Summary:
         next=[guide.name for guide in board.next_functions],
         unknown_pulls=list(board.gaps.unknown_pulls),
         by_shape=by_shape if board.has_shapes else None,
+        methods=totals(board.method_totals) if board.method_totals else None,
     )
 
 
@@ -60,30 +63,44 @@ def functions(visit: Visitor) -> answers.Functions:
 def function(visit: Visitor, name: str) -> answers.FunctionDetails:
     """One function, with its pull requests, findings and guide."""
     row = visit.row(name)
-    open_pulls = [proposal.pull for proposal in row.proposals]
-    open_pulls += visit.board.pulls_removing(row.name)
-    finished = visit.view.finished_pulls(row.name)
+    if row.is_method:
+        raise HTTPException(HTTPStatus.NOT_FOUND, "That is a method: see `/api/methods`.")
     return answers.FunctionDetails(
         **dict(answers.Function.of(row, visit.board.has_shapes)),
-        open_pulls=[pull.number for pull in open_pulls],
-        merged_pulls=[pull.number for pull in finished if pull.is_merged],
-        closed_pulls=[pull.number for pull in finished if not pull.is_merged],
-        findings=visit.board.findings_of(row.name),
-        guide=visit.board.guides.get(row.name),
-        stale=visit.board.gaps.stale,
+        **_activity(visit, row),
         overload_plans=visit.board.overload_plans(row.name),
     )
+
+
+@router.get("/methods")
+def methods(visit: Visitor) -> answers.Methods:
+    """Every method of the built-in types against the twelve steps, with its overloads."""
+    board = visit.board
+    rows = [answers.Method.of(board.in_full(row)) for row in board.method_rows.values()]
+    return answers.Methods(**_revision(board), methods=rows)
+
+
+@router.get("/methods/{name}")
+def method(visit: Visitor, name: str) -> answers.MethodDetails:
+    """One method, such as `Texture2D::Sample`, with its pull requests, findings and guide."""
+    row = visit.row(name)
+    if not row.is_method:
+        raise HTTPException(HTTPStatus.NOT_FOUND, "That is a function: see `/api/functions`.")
+    return answers.MethodDetails(**dict(answers.Method.of(row)), **_activity(visit, row))
 
 
 @router.get("/history")
 def history(visit: Visitor) -> list[answers.Point]:
     """The totals after each commit that changed a step or a shape, oldest first."""
-    return list(map(answers.Point.of, visit.board.points))
+    entries = visit.board.history
+    return list(
+        map(answers.Point.of, function_points(entries), method_points(entries), strict=True)
+    )
 
 
 @router.get("/pulls")
 def pulls(visit: Visitor) -> list[answers.Pull]:
-    """The open pull requests about HLSL functions, newest first."""
+    """The open pull requests about HLSL functions or methods, newest first."""
     return [answers.Pull.of(pull, visit.board.proposals_of(pull)) for pull in visit.board.pulls]
 
 
@@ -107,6 +124,20 @@ def rules(visit: Visitor) -> list[answers.Rule]:
         )
         for rule in all_rules().values()
     ]
+
+
+def _activity(visit: Visit, row: Row) -> dict[str, Any]:
+    open_pulls = [proposal.pull for proposal in row.proposals]
+    open_pulls += visit.board.pulls_removing(row.name)
+    finished = visit.view.finished_pulls(row.name)
+    return {
+        "open_pulls": [pull.number for pull in open_pulls],
+        "merged_pulls": [pull.number for pull in finished if pull.is_merged],
+        "closed_pulls": [pull.number for pull in finished if not pull.is_merged],
+        "findings": visit.board.findings_of(row.name),
+        "guide": visit.board.guide_of(row.name),
+        "stale": visit.board.gaps.stale,
+    }
 
 
 def _revision(board: Board) -> dict[str, Any]:

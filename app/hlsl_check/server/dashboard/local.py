@@ -18,7 +18,6 @@ from hlsl_check.dashboard.pages import Frame
 from hlsl_check.errors import InputError
 from hlsl_check.git import run_git
 from hlsl_check.history.entries import Entry, entries_for
-from hlsl_check.history.letters import states_in
 from hlsl_check.server.dashboard.visit import View
 from hlsl_check.source.checkout import CheckoutTree
 
@@ -60,7 +59,7 @@ class LocalSource:
         # The same commit is judged otherwise once the config turns a rule off.
         is_rescan = snapshot.commit == self._history_tip
         self._history_tip = snapshot.commit
-        revision = (snapshot.commit, states_in(snapshot.review))
+        revision = (snapshot.commit, snapshot.states)
         new = entries_for([revision], board.history, is_rescan=is_rescan)
         return replace(board, history=[*board.history, *new])
 

@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field
 
 from hlsl_check.dashboard import board
 from hlsl_check.history.shapes import Support
-from hlsl_check.model import Acceptance, Evidence, Shape, State, Step
+from hlsl_check.model import Acceptance, Evidence, Shape, SignatureState, State, Step
 
 
 class Overload(BaseModel, from_attributes=True):
@@ -38,6 +38,10 @@ class Progress(BaseModel, from_attributes=True):
         description="Whether it changes the overloads of a function that was there before.",
     )
     matrix_steps: tuple[Step, ...] = Field(description="Upstream's checklist for matrices.")
+
+
+class MethodProgress(Progress):
+    signatures: tuple[SignatureState, ...] = Field(description="One for each overload in DXC.")
 
 
 class ShapeTotals(BaseModel):

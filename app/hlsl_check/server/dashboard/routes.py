@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from fastapi import APIRouter, HTTPException, Response
 from fastapi.responses import HTMLResponse
 
-from hlsl_check.dashboard.exports import function_badge, grid_csv, progress_badge
+from hlsl_check.dashboard.exports import function_badge, grid_csv, methods_csv, progress_badge
 from hlsl_check.dashboard.pages import static_files
 from hlsl_check.rules import all_rules
 from hlsl_check.server.dashboard.visit import Visitor
@@ -31,6 +31,12 @@ def overview(visit: Visitor) -> str:
     return visit.pages.overview()
 
 
+@pages.get("/methods")
+def methods(visit: Visitor) -> str:
+    return visit.pages.methods()
+
+
+@pages.get("/methods/{name}")
 @pages.get("/functions/{name}")
 def function(visit: Visitor, name: str) -> str:
     row = visit.row(name)
@@ -69,8 +75,14 @@ def functions_csv(visit: Visitor) -> str:
     return grid_csv(visit.board)
 
 
+@files.get("/methods.csv", response_class=CsvResponse)
+def every_method_csv(visit: Visitor) -> str:
+    """The same for methods."""
+    return methods_csv(visit.board)
+
+
 @files.get("/badge.svg", response_class=SvgResponse)
 def badge(visit: Visitor, function: str | None = None) -> str:
-    """A badge with the number of complete functions, or with the status of `function`."""
+    """A badge with the number of complete functions, or the status of a function or method."""
     board = visit.board
     return function_badge(board, visit.row(function)) if function else progress_badge(board)

@@ -10,6 +10,7 @@ from fastapi import Depends, HTTPException, Query, Request
 from hlsl_check.dashboard.board import Board, Pull, Row
 from hlsl_check.dashboard.links import Address, Links
 from hlsl_check.dashboard.pages import Frame, Pages, RuleOutcomes
+from hlsl_check.history.letters import is_method
 
 
 @dataclass(frozen=True)
@@ -44,12 +45,13 @@ class Visit:
         return Pages(self.board, self.frame)
 
     def row(self, name: str) -> Row:
-        """In any letter case."""
-        rows = self.board.rows
+        """A function or a method, in any letter case."""
+        rows = self.board.rows_beside(name)
         row = rows.get(name) or {each.lower(): row for each, row in rows.items()}.get(name.lower())
         if row is None:
-            raise HTTPException(HTTPStatus.NOT_FOUND, "There is no such function.")
-        return row
+            kind = "method" if is_method(name) else "function"
+            raise HTTPException(HTTPStatus.NOT_FOUND, f"There is no such {kind}.")
+        return self.board.in_full(row)
 
 
 def frame_for(request: Request, repository: str | None = None) -> Frame:
