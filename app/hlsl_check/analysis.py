@@ -72,10 +72,11 @@ class Analysis:
 
     @cached_property
     def used_sites(self) -> set[Site]:
-        """All that some declared function needs. This traces every function."""
+        """All that some declared function or method needs. This traces every one."""
         sites: set[Site] = set()
-        for chain in self.tracer.all_chains():
-            if chain.front_end.declarations:
+        methods = (self.chain(Subject.named(name)) for name in self.source.methods.overloads)
+        for chain in (*self.tracer.all_chains(), *methods):
+            if chain.is_declared:
                 sites.update(link.site for link in (*links_of(chain), *supporting_links(chain)))
         return sites
 

@@ -1,11 +1,13 @@
-"""Puts a function's progress together: its twelve steps, and its overloads beside them."""
+"""Puts progress together: the twelve steps of a function or a method, and its overloads."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from hlsl_check.checklist.progress import Remarks, progress_of, waived
+from hlsl_check.comparison.methods import new_signatures
 from hlsl_check.coverage.cells import overload_cells
 from hlsl_check.coverage.matrix_steps import matrix_steps
+from hlsl_check.coverage.signatures import signature_cells, signature_states
 from hlsl_check.model import Progress, Shape, StepId, Waiver
 from hlsl_check.rules.context import Context
 from hlsl_check.rules.run import Errors
@@ -28,9 +30,26 @@ def steps_of(
     return progress_of(chain, verdicts, remarks)
 
 
+def _with_signatures(context: Context, method: Subject, progress: Progress) -> Progress:
+    analysis, sides = context.analysis, context.sides
+    new = new_signatures(sides, method) if sides else set()
+    states = signature_states(analysis.source, analysis.tests, analysis.chain(method), new)
+    # Set-up code is shared, so no one line of it tells whether the change declares the method.
+    steps = (
+        replace(step, in_change=bool(new))
+        if step.id is StepId.HEADER and method.is_method
+        else step
+        for step in progress.steps
+    )
+    cells = signature_cells(progress.name, states)
+    return replace(progress, steps=tuple(steps), signatures=states, overloads=cells)
+
+
 def with_overloads(
     context: Context, subject: Subject, progress: Progress, waivers: Sequence[Waiver]
 ) -> Progress:
+    if subject.type_name:
+        return _with_signatures(context, subject, progress)
     coverage, sides = context.analysis.coverage(subject), context.sides
     change = context.overload_change(subject)
     changed = {*change.gained, *change.lost} if change else set()

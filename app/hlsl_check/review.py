@@ -1,6 +1,7 @@
 """The views of an analysis: the review of a change, and the status and the audit of a tree."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from hlsl_check.analysis import Analysis
 from hlsl_check.change.model import Change
@@ -10,7 +11,7 @@ from hlsl_check.comparison.overloads import OverloadChanges
 from hlsl_check.comparison.sides import Sides
 from hlsl_check.comparison.subjects import find_subjects
 from hlsl_check.config import Config
-from hlsl_check.model import Directives, Progress, Review, Waiver
+from hlsl_check.model import Directives, Finding, Progress, Review, Waiver
 from hlsl_check.progress import steps_of, with_overloads
 from hlsl_check.rules.context import ChangeContext, Context, LinksContext
 from hlsl_check.rules.run import Errors, Found, Severities, findings_of, run_rules
@@ -31,7 +32,9 @@ def review(
     head = Analysis(tree, checklists, directives.functions)
     sides = Sides(head, change)
     damage = Damage(sides)
-    named = [each for each in map(Subject, directives.functions) if each not in damage.removed]
+    named = [
+        each for each in map(Subject.named, directives.functions) if each not in damage.removed
+    ]
     overloads = OverloadChanges(sides)
     found_subjects = find_subjects(sides, damage, overloads, checklists)
     about = [*named, *sorted(found_subjects, key=Subject.sort_key)]
@@ -51,12 +54,8 @@ def review(
         kept.update(each.name for each in progress if any(step.in_change for step in each.steps))
         kept.update(each.name for each in progress if each.is_about_overloads)
         progress = tuple(each for each in progress if each.name in kept)
-    return Review(
-        progress,
-        findings,
-        notes=tuple(_notes(damage)),
-        removed=tuple(map(str, damage.removed)),
-    )
+    notes, removed = tuple(_notes(damage)), tuple(map(str, damage.removed))
+    return replace(_review_of(progress, findings), notes=notes, removed=removed)
 
 
 def status(
@@ -66,23 +65,39 @@ def status(
     *,
     steps_only: bool = False,
 ) -> Review:
-    """The progress of those functions, or of all. Raises InputError for an unknown name.
+    """The progress of those functions and methods, or of all.
 
-    `steps_only` leaves out the overloads, for a caller that does not show them.
+    Raises InputError for an unknown name. `steps_only` leaves out the overloads, for a caller that
+    does not show them.
     """
-    named = list(dict.fromkeys(map(analysis.tracer.resolve, names)))
-    subjects = named or [chain.subject for chain in analysis.tracer.all_chains()]
+    named = [subject for name in names for subject in analysis.tracer.resolve(name)]
+    subjects = list(dict.fromkeys(named)) or _all_subjects(analysis)
     errors = _errors_on_links(analysis, subjects, (config or Config()).rules)
-    return Review(_progress(Context(analysis, subjects), subjects, errors, steps_only=steps_only))
+    return _review_of(
+        _progress(Context(analysis, subjects), subjects, errors, steps_only=steps_only)
+    )
 
 
 def audit(analysis: Analysis, config: Config | None = None, *, steps_only: bool = False) -> Review:
-    """Every function's progress, and every rule over the whole tree."""
-    subjects = [chain.subject for chain in analysis.tracer.all_chains()]
+    """The progress of every function and method, and every rule over the whole tree."""
+    subjects = _all_subjects(analysis)
     context = Context(analysis, subjects)
     found = run_rules(context, (config or Config()).rules)
     progress = _progress(context, subjects, found, steps_only=steps_only)
-    return Review(progress, tuple(findings_of(context, found)))
+    return _review_of(progress, findings_of(context, found))
+
+
+def _all_subjects(analysis: Analysis) -> list[Subject]:
+    tracer = analysis.tracer
+    return [*(chain.subject for chain in tracer.all_chains()), *tracer.method_subjects]
+
+
+def _review_of(progress: Sequence[Progress], findings: Sequence[Finding] = ()) -> Review:
+    return Review(
+        tuple(each for each in progress if "::" not in each.name),
+        tuple(findings),
+        methods=tuple(each for each in progress if "::" in each.name),
+    )
 
 
 def _errors_on_links(

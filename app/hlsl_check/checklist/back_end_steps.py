@@ -5,6 +5,7 @@ from hlsl_check.checklist.verdict import Borrowed, Verdict, absent, combine, unf
 from hlsl_check.expected.ops import all_ops, can_do_without_intrinsic, own_ops, variants
 from hlsl_check.model import State
 from hlsl_check.source.llvm import LlvmSource
+from hlsl_check.source.methods.idioms import is_pointer_intrinsic
 from hlsl_check.source.target import Target
 from hlsl_check.trace.chain import Chain, IntrinsicUse, Lowering, Route, Way
 from hlsl_check.trace.names import intrinsic_stem
@@ -30,6 +31,9 @@ def judge_intrinsic(source: LlvmSource, chain: Chain, target: Target) -> Verdict
     task += " and emit it." if any(each.codegen for each in chain.front_end.own_builtins) else "."
     verdicts = [judge(use) for use in route.intrinsics]
     verdict = _judge_route(chain, route, verdicts, absent(task, place.doubt))
+    if verdict.state is State.DONE and (idle := _builtins_without_codegen(chain, route)):
+        lack = f"Codegen emits no {target.label} intrinsic for {listed(idle)}."
+        return verdict._replace(state=State.PARTIAL, reason=lack)
     if target is Target.DIRECTX and len(route.own) < _variant_count(chain):
         return _lacking_variant(source, chain, verdict)
     return verdict
@@ -37,14 +41,21 @@ def judge_intrinsic(source: LlvmSource, chain: Chain, target: Target) -> Verdict
 
 def judge_dxil_op(source: LlvmSource, chain: Chain) -> Verdict:
     route, place = chain.routes[Target.DIRECTX], source.place("dxil-ops")
-    is_direct = bool(chain.facts and chain.facts.is_direct)
-    if is_direct:
+    is_method = chain.subject.is_method
+    is_direct = bool(chain.facts and chain.facts.is_direct) and not is_method
+    to_ops = f" to {_named_ops(chain, 'or')}" if is_method and _named_ops(chain) else ""
+    by_hand = f"{to_ops} in `{source.place('dx-lowering').home}`."
+    if is_method:
+        task = f"Lower its intrinsic{by_hand}"
+    elif is_direct:
         task = f"Map it to {_named_ops(chain)} in `{place.home}`."
     else:
         task = f"Expand it in `{source.place('dx-expansion').home}`, or write it in the header."
 
     def judge(use: IntrinsicUse) -> Verdict:
         verdict = judge_lowering(source, use.lowering, Target.DIRECTX)
+        if is_method and verdict.state is State.MISSING and not is_pointer_intrinsic(use.name):
+            return verdict._replace(reason=f"Lower `{spelt(use.name)}`{by_hand}")
         if use.via or not is_direct:
             return verdict
         if verdict.state is State.MISSING:
@@ -109,8 +120,18 @@ def _judge_route(
     pairs = list(zip(route.intrinsics, verdicts, strict=True))
     own = [verdict for use, verdict in pairs if use.via is None]
     borrowed = [Borrowed(use.via, verdict) for use, verdict in pairs if use.via]
+    if own and route.doubt and chain.subject.is_method:
+        # One of its builtins may emit another intrinsic.
+        own.append(Verdict(State.UNKNOWN, route.doubt))
     verdict = combine(own or [without_intrinsic(chain, route, not_begun)], borrowed)
     return verdict._replace(is_required=any(route.target.owns(use.name) for use in route.own))
+
+
+def _builtins_without_codegen(chain: Chain, route: Route) -> list[str]:
+    """Of a method whose other builtins do emit something for the target."""
+    builtins = chain.front_end.own_builtins if chain.subject.is_method else []
+    idle = [each.spelling for each in builtins if not each.emissions[route.target].is_handled]
+    return idle if len(idle) < len(builtins) else []
 
 
 def _leaves_calls_alone(lowering: Lowering) -> bool:
@@ -146,7 +167,8 @@ def _named_ops(chain: Chain, conjunction: str = "and") -> str:
 
 
 def _variant_count(chain: Chain) -> int:
-    return len(variants(chain.facts)) if chain.facts else 0
+    # A method's ops depend on the shader model, and are chosen by hand.
+    return len(variants(chain.facts)) if chain.facts and not chain.subject.is_method else 0
 
 
 def _lacking_variant(source: LlvmSource, chain: Chain, verdict: Verdict) -> Verdict:

@@ -19,7 +19,7 @@ from hlsl_check.source.place import cannot_read
 from hlsl_check.source.target import Target
 from hlsl_check.trace.builtin_calls import builtin_calls
 from hlsl_check.trace.chain import BuiltinLinks, BuiltinUse, Chain
-from hlsl_check.trace.names import snake_case
+from hlsl_check.trace.names import builtin_spelling
 from hlsl_check.trace.wording import file_name, listed, spelt
 from hlsl_check.trace.work import checks_anything, hand_over_doubt
 
@@ -29,7 +29,7 @@ def judge_header(source: LlvmSource, chain: Chain) -> Verdict:
     declarations = front_end.declarations
     if not declarations:
         doubt = source.header_doubt or source.macro_doubt(name)
-        return absent(f"Declare `{name}` in `{source.header_home}`.", doubt)
+        return absent(f"Declare `{name}` in `{source.home_of(name)}`.", doubt)
     # One overload stands for those that are linked in the same way.
     sites = _first_of_each(declarations, lambda each: each.record or (each.site.path, each.builtin))
     has_body = any(each.body for each in declarations)
@@ -147,6 +147,10 @@ def _judge_builtins(
     front_end = chain.front_end
     own = [judge(use) for use in front_end.builtins if use.via is None]
     borrowed = [Borrowed(use.via, judge(use)) for use in front_end.builtins if use.via]
+    if not all(each.is_certain for each in front_end.overloads):
+        own.append(Verdict(State.UNKNOWN, "We cannot tell all the builtins that it calls."))
+    elif own and (bare := [each for each in front_end.overloads if not each.calls]):
+        own.append(Verdict(State.MISSING, f"`{bare[0].signature}` calls no builtin."))
     if own:
         return combine(own, borrowed)._replace(is_required=True)
     if front_end.is_linked:
@@ -157,7 +161,7 @@ def _judge_builtins(
     elif doubt := source.header_doubt or source.macro_doubt(chain.name):
         verdict = Verdict(State.UNKNOWN, doubt)
     else:
-        verdict = judge_absent(source, f"__builtin_hlsl_{snake_case(chain.name)}")
+        verdict = judge_absent(source, builtin_spelling(chain.name))
     return combine([verdict], borrowed)
 
 

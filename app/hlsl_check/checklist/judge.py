@@ -1,6 +1,6 @@
-"""Holds a function's chain against each of the twelve steps."""
+"""Holds the chain of a function or a method against each of the twelve steps."""
 
-from hlsl_check.checklist import back_end_steps, front_end_steps, test_steps
+from hlsl_check.checklist import back_end_steps, front_end_steps, method_steps, test_steps
 from hlsl_check.checklist.verdict import Verdict
 from hlsl_check.model import StepId
 from hlsl_check.source.llvm import LlvmSource
@@ -11,6 +11,10 @@ from hlsl_check.trace.tests import TestFinder
 
 def judge(source: LlvmSource, tests: TestFinder, chain: Chain, step: StepId) -> Verdict:
     """By the source alone. `progress.py` adds what issues, people and findings say."""
+    if chain.subject.is_method and step is StepId.HEADER:
+        return method_steps.judge_declaration(source, chain)
+    if chain.subject.is_method and not chain.has_links:
+        return method_steps.judge_unstarted(source, chain.subject, step)
     match step:
         case StepId.BUILTIN:
             return front_end_steps.judge_builtin(source, chain)

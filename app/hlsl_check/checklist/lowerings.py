@@ -3,6 +3,7 @@
 from hlsl_check.checklist.verdict import Verdict
 from hlsl_check.model import State
 from hlsl_check.source.llvm import LlvmSource
+from hlsl_check.source.methods.idioms import is_pointer_intrinsic
 from hlsl_check.source.target import Target
 from hlsl_check.trace.chain import Gap, Lowering, Way
 from hlsl_check.trace.emission import RUNTIME_PREFIX
@@ -39,6 +40,9 @@ def _description(lowering: Lowering) -> str:
             return f"`{file_name(lowering.cases[0].file.path)}` lowers {intrinsic}{to_ops}."
         case Way.EXPANSION:
             return f"{home} expands {intrinsic}."
+        case Way.ACCESS:
+            inner = listed(spelt(each.intrinsic) for each in lowering.inner)
+            return f"{home} replaces {intrinsic} with {inner}."
         case Way.SELECTOR_CASE if lowering.generic_opcode:
             return f"{becomes}, which the selector handles."
         case Way.SELECTOR_CASE:
@@ -66,12 +70,18 @@ def _lack(source: LlvmSource, lowering: Lowering, gap: Gap) -> str:
             return f"{case} needs {listed(lowering.names)}, which `{records}` does not define."
         case Gap.NOT_LISTED:
             return f"`{path}` names {intrinsic}, but `isIntrinsicExpansion` does not list it."
+        case Gap.UNLOWERED_ACCESS:
+            instruction, kind = lowering.names
+            home = file_name(lowering.sites[0].path)
+            return f"`{home}` does not lower `{instruction}` for `ResourceKind::{kind}`."
         case Gap.NOT_EXPANDED:
             return f"`{path}` names {intrinsic}, but no case expands it."
 
 
 def _task(source: LlvmSource, lowering: Lowering, target: Target) -> str:
     intrinsic = lowering.intrinsic
+    if target is Target.DIRECTX and is_pointer_intrinsic(intrinsic):
+        return f"Replace `{spelt(intrinsic)}` in `{source.place('dx-resource-access').home}`."
     if target is Target.DIRECTX:
         ops, expansion = source.place("dxil-ops").home, file_name(source.place("dx-expansion").home)
         return f"Map `{spelt(intrinsic)}` to an op in `{ops}`, or expand it in `{expansion}`."

@@ -26,7 +26,7 @@ def judge_sema_test(source: LlvmSource, finder: TestFinder, chain: Chain) -> Ver
     if uses := finder.sema_tests(chain):
         return _tested(uses)
     # The test may call only the builtin, to which the declarations lead.
-    if not chain.front_end.declarations and (doubt := source.macro_doubt(chain.name)):
+    if not chain.is_declared and (doubt := source.macro_doubt(chain.name)):
         return Verdict(State.UNKNOWN, doubt)
     return _add_test(source, StepId.SEMA_TEST, chain, "expects an error from a wrong call")
 

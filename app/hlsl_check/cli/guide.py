@@ -36,7 +36,7 @@ def run(arguments: argparse.Namespace) -> int:
     checkout = options.require_checkout(arguments.repo)
     with working("Following the functions"):
         analysis = Analysis(checkout, options.load_checklists(arguments.issue))
-        name = None if arguments.name is None else str(analysis.tracer.resolve(arguments.name))
+        name = None if arguments.name is None else str(analysis.tracer.resolve(arguments.name)[0])
         config = options.config_for_progress(checkout)
         progress = status(analysis, config=config, steps_only=True).intrinsics
         plans = guides(analysis, progress, with_overloads=[name] if name else [])

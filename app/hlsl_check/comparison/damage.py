@@ -52,7 +52,7 @@ class Damage:
         self._test_steps = [step for step in StepId if step.is_test and self._changes_a_test(step)]
         # By their sites at the base, the links of the functions that lose their declaration.
         self._gone: dict[Site, Subject] = {}
-        for subject in sides.reached:
+        for subject in sides.all_reached:
             self._compare(subject)
 
     @property
@@ -110,13 +110,15 @@ class Damage:
         sites = own_sites(before)
         if not sites:
             return True
-        if before.front_end.declarations:
+        if before.is_declared:
             self._gone.update(dict.fromkeys([*sites, *getter_sites(before)], subject))
         remains = tuple(remains_of(self._sides, subject))
-        if not remains and any(map(self._sides.lost_lines, sites)):
+        # A type that merely stops getting a method, which others keep, has lost it.
+        deleted = [each.site for each in before.front_end.overloads] or sites
+        if not remains and any(map(self._sides.lost_lines, deleted)):
             self.removed.append(subject)
             return True
-        if not before.front_end.declarations:
+        if not before.is_declared:
             return False
         causes = _source_causes(CauseFinder(self._sides, subject), StepId.HEADER, lost=[])
         # Its helpers may go with it.
@@ -140,7 +142,7 @@ class Damage:
     def _blame(self, subject: Subject, lost: list[StepId]) -> None:
         sides = self._sides
         finder = CauseFinder(sides, subject)
-        was_declared = bool(sides.base.chain(subject).front_end.declarations)
+        was_declared = sides.base.chain(subject).is_declared
         for step in lost:
             is_unknown = sides.head.verdict(subject, step).state is State.UNKNOWN
             if step.is_test:

@@ -12,6 +12,7 @@ from hlsl_check.source.suites import names_of
 from hlsl_check.source.target import Target, is_target_intrinsic
 from hlsl_check.trace.links import links_of
 from hlsl_check.trace.subject import Subject
+from hlsl_check.trace.tests import line_calling
 
 
 def remains_of(sides: Sides, subject: Subject) -> list[Site]:
@@ -62,13 +63,13 @@ def _tests_that_fail(sides: Sides, subject: Subject) -> Iterator[Site]:
     source = sides.head.source
     for link in sides.base.test_links(subject):
         test, callee = source.file(link.site.path), link.site.symbol
-        if not (isinstance(test, LitTest) and test.is_enabled and callee in test.callees):
+        if not (isinstance(test, LitTest) and test.is_enabled):
             continue
         if link.step in (StepId.CODEGEN_TEST, StepId.SEMA_TEST):
-            is_gone = callee == subject.name or source.builtin(callee) is None
+            is_gone = callee in (subject.name, str(subject)) or source.builtin(callee) is None
         else:
             defined_before = sides.base.source.intrinsics
             names = defined_before.keys() & names_of(callee, defined_before)
             is_gone = any(name not in source.intrinsics for name in names)
-        if is_gone and (line := test.line_naming(callee)):
+        if is_gone and (line := line_calling(test, callee)):
             yield Site(test.path, line, callee, line, line)

@@ -50,7 +50,15 @@ class Sides:
 
     @cached_property
     def reached(self) -> list[Subject]:
-        """The functions whose chains or tests the change may touch."""
+        """The free functions whose chains or tests the change may touch."""
+        return [each for each in self.all_reached if not each.type_name]
+
+    @cached_property
+    def reached_methods(self) -> list[Subject]:
+        return [each for each in self.all_reached if each.type_name]
+
+    @cached_property
+    def all_reached(self) -> list[Subject]:
         by_additions = self.head.tracer.reach.subjects(self._new_symbols)
         return sorted({*by_additions, *self.reached_by_removals}, key=Subject.sort_key)
 
@@ -86,6 +94,9 @@ class Sides:
         # Only the base can say whose op it was, if no function emits its intrinsic.
         for intrinsic in symbols.intrinsics if symbols.ops else ():
             subjects += map(Subject, self.base.tracer.adoption.owners(intrinsic))
+        # Nor can the head name a method that only the base has.
+        if any(file.old_path in layout().method_paths for file in self.files):
+            subjects += map(Subject.named, self.base.source.methods.overloads)
         return subjects
 
     def file_from(self, old_path: str) -> FileChange | None:

@@ -1,4 +1,4 @@
-"""Decides which functions a change is about: by what it defines, with its words as support."""
+"""Decides which functions and methods a change is about: by what it defines, then by its words."""
 
 import re
 from collections.abc import Sequence
@@ -7,6 +7,7 @@ from hlsl_check.change.model import Change
 from hlsl_check.change.references import Relation, issue_references
 from hlsl_check.checklist.model import Checklist
 from hlsl_check.comparison.damage import Damage
+from hlsl_check.comparison.methods import methods_defined_by, methods_first_tested_by
 from hlsl_check.comparison.overloads import OverloadChanges
 from hlsl_check.comparison.sides import Sides
 from hlsl_check.model import StepId
@@ -32,9 +33,12 @@ def find_subjects(
     """Apart from the functions that it breaks, which a review shows in any case."""
     others = [each for each in sides.reached if each not in (*damage.removed, *damage.broken)]
     extended = [each for each in others if overloads[each].is_about_overloads]
+    extended += methods_defined_by(sides, damage)
     change, head = sides.change, sides.head
-    chains = [head.chain(subject) for subject in sides.reached if subject not in damage.removed]
-    linked = [Subject(each.function) for each in checklists if not _is_only_mentioned(each, change)]
+    chains = [head.chain(subject) for subject in sides.all_reached if subject not in damage.removed]
+    linked = [
+        Subject.named(each.function) for each in checklists if not _is_only_mentioned(each, change)
+    ]
     linked = [subject for subject in linked if subject not in damage.removed]
     is_hlsl_work = not change.title or bool(_HLSL_WORD.search(change.title))
     tested = head.tests.functions_named_by(change.files, chains)
@@ -43,7 +47,8 @@ def find_subjects(
         # Work on C or OpenCL touches the generic code that functions rely on, too.
         is_supported = is_hlsl_work or chain.subject in linked or chain.subject in tested
         sites = _changed_sites(chain, change, with_shared_code=is_supported)
-        if chain.subject in extended or any(map(sides.brings, sites)):
+        is_new_function = not chain.subject.is_method and any(map(sides.brings, sites))
+        if chain.subject in extended or is_new_function:
             defined.append(chain.subject)
         elif any(_edits_code(sides, site) for site in sites):
             edited.append(chain.subject)
@@ -63,6 +68,8 @@ def find_subjects(
         return announced
     if linked:
         return linked
+    if first_tested := methods_first_tested_by(sides, damage):
+        return first_tested
     # Taking one function out, or breaking it, edits the cases that its neighbours share.
     if not is_hlsl_work or damage.removed or damage.broken or damage.obscured:
         return []

@@ -15,6 +15,8 @@ OVERLOADS_FILE = "method_overloads.json"
 SPIRV_METHODS_FILE = "spirv_methods.json"
 
 SUBSCRIPT = "operator[]"
+# Its functions are listed with the methods, as if it were a type.
+VULKAN_NAMESPACE = "vk"
 
 
 class MethodParameter(NamedTuple):
@@ -46,6 +48,10 @@ def methods() -> Mapping[str, Function]:
         name: function_from_row(name, category, row)
         for name, category, row in _rows_for_each_type(METHODS_FILE)
     }
+
+
+def method_types() -> list[str]:
+    return [name for name in shipped_facts(METHODS_FILE)["types"] if name != VULKAN_NAMESPACE]
 
 
 @cache

@@ -28,14 +28,26 @@ class Context:
         self.tracer = analysis.tracer
         self.tests = analysis.tests
         self.change = self.sides.change if self.sides else None
-        # The functions that the change is about; in an audit, all.
-        self.chains = [analysis.chain(subject) for subject in subjects]
+        # The free functions that the change is about; in an audit, all.
+        self.chains = [analysis.chain(each) for each in subjects if not each.type_name]
+        # Likewise the methods, but only those of which something is begun.
+        methods = (analysis.chain(each) for each in subjects if each.type_name)
+        self.method_chains = [chain for chain in methods if chain.has_links]
         self.shared_results: dict[object, Any] = {}
 
     @property
     def reached_chains(self) -> Sequence[Chain]:
         """Every function that has a link on the lines that rules look at."""
         return self.chains
+
+    @property
+    def reached_methods(self) -> Sequence[Chain]:
+        return self.method_chains
+
+    @property
+    def all_reached_chains(self) -> Sequence[Chain]:
+        """For a rule that holds for functions and methods alike."""
+        return [*self.reached_chains, *self.reached_methods]
 
     def overload_change(self, subject: Subject) -> OverloadChange | None:
         """None unless a change is under review."""
@@ -59,11 +71,16 @@ class ChangeContext(Context):
         self.sides, self.damage, self._overloads = sides, damage, overloads
         super().__init__(sides.head, subjects)
         self._change = sides.change
-        self._reached = dict.fromkeys([*subjects, *sides.reached])
+        self._reached = dict.fromkeys([*subjects, *sides.all_reached])
 
     @cached_property
     def reached_chains(self) -> Sequence[Chain]:
-        return [self.analysis.chain(subject) for subject in self._reached]
+        return [self.analysis.chain(each) for each in self._reached if not each.type_name]
+
+    @cached_property
+    def reached_methods(self) -> Sequence[Chain]:
+        methods = (self.analysis.chain(each) for each in self._reached if each.type_name)
+        return [chain for chain in methods if chain.has_links]
 
     def overload_change(self, subject: Subject) -> OverloadChange:
         return self._overloads[subject]
@@ -80,7 +97,8 @@ class LinksContext(Context):
 
     def __init__(self, analysis: Analysis, subjects: Sequence[Subject]) -> None:
         super().__init__(analysis, subjects)
-        links = [link for subject in subjects for link in analysis.links(subject)]
+        chains = (*self.chains, *self.method_chains)
+        links = [link for chain in chains for link in analysis.links(chain.subject)]
         self.instructions = {link.site.symbol for link in links if link.step is StepId.SPV_LOWERING}
         self._lines: dict[str, set[int]] = {}
         for site in {link.site for link in links}:

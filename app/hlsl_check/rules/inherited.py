@@ -58,7 +58,7 @@ def not_inherited(
     if context.sides is None:
         return problems
     touched = [p for p in problems if any(map(context.is_changed, (p.site, *p.causes)))]
-    subjects = [chain.subject for chain in context.reached_chains] if touched else []
+    subjects = [chain.subject for chain in context.all_reached_chains] if touched else []
 
     def full_identity(problem: Problem) -> Hashable:
         return identity(problem), problem.severity, path_if_test(context, problem)

@@ -152,7 +152,7 @@ class _Owners:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._links: dict[str, list[tuple[Link, str]]] = defaultdict(list)
-        for chain in context.reached_chains:
+        for chain in context.all_reached_chains:
             for link in (*links_of(chain), *instruction_links(chain)):
                 if link.is_own:
                     self._links[link.site.path].append((link, chain.name))
@@ -176,6 +176,6 @@ class _Owners:
 
     def _tested_by(self, problem: Problem) -> Iterator[str]:
         """For a test that is named after no function, such as `fmax.ll`."""
-        for chain in self._context.reached_chains:
+        for chain in self._context.all_reached_chains:
             if any(map(problem.lies_on, self._context.analysis.test_links(chain.subject))):
                 yield chain.name

@@ -62,6 +62,10 @@ def split_list(file: CppFile, start: int, end: int) -> tuple[Fragment, ...]:
     return tuple(item for item in items if item.start < item.end)
 
 
+def count_of_items(code: str) -> int:
+    return len(split_list(CppFile("", code), 0, len(code)))
+
+
 def trimmed(file: CppFile, start: int, end: int) -> Fragment:
     """That stretch, without the space and comments around it."""
     code = file.code[start:end]

@@ -1,5 +1,6 @@
 """Decides conditions made of `||`, `&&`, `!` and brackets, when only some parts are known."""
 
+import operator
 import re
 from collections.abc import Callable, Collection
 from enum import Enum, auto
@@ -28,6 +29,14 @@ class Truth(Enum):
 
 
 CONSTANTS = {"true": Truth.YES, "1": Truth.YES, "false": Truth.NO, "0": Truth.NO}
+COMPARISONS = {
+    "==": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
 
 
 def any_of(truths: Collection[Truth]) -> Truth:

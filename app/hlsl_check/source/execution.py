@@ -32,6 +32,7 @@ CALL = re.compile(
 _ASSERTION = re.compile(r"(?:static_)?assert\s*\(")
 LEAVES = re.compile(r"(?:llvm::)?(?:return|continue|llvm_unreachable|report_?[fF]atal\w*)\b")
 _BREAK = re.compile(r"break\s*;")
+_FLAG = re.compile(r"(?:const\s++)?bool\s++(?P<name>\w++)\s*+=(?P<condition>[^;]*+)")
 _HINT = re.compile(r"\bLLVM_(?:UN)?LIKELY\b")
 _OPERATOR = re.compile(r"([=!]=)")
 _ENUMERATOR = re.compile(r"(?:\w+::)*?(?P<enum>\w+)::(?P<value>\w+)")
@@ -95,10 +96,14 @@ class _Walk:
         self._room = MAX_LIVE_STATEMENTS
         self._code = ""
         self._spans: list[Span] = []
+        self._end = 0
+        # The variables that only give a condition a name, and what we know of each.
+        self._flags: dict[str, Truth] = {}
 
     def spans_in(self, code: str, statements: Sequence[Statement]) -> list[Span]:
         """The simple statements that can run, and the conditions on the way."""
-        self._code, self._spans = code, []
+        self._code, self._spans, self._flags = code, [], {}
+        self._end = statements[-1].end if statements else 0
         self._run(statements)
         return self._spans
 
@@ -132,9 +137,18 @@ class _Walk:
 
     def _visit_simple(self, statement: Statement) -> _Exit:
         self._keep(statement.start, statement.end)
+        if flag := _FLAG.match(self._code, statement.start, statement.end):
+            self._note_flag(flag["name"], flag["condition"], statement.end)
         if LEAVES.match(self._code, statement.start):
             return _Exit.RETURN
         return _Exit.BREAK if _BREAK.match(self._code, statement.start) else _Exit.NEXT
+
+    def _note_flag(self, name: str, condition: str, end: int) -> None:
+        # One that starts as a constant is there to be changed, perhaps through a reference.
+        is_fixed = condition.strip() not in CONSTANTS and not re.search(
+            rf"\b{name}\s*+[|&^]?=(?!=)", self._code[end : self._end]
+        )
+        self._flags[name] = self._decide(condition) if is_fixed else Truth.EITHER
 
     def _visit_if(self, statement: Statement) -> _Exit:
         opening = self._code.index("(", statement.start)
@@ -169,11 +183,14 @@ class _Walk:
 
     def _decide_part(self, written: str) -> Truth:
         part = "".join(written.split())
+        if self._flags.get(part, Truth.EITHER) is not Truth.EITHER:
+            return self._flags[part]
         match _OPERATOR.split(part):
-            case [left, "==", right]:
-                return self._are_equal(left, right)
-            case [left, "!=", right]:
-                return self._are_equal(left, right).negated()
+            case [left, sign, right]:
+                equal = self._are_equal(left, right)
+                if equal is not Truth.EITHER:
+                    return equal if sign == "==" else equal.negated()
+                return self._assume(part)
         if "Triple" in self._known and (test := _ARCHITECTURE_TEST.search(part)):
             return Truth.of(test[1].lower() == self._known["Triple"])
         return CONSTANTS.get(part) or self._assume(part)

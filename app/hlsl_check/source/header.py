@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from hlsl_check.reference.methods import VULKAN_NAMESPACE
 from hlsl_check.source.conditions import Truth, decide
 from hlsl_check.source.file import Site, SourceFile, join_strings
 from hlsl_check.source.limits import MAX_NESTING, UnreadableError, end_of_brackets
@@ -98,8 +99,9 @@ def read_header(file: SourceFile) -> Iterator[Declaration]:
                     piece += 1
                 alias = _ALIAS.search(head)
                 head_offset = boundary.start() - len(head.lstrip())
+                is_for_vulkan = bool(namespaces) and namespaces[-1].endswith(VULKAN_NAMESPACE)
                 yield Declaration(
-                    name,
+                    f"{VULKAN_NAMESPACE}::{name}" if is_for_vulkan else name,
                     file.site(name, offset, (head_offset, end)),
                     builtin=alias[1] if alias else None,
                     body=file.code[boundary.start() : end] if has_body else None,

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from hlsl_check.data import read_data
 from hlsl_check.model import StepId
+from hlsl_check.reference.methods import SUBSCRIPT
 
 
 class PlaceLayout(NamedTuple):
@@ -33,6 +34,7 @@ class BuiltinFamily(NamedTuple):
 
 class SuiteLayout(NamedTuple):
     usual: Sequence[str]
+    for_methods: str
     roots: Sequence[str]
     new: str
 
@@ -42,7 +44,10 @@ class SuiteLayout(NamedTuple):
         return tuple(f"{folder}/" for folder in (*self.usual, *self.roots))
 
     def new_test(self, name: str) -> str:
-        return f"{self.usual[0]}/{self.new.format(name=name)}"
+        """Of a function, or of `Type::Method`."""
+        folder = self.for_methods if "::" in name else self.usual[0]
+        stem = name.replace("::", "-").replace(SUBSCRIPT, "Subscript")
+        return f"{folder}/{self.new.format(name=stem)}"
 
 
 class LitFeatures(NamedTuple):
@@ -95,6 +100,11 @@ class Layout:
     @cached_property
     def declaring_paths(self) -> tuple[str, ...]:
         return (f"{self.headers.folder}/", *self.places["header-table"].paths)
+
+    @cached_property
+    def method_paths(self) -> tuple[str, ...]:
+        """The files that declare the methods of the built-in types."""
+        return (*self.places["sema-declarations"].paths, *self.places["method-builders"].paths)
 
     @property
     def codegen_paths(self) -> tuple[str, ...]:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from hlsl_check.model import StepId
+from hlsl_check.reference.functions import functions
 from hlsl_check.source.builtins import Builtin, Intrinsic, read_builtins
 from hlsl_check.source.cpp import CppFile
 from hlsl_check.source.file import SourceFile, join_strings
@@ -40,6 +41,10 @@ def _read_up_to_a_fault(header: SourceFile) -> tuple[list[Declaration], Unreadab
     except UnreadableError as fault:
         return declarations, fault
     return declarations, None
+
+
+def _sema_declarations(file: SourceFile) -> list[Declaration]:
+    return list(read_sema_declarations(file))
 
 
 class LlvmSource:
@@ -103,7 +108,7 @@ class LlvmSource:
             if fault:
                 self._unreadable_headers.append(cannot_read(file.path, fault))
         for file in self.place("sema-declarations").files:
-            found.extend(read_sema_declarations(file))
+            found += file.read_with(_sema_declarations)
         by_name = defaultdict(list)
         for declaration in found:
             by_name[declaration.name].append(declaration)
@@ -132,6 +137,16 @@ class LlvmSource:
         table = self.place("header-table")
         written = [path for home in homes if (path := f"{folder}/{home}") in self._sources]
         return written[0] if written and not table.files else table.home
+
+    def home_of(self, function: str) -> str:
+        """The file in which to declare it: Sema's, if that declares others of its category."""
+        set_up = self.place("sema-declarations")
+        in_sema = (
+            each.name for file in set_up.files for each in file.read_with(_sema_declarations)
+        )
+        categories = {functions()[name].category for name in in_sema if name in functions()}
+        facts = functions().get(function)
+        return set_up.home if facts and facts.category in categories else self.header_home
 
     @cached_property
     def header_doubt(self) -> str | None:

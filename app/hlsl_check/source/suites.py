@@ -6,6 +6,7 @@ from functools import cached_property
 
 from hlsl_check.source.layout import SuiteLayout
 from hlsl_check.source.lit import LitTest, is_test_path
+from hlsl_check.source.method_calls import method_calls
 
 ReadTests = Callable[[Sequence[str]], list[LitTest]]
 
@@ -37,7 +38,12 @@ class TestGroup:
         self._index: dict[str, list[tuple[LitTest, str]]] = defaultdict(list)
 
     def calling(self, name: str) -> list[tuple[LitTest, str]]:
-        """The tests that may call a function, builtin or intrinsic, each with its spelling."""
+        """The tests that may call a function, builtin or intrinsic, each with its spelling.
+
+        A method, as `Type::Method`, must be called on an object of that type.
+        """
+        if "::" in name:
+            return [(test, name) for test in self._by_method.get(name, ())]
         if name not in self._asked:
             self._asked.add(name)
             # Every spelling has the name's last part. A review asks for few names, so most tests
@@ -49,6 +55,14 @@ class TestGroup:
     @cached_property
     def tests(self) -> list[LitTest]:
         return self._read(self.paths)
+
+    @cached_property
+    def _by_method(self) -> dict[str, list[LitTest]]:
+        by_method = defaultdict(list)
+        for test in self.tests:
+            for name in method_calls(test):
+                by_method[name].append(test)
+        return by_method
 
     @cached_property
     def _unparsed(self) -> set[LitTest]:
@@ -72,5 +86,8 @@ class Suite:
         self.paths = frozenset(paths)
         usual = {path for path in paths if path.rpartition("/")[0] in layout.usual}
         self.usual = TestGroup([path for path in paths if path in usual], read, declared)
+        folders = (*layout.usual, layout.for_methods)
+        of_methods = [path for path in paths if path.rpartition("/")[0] in folders]
+        self.usual_for_methods = TestGroup(of_methods, read, declared)
         self.elsewhere = TestGroup([path for path in paths if path not in usual], read, declared)
         self.exists = any(path.startswith(f"{layout.roots[0]}/") for path in listing)

@@ -28,7 +28,7 @@ class Adoption:
             for op in self._source.ops.numbered(opcode):
                 for selector in op.selectors:
                     twins = (selector.intrinsic, selector.intrinsic.replace("dx_", "spv_", 1))
-                    candidates += [each for each in twins if each in self._mentioned]
+                    candidates += [each for each in twins if each in self.mentioned]
         return [each for each in dict.fromkeys(candidates) if subject.name in self.owners(each)]
 
     def owners(self, intrinsic: str) -> list[str]:
@@ -48,7 +48,7 @@ class Adoption:
         ]
 
     @cached_property
-    def _mentioned(self) -> dict[str, None]:
+    def mentioned(self) -> dict[str, None]:
         """Every intrinsic that a back end defines or lowers, in order."""
         source = self._source
         labels = [*source.place("spv-selector").labels, *source.place("dx-expansion").labels]
@@ -57,7 +57,7 @@ class Adoption:
     @cached_property
     def _by_namesake(self) -> dict[str, list[str]]:
         by_function = defaultdict(list)
-        for intrinsic in filter(is_target_intrinsic, self._mentioned):
+        for intrinsic in filter(is_target_intrinsic, self.mentioned):
             for function in self._namesakes.of(intrinsic):
                 by_function[function].append(intrinsic)
         return by_function

@@ -1,4 +1,4 @@
-"""A function's chain: what it reaches in the front end and in each back end.
+"""The chain of a function or a method: what it reaches in the front end and in each back end.
 
 These are facts about the source. What they mean for a step, and its wording, is `checklist/`'s.
 """
@@ -13,6 +13,7 @@ from hlsl_check.source.cpp import Case, Fragment
 from hlsl_check.source.dxil import OpRecord
 from hlsl_check.source.file import Site
 from hlsl_check.source.header import Declaration
+from hlsl_check.source.methods.model import DeclaredOverload
 from hlsl_check.source.target import Target
 from hlsl_check.trace.subject import Subject
 
@@ -90,6 +91,12 @@ class FrontEnd(NamedTuple):
     builtins: tuple[BuiltinUse, ...] = ()
     # The above is as if these called their replacements: a sibling's work counts for nothing.
     miswires: tuple[HeaderMiswire, ...] = ()
+    # A method has these in place of declarations.
+    overloads: tuple[DeclaredOverload, ...] = ()
+
+    @property
+    def is_declared(self) -> bool:
+        return bool(self.declarations or self.overloads)
 
     @property
     def own_builtins(self) -> list[BuiltinLinks]:
@@ -110,6 +117,8 @@ class Way(Enum):
     OP_RECORD = auto()
     BY_HAND = auto()
     EXPANSION = auto()
+    # A pointer into a resource is replaced together with the load or store that uses it.
+    ACCESS = auto()
     SELECTOR_CASE = auto()
     LEGALIZER = auto()
     REWRITE = auto()
@@ -127,6 +136,8 @@ class Gap(Enum):
     # An expansion has one case that lists the intrinsic, and one that expands it.
     NOT_LISTED = auto()
     NOT_EXPANDED = auto()
+    # Its names are the instruction, and the kind of resource.
+    UNLOWERED_ACCESS = auto()
 
 
 class Lowering(NamedTuple):
@@ -206,6 +217,15 @@ class Chain(NamedTuple):
     @property
     def name(self) -> str:
         return str(self.subject)
+
+    @property
+    def is_declared(self) -> bool:
+        return self.front_end.is_declared
+
+    @property
+    def has_links(self) -> bool:
+        has_intrinsics = any(route.intrinsics for route in self.routes.values())
+        return self.is_declared or bool(self.front_end.builtins) or has_intrinsics
 
     @property
     def facts(self) -> Function | None:

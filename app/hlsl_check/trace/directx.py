@@ -7,9 +7,12 @@ from hlsl_check.source.cpp import Fragment
 from hlsl_check.source.execution import reachable_code
 from hlsl_check.source.limits import UnreadableError
 from hlsl_check.source.llvm import LlvmSource
+from hlsl_check.source.methods.idioms import is_pointer_intrinsic, resource_kind
 from hlsl_check.source.place import Place
 from hlsl_check.trace.chain import Gap, Lowering, Way
 from hlsl_check.trace.emission import intrinsics_named
+from hlsl_check.trace.pointers import accesses_of, pointer_lowering
+from hlsl_check.trace.subject import Subject
 from hlsl_check.trace.work import cannot_follow, makes_call, unfollowed_calls, working_cases
 
 _OP_NAME = re.compile(r"OpCode\s*::\s*(\w+)")
@@ -21,6 +24,7 @@ class DirectXTracer:
     def __init__(self, source: LlvmSource) -> None:
         self._source = source
         self._traced: dict[str, Lowering] = {}
+        self._pointers: dict[object, Lowering] = {}
 
     def lowering(self, intrinsic: str) -> Lowering:
         if intrinsic not in self._traced:
@@ -28,6 +32,17 @@ class DirectXTracer:
             self._traced[intrinsic] = Lowering(intrinsic)
             self._traced[intrinsic] = self._trace(intrinsic)
         return self._traced[intrinsic]
+
+    def lowering_for(self, intrinsic: str, subject: Subject) -> Lowering:
+        """What becomes of a pointer depends on the method that takes it."""
+        kind = resource_kind(subject.type_name or "") if is_pointer_intrinsic(intrinsic) else None
+        if kind is None:
+            return self.lowering(intrinsic)
+        key = (intrinsic, kind.kind, accesses_of(subject))
+        if key not in self._pointers:
+            place = self._source.place("dx-resource-access")
+            self._pointers[key] = pointer_lowering(place, *key, self.lowering)
+        return self._pointers[key]
 
     def _trace(self, intrinsic: str) -> Lowering:
         direct = self._mapped(intrinsic) or self._in("dx-lowering", self._by_hand, intrinsic)

@@ -14,6 +14,7 @@ from hlsl_check.source.limits import UnreadableError
 from hlsl_check.source.llvm import LlvmSource
 from hlsl_check.source.place import OUT_OF_SIGHT
 from hlsl_check.source.target import Target
+from hlsl_check.trace.call_sites import ANY_CALL, CallSites
 from hlsl_check.trace.chain import BuiltinLinks, Emission
 from hlsl_check.trace.names import name_key
 from hlsl_check.trace.work import cannot_follow, hand_over_doubt, makes_call, unfollowed_calls
@@ -56,27 +57,27 @@ def is_foreign(intrinsic: str, target: Target) -> bool:
 class BuiltinTracer:
     def __init__(self, source: LlvmSource) -> None:
         self._source = source
-        self._traced: dict[str, BuiltinLinks] = {}
+        self._traced: dict[tuple[str, CallSites], BuiltinLinks] = {}
 
-    def trace(self, spelling: str) -> BuiltinLinks:
-        if spelling not in self._traced:
+    def trace(self, spelling: str, calls: CallSites = ANY_CALL) -> BuiltinLinks:
+        if (spelling, calls) not in self._traced:
             source, family = self._source, layout().family_of(spelling)
             label = f"BI{spelling}"
             sema = [case for place in family.sema for case in source.place(place).cases(label)]
             cases = source.place(family.codegen).cases(label)
             linked = self._linked_intrinsics.get(spelling, [])
-            self._traced[spelling] = BuiltinLinks(
+            self._traced[spelling, calls] = BuiltinLinks(
                 spelling,
                 source.builtin(spelling),
                 tuple(sema),
                 tuple(cases),
                 tuple(linked),
-                self._emissions(spelling, cases, linked),
+                self._emissions(spelling, cases, linked, calls),
             )
-        return self._traced[spelling]
+        return self._traced[spelling, calls]
 
     def _emissions(
-        self, spelling: str, cases: Sequence[Case], linked: Sequence[Intrinsic]
+        self, spelling: str, cases: Sequence[Case], linked: Sequence[Intrinsic], calls: CallSites
     ) -> dict[Target, Emission]:
         place = self._source.place(layout().family_of(spelling).codegen)
         if not cases and spelling in layout().linked_builtins:
@@ -88,17 +89,21 @@ class BuiltinTracer:
                 for target in Target
             }
         try:
-            named = {target: self._named_by(cases, target) for target in Target}
+            named = {target: self._named_by(cases, target, calls) for target in Target}
         except UnreadableError as error:
             return dict.fromkeys(Target, Emission(doubt=place.explain(error)))
         return {
             target: self._emitted(named[target], named[target.other], target) for target in Target
         }
 
-    def _named_by(self, cases: Sequence[Case], target: Target) -> Emission:
+    def _named_by(self, cases: Sequence[Case], target: Target, calls: CallSites) -> Emission:
         """The code that runs for the target, and every intrinsic that this names."""
         known = {"Triple": target.architecture}
-        code = [each for case in cases for each in reachable_code(case, known, self._getter_files)]
+        code = [
+            each
+            for case in cases
+            for each in reachable_code(case, known, self._getter_files, calls.decide)
+        ]
         names = intrinsics_named(code)
         getters, undefined = [], []
         for fragment in code:

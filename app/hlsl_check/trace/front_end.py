@@ -42,6 +42,9 @@ class FrontEndTracer:
         self._callees: dict[tuple[str, Target], list[str]] = {}
 
     def trace(self, name: str) -> FrontEnd:
+        if "::" in name:
+            is_declared = name in self._source.declarations
+            return self._as_declared(name, miswires=()) if is_declared else FrontEnd()
         if name not in self._source.declared_functions:
             return FrontEnd(builtins=self._builtins_named_after(name))
         front_end = self._as_declared(name, miswires=())

@@ -32,6 +32,7 @@ def links_of(chain: Chain) -> Iterator[Link]:
     """Its declarations, records and cases. Tests are found by `TestFinder`."""
     front_end = chain.front_end
     yield from (Link(StepId.HEADER, each.site, is_own=True) for each in front_end.declarations)
+    yield from (Link(StepId.HEADER, site, is_own=True) for site in declaring_sites(chain))
     for helper in front_end.helpers:
         # A helper is named after the function that it was written for, though others may call it.
         is_own = name_key(helper.name).startswith(name_key(chain.name))
@@ -42,6 +43,13 @@ def links_of(chain: Chain) -> Iterator[Link]:
     for target, route in chain.routes.items():
         for intrinsic in route.intrinsics:
             yield from _intrinsic_links(intrinsic, target)
+
+
+def declaring_sites(chain: Chain) -> list[Site]:
+    """Of a method: its overloads, then its type and the calls that lead from there to them."""
+    overloads = chain.front_end.overloads
+    paths = (site for each in overloads for site in each.path)
+    return list(dict.fromkeys([*(each.site for each in overloads), *paths]))
 
 
 def own_sites(chain: Chain) -> list[Site]:

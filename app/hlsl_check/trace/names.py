@@ -9,7 +9,9 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from functools import cache, lru_cache
 
+from hlsl_check.reference.methods import SUBSCRIPT
 from hlsl_check.source.layout import layout
+from hlsl_check.source.methods.idioms import resource_kind
 
 _PREFIX = re.compile(r"^(?:BI)?__builtin_(?:hlsl_|spirv_|dx_)?|^__hlsl_|^(?:int_)?(?:dx|spv)_")
 _TEST_SUFFIX = re.compile(r"(?:[-_](?:errors?|builtin|overloads|vec|mat|16bit))+$")
@@ -49,9 +51,23 @@ def intrinsic_stem(function: str) -> str:
 
     Each `_` becomes a dot in IR, so reviewers want the operation after a namespace in one word.
     """
+    type_name, _, method = function.rpartition("::")
+    if type_name:
+        return f"{_namespace_of(type_name)}_{method.replace(SUBSCRIPT, 'getpointer').lower()}"
     stem = _REDUCTION.sub("wave_reduce_", snake_case(function))
     parts = _NAMESPACED.fullmatch(stem)
     return f"{parts['namespace']}_{parts['operation'].replace('_', '')}" if parts else stem
+
+
+def builtin_spelling(function: str) -> str:
+    """What its builtin would be called."""
+    type_name, _, method = function.rpartition("::")
+    prefix = f"{_namespace_of(type_name)}_" if type_name else ""
+    return f"__builtin_hlsl_{prefix}{snake_case(method.replace(SUBSCRIPT, 'getpointer'))}"
+
+
+def _namespace_of(type_name: str) -> str:
+    return "resource" if resource_kind(type_name) else type_name.rpartition("::")[2].lower()
 
 
 def signedness(intrinsic: str, family: Collection[str]) -> str | None:

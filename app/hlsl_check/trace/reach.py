@@ -1,4 +1,4 @@
-"""Follows chains backwards: from some lines of a tree to the functions that may need them.
+"""Follows chains backwards: from some lines to the functions and methods that may need them.
 
 A review traces only those. So this may name a function too many, but never one too few.
 """
@@ -9,13 +9,16 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 
+from hlsl_check.reference.methods import methods
 from hlsl_check.source.callers import cases_leading_to, is_in_label
 from hlsl_check.source.cpp import Case, CppFile
 from hlsl_check.source.layout import layout
 from hlsl_check.source.limits import UnreadableError
 from hlsl_check.source.llvm import LlvmSource
+from hlsl_check.source.methods.idioms import is_pointer_intrinsic
 from hlsl_check.trace.adoption import Adoption
 from hlsl_check.trace.emission import RUNTIME_PREFIX
+from hlsl_check.trace.method_names import methods_named_by
 from hlsl_check.trace.names import Namesakes, name_key
 from hlsl_check.trace.subject import Subject
 from hlsl_check.trace.symbols import Symbols
@@ -27,10 +30,10 @@ class Reach:
         self._namesakes = namesakes
         self._adoption = adoption
 
-    def subjects(self, symbols: Symbols) -> list[Subject]:
+    def subjects(self, symbols: Symbols, *, with_methods: bool = True) -> list[Subject]:
         """Each stage adds the users of what the stages behind it have found."""
         intrinsics = symbols.intrinsics | self._lowered_to(symbols.ops, symbols.generic_opcodes)
-        intrinsics = self._with_expansions(intrinsics)
+        intrinsics = self._with_pointers(self._with_expansions(intrinsics))
         builtins = symbols.builtins | self._builtins_emitting(intrinsics, symbols.getters)
         for key in symbols.test_keys:
             builtins.update(self._builtins_by_key.get(key, ()))
@@ -40,7 +43,26 @@ class Reach:
             names.update(self._namesakes.exactly(symbol))
         for intrinsic in intrinsics:
             names.update(self._adoption.owners(intrinsic))
-        return sorted(map(Subject, names), key=Subject.sort_key)
+        if with_methods:
+            names.update(self._methods(symbols, callers, intrinsics))
+        return sorted(map(Subject.named, names), key=Subject.sort_key)
+
+    def _methods(self, symbols: Symbols, callers: set[str], intrinsics: set[str]) -> Iterator[str]:
+        """`callers` are builtins, and the declarations that lead to them."""
+        table = self._source.methods
+        yield from table.calling(callers)
+        for symbol in (*callers, *intrinsics):
+            yield from methods_named_by(symbol)
+        # A test may call what is no method at all.
+        named = (each for each in (*symbols.methods, *callers) if "::" in each)
+        yield from (each for each in named if each in methods() or each in table.overloads)
+
+    def _with_pointers(self, intrinsics: set[str]) -> set[str]:
+        """The accesses through a pointer into a resource become other intrinsics."""
+        files = self._source.place("dx-resource-access").files
+        if not any(any(file.mentions(name)) for file in files for name in intrinsics):
+            return intrinsics
+        return intrinsics.union(filter(is_pointer_intrinsic, self._source.intrinsics))
 
     def _lowered_to(self, ops: Collection[str], generic_opcodes: Collection[str]) -> set[str]:
         cases = self._cases_naming(["dx-lowering"], ops)

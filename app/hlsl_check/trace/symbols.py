@@ -13,6 +13,8 @@ from hlsl_check.source.limits import UnreadableError
 from hlsl_check.source.lit import LitTest
 from hlsl_check.source.llvm import LlvmSource
 from hlsl_check.source.macros import macros_in
+from hlsl_check.source.method_calls import method_calls
+from hlsl_check.source.methods.idioms import is_pointer_intrinsic
 from hlsl_check.source.suites import names_of
 from hlsl_check.source.tablegen.records import Record
 from hlsl_check.trace.names import test_key
@@ -41,6 +43,8 @@ class Symbols:
         # Functions that users can call, and those together with the helpers in headers.
         self.functions: set[str] = set()
         self.declarations: set[str] = set()
+        # As `Type::Method`.
+        self.methods: set[str] = set()
         self.builtins: set[str] = set()
         self.getters: set[str] = set()
         self.intrinsics: set[str] = set()
@@ -64,6 +68,7 @@ class Symbols:
         else:
             # A declaration and a builtin lead on to their callers in the same way.
             self.declarations |= test.callees
+            self.methods.update(method_calls(test))
 
     def _add_source(self, source: LlvmSource, file: CppFile, lines: list[int]) -> None:
         places = [name for name, place in layout().places.items() if file.path in place.paths]
@@ -71,6 +76,11 @@ class Symbols:
             self._add_declarations(source, file, lines)
         if file.path.startswith(f"{layout().headers.folder}/"):
             self._add_stamped(source, file, lines)
+        if file.path in layout().method_paths:
+            # Any line may bear on any of them, through a helper, a table or a default.
+            self.methods.update(source.methods.overloads)
+        if "dx-resource-access" in places:
+            self.intrinsics.update(filter(is_pointer_intrinsic, source.intrinsics))
         for place in places:
             if place.startswith("builtins"):
                 self._add_builtins(_records_on(source, place, file, lines))

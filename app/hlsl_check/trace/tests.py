@@ -10,9 +10,12 @@ from hlsl_check.model import StepId
 from hlsl_check.source.file import Site
 from hlsl_check.source.filecheck import checks_output
 from hlsl_check.source.lit import LitTest
+from hlsl_check.source.method_calls import method_calls
+from hlsl_check.source.methods.idioms import is_pointer_intrinsic
 from hlsl_check.source.suites import TestGroup
 from hlsl_check.source.target import Target, is_target_intrinsic
 from hlsl_check.trace.chain import Chain
+from hlsl_check.trace.method_tests import accesses_its_kind, checks_method
 from hlsl_check.trace.names import name_key, test_key
 from hlsl_check.trace.subject import Subject
 from hlsl_check.trace.tracer import Tracer
@@ -48,6 +51,8 @@ class TestFinder:
             test = use.test
             if test.expects_failure or not checks_output(test):
                 return False
+            if chain.subject.is_method:
+                return checks_method(test, chain)
             called = test.callees & self._tracer.source.declared_functions
             return (
                 self._is_named_for(test, chain)
@@ -55,7 +60,9 @@ class TestFinder:
                 or (is_usual and any(f".{name}" in test.text for name in dotted))
             )
 
-        return self._find(chain, StepId.CODEGEN_TEST, _front_end_names(chain), accepts)
+        # Other methods and other types share a method's builtins.
+        callees = [chain.name] if chain.subject.is_method else _front_end_names(chain)
+        return self._find(chain, StepId.CODEGEN_TEST, callees, accepts)
 
     def sema_tests(self, chain: Chain) -> list[TestUse]:
         def accepts(use: TestUse, _: bool) -> bool:
@@ -63,6 +70,8 @@ class TestFinder:
             is_checked_failure = "not " in test.commands and checks_output(test)
             if not ("-verify" in test.commands or is_checked_failure):
                 return False
+            if chain.subject.is_method:
+                return not test.error_lines.isdisjoint(_call_lines(test, use.callee))
             has_errors = test.expects_failure or _EXPECTED_ERROR.search(test.text)
             if has_errors and self._is_named_for(test, chain):
                 return True
@@ -76,6 +85,9 @@ class TestFinder:
         def accepts(use: TestUse, is_usual: bool) -> bool:
             test = use.test
             if not checks_output(test):
+                return False
+            is_for_a_kind = chain.subject.is_method and is_pointer_intrinsic(intrinsic)
+            if is_for_a_kind and not accesses_its_kind(test, use.site.symbol, chain, target):
                 return False
             # What the legalizer takes apart never reaches the selector's path for shaders.
             if is_generic_lowering and "llc" in test.commands and _is_filed_under(test, intrinsic):
@@ -155,12 +167,15 @@ class TestFinder:
         """The steps and several rules all ask for the same tests."""
         key = (chain.subject, step, tuple(callees))
         if key not in self._found:
-            self._found[key] = self._search(step, callees, accepts)
+            self._found[key] = self._search(chain, step, callees, accepts)
         return list(self._found[key])
 
-    def _search(self, step: StepId, callees: Sequence[str], accepts: _Accepts) -> list[TestUse]:
+    def _search(
+        self, chain: Chain, step: StepId, callees: Sequence[str], accepts: _Accepts
+    ) -> list[TestUse]:
         suite = self._tracer.source.suites[step]
-        found = [use for use in _uses(suite.usual, callees) if accepts(use, True)]
+        usual = suite.usual_for_methods if chain.subject.is_method else suite.usual
+        found = [use for use in _uses(usual, callees) if accepts(use, True)]
         if not any(_is_enough(use, step) for use in found):
             found += [use for use in _uses(suite.elsewhere, callees) if accepts(use, False)]
         by_path: dict[str, TestUse] = {}
@@ -183,7 +198,7 @@ class TestFinder:
 def own_keys(chain: Chain) -> set[str]:
     """What the function's tests may be named after."""
     intrinsics = [use.name for route in chain.routes.values() for use in route.own]
-    return set(map(name_key, [*_front_end_names(chain), *intrinsics]))
+    return set(map(name_key, [chain.subject.name, *_front_end_names(chain), *intrinsics]))
 
 
 def _key_of(path: str) -> str:
@@ -191,7 +206,8 @@ def _key_of(path: str) -> str:
 
 
 def _front_end_names(chain: Chain) -> list[str]:
-    return [chain.name, *(links.spelling for links in chain.front_end.own_builtins)]
+    name = chain.name if chain.subject.is_method else chain.subject.name
+    return [name, *(links.spelling for links in chain.front_end.own_builtins)]
 
 
 def _uses(group: TestGroup, callees: Iterable[str]) -> list[TestUse]:
@@ -199,8 +215,21 @@ def _uses(group: TestGroup, callees: Iterable[str]) -> list[TestUse]:
         TestUse(test, callee, _whole_test(test, line, spelling))
         for callee in callees
         for test, spelling in group.calling(callee)
-        if test.is_enabled and (line := test.line_naming(spelling))
+        if test.is_enabled and (line := line_calling(test, spelling))
     ]
+
+
+def line_calling(test: LitTest, callee: str) -> int | None:
+    """The first line that makes the test call a function, an intrinsic or `Type::Method`."""
+    return (
+        min(_call_lines(test, callee), default=None) if "::" in callee else test.line_naming(callee)
+    )
+
+
+def _call_lines(test: LitTest, callee: str) -> Iterable[int]:
+    if "::" in callee:
+        return [call.line for call in method_calls(test).get(callee, ())]
+    return test.call_lines(callee)
 
 
 def _is_enough(use: TestUse, step: StepId) -> bool:

@@ -1,4 +1,4 @@
-"""Traces the functions of one tree, each when it is first asked for."""
+"""Traces the functions and methods of one tree, each when it is first asked for."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from hlsl_check.errors import InputError
 from hlsl_check.reference.functions import functions
+from hlsl_check.reference.methods import methods
+from hlsl_check.reference.naming import names_meant_by
 from hlsl_check.source.llvm import LlvmSource
 from hlsl_check.source.target import Target
 from hlsl_check.trace.adoption import Adoption
@@ -24,6 +26,7 @@ from hlsl_check.trace.directx import DirectXTracer
 from hlsl_check.trace.emission import BuiltinTracer
 from hlsl_check.trace.front_end import FrontEndTracer
 from hlsl_check.trace.meaning import Meaning
+from hlsl_check.trace.methods import MethodTracer
 from hlsl_check.trace.names import Namesakes
 from hlsl_check.trace.reach import Reach
 from hlsl_check.trace.spirv import SpirvTracer
@@ -59,7 +62,9 @@ class Tracer:
 
     @cached_property
     def names(self) -> frozenset[str]:
-        return frozenset({*functions(), *self.source.declared_functions, *self._more_names})
+        """Of the free functions."""
+        more = (name for name in self._more_names if "::" not in name)
+        return frozenset({*functions(), *self.source.declared_functions, *more})
 
     @cached_property
     def subjects(self) -> list[Subject]:
@@ -81,30 +86,38 @@ class Tracer:
     def reach(self) -> Reach:
         return Reach(self.source, self.namesakes, self.adoption)
 
-    def resolve(self, name: str) -> Subject:
-        """The function that a person means, in whatever letter case."""
+    @cached_property
+    def method_subjects(self) -> list[Subject]:
+        """DXC's in their order, then those that only this tree has."""
+        return list(map(Subject.named, {**methods(), **self.source.methods.overloads}))
+
+    def resolve(self, name: str) -> list[Subject]:
+        """The function or the methods that a person means, in whatever letter case."""
         from difflib import get_close_matches
 
         if name in self.names:
-            return Subject(name)
-        by_lower_case = {str(each).lower(): each for each in self.subjects}
-        if name.lower() in by_lower_case:
-            return by_lower_case[name.lower()]
-        close = [
-            by_lower_case[each].name for each in get_close_matches(name.lower(), by_lower_case)
-        ]
+            return [Subject(name)]
+        known = [str(each) for each in (*self.subjects, *self.method_subjects)]
+        if meant := names_meant_by(name, known):
+            return list(map(Subject.named, meant))
+        words = [*known, *(part for each in known for part in each.rsplit("::", 1))]
+        by_lower_case = {word.lower(): word for word in reversed(words)}
+        close = [by_lower_case[each] for each in get_close_matches(name.lower(), by_lower_case)]
         hint = f" Did you mean {' or '.join(close)}?" if close else ""
         raise InputError(
-            f"{name!r} is neither a function of DXC's nor declared in this tree.{hint}"
+            f"{name!r} is neither a function or method of DXC's nor declared in this tree.{hint}"
         )
 
     def chain(self, subject: Subject) -> Chain:
-        if subject not in self._chains:
+        if subject not in self._chains and subject.is_method:
+            self._chains[subject] = self._methods.chain(subject)
+        elif subject not in self._chains:
             routes = {target: self._route(subject, target) for target in Target}
             self._chains[subject] = Chain(subject, self._front_end(subject), routes)
         return self._chains[subject]
 
     def all_chains(self) -> list[Chain]:
+        """Of the free functions."""
         self._find_all_emitters()
         return [self.chain(subject) for subject in self.subjects]
 
@@ -119,13 +132,13 @@ class Tracer:
         if not self._knows_all_emitters and intrinsic not in self._emitters:
             symbols = Symbols()
             symbols.intrinsics.add(intrinsic)
-            emitters = self._emitters_among(self.reach.subjects(symbols))
+            emitters = self._emitters_among(self.reach.subjects(symbols, with_methods=False))
             self._emitters[intrinsic] = emitters.get(intrinsic, [])
         return self._emitters.get(intrinsic, [])
 
     def _front_end(self, subject: Subject) -> FrontEnd:
         if subject not in self._front_ends:
-            self._front_ends[subject] = self._front_end_tracer.trace(subject.name)
+            self._front_ends[subject] = self._front_end_tracer.trace(str(subject))
         return self._front_ends[subject]
 
     def _route(self, subject: Subject, target: Target) -> Route:
@@ -134,7 +147,9 @@ class Tracer:
         emissions = [use.links.emissions[target] for use in builtins if use.via is None]
         borrowed = [use.links.emissions[target] for use in builtins if use.via]
         emitted = self._emitted(subject, target)
-        uses = [self._use(each.intrinsic, target)._replace(via=each.via) for each in emitted]
+        uses = [
+            self._use(each.intrinsic, target, subject)._replace(via=each.via) for each in emitted
+        ]
         has_front_end = front_end.is_linked or bool(emissions)
         # If we cannot follow what it borrows, having no intrinsic does not make it plain IR.
         unseen = [each for each in borrowed if each.doubt and not uses]
@@ -150,7 +165,7 @@ class Tracer:
         names = {use.name for use in uses}
         adopted += [each for miswire in miswires for each in miswire.replacements]
         adopted = [each for each in dict.fromkeys(adopted) if each not in names]
-        uses += [self._use(each, target)._replace(is_emitted=False) for each in adopted]
+        uses += [self._use(each, target, subject)._replace(is_emitted=False) for each in adopted]
         doubt = None if is_known else self._doubt([*emissions, *unseen])
         return Route(target, tuple(uses), is_known, doubt, miswires)
 
@@ -165,8 +180,12 @@ class Tracer:
             )
         return self._codegen_miswires[subject, target]
 
-    def _use(self, intrinsic: str, target: Target) -> IntrinsicUse:
-        definitions, lowering = self.source.intrinsics, self.lowering(intrinsic, target)
+    def _use(self, intrinsic: str, target: Target, subject: Subject) -> IntrinsicUse:
+        definitions = self.source.intrinsics
+        if subject.is_method and target is Target.DIRECTX:
+            lowering = self._directx.lowering_for(intrinsic, subject)
+        else:
+            lowering = self.lowering(intrinsic, target)
         inner = [each.intrinsic for each in lowering.all_inner]
         return IntrinsicUse(
             intrinsic,
@@ -214,6 +233,10 @@ class Tracer:
     @cached_property
     def _front_end_tracer(self) -> FrontEndTracer:
         return FrontEndTracer(self.source, self.namesakes, self.builtins, self.meaning)
+
+    @cached_property
+    def _methods(self) -> MethodTracer:
+        return MethodTracer(self.source, self.builtins, self.adoption, self._use)
 
     def _find_all_emitters(self) -> None:
         if not self._knows_all_emitters:

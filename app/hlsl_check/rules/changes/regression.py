@@ -36,8 +36,10 @@ from hlsl_check.rules.context import Context, Problem
 from hlsl_check.source.directives import misspellings
 from hlsl_check.source.file import Site
 from hlsl_check.source.filecheck import checks_output
+from hlsl_check.source.layout import layout
 from hlsl_check.source.lit import LitTest
 from hlsl_check.trace.links import own_sites
+from hlsl_check.trace.tests import line_calling
 from hlsl_check.trace.wording import file_name, listed
 
 SEVERITY = Severity.ERROR
@@ -120,7 +122,7 @@ def _why_test_stops_counting(context: Context, cause: Cause) -> str:
     if not checks_output(test):
         typo = next(misspellings(test), None)
         return why_ignored(typo) if typo else "FileCheck no longer checks any line of it."
-    if callee != "RUN" and test.line_naming(callee) is None:
+    if callee != "RUN" and line_calling(test, callee) is None:
         return f"It no longer calls `{callee}`."
     return "No RUN line of it does that step's work now."
 
@@ -137,6 +139,8 @@ def _described(causes: Sequence[Cause]) -> str:
         return f"the mapping of `{site.symbol}`" if is_selector else f"the op `{site.symbol}`"
     if step is StepId.CODEGEN and site.path.endswith(".h"):
         return f"the getter `{site.symbol}`"
+    if step is StepId.HEADER and site.path in layout().method_paths and site.symbol[0].islower():
+        return f"the call of `{site.symbol}`"
     # One case may have a label for each function.
     alike = (cause.link for cause in causes if cause.link.step is step)
     own = [link.site.symbol for link in alike if link.is_own]

@@ -1,22 +1,12 @@
 """What a C++ expression may evaluate to, when only constants are known."""
 
-import operator
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from hlsl_check.source.conditions import Truth, all_of, any_of
+from hlsl_check.source.conditions import COMPARISONS, Truth, all_of, any_of
 from hlsl_check.source.cpp import Fragment
 from hlsl_check.source.limits import UnreadableError
-
-_COMPARISONS = {
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-}
 
 
 class Constant(NamedTuple):
@@ -110,9 +100,9 @@ def combined(sign: str, left: Value, right: Value) -> Value:
         return UNKNOWN
     if sign == "|":
         return (Constant(tuple(dict.fromkeys(first.terms + second.terms)), first.origin),)
-    if sign in _COMPARISONS and first.number is not None and second.number is not None:
-        return value_of(Truth.of(_COMPARISONS[sign](first.number, second.number)))
+    if sign in COMPARISONS and first.number is not None and second.number is not None:
+        return value_of(Truth.of(COMPARISONS[sign](first.number, second.number)))
     names = first.terms + second.terms
     if sign in ("==", "!=") and len(names) == 2 and all(isinstance(each, str) for each in names):
-        return value_of(Truth.of(_COMPARISONS[sign](*names)))
+        return value_of(Truth.of(COMPARISONS[sign](*names)))
     return UNKNOWN

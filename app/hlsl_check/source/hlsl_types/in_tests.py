@@ -6,9 +6,9 @@ from functools import lru_cache
 from hlsl_check.source.file import SourceFile
 from hlsl_check.source.hlsl_types.reader import Reader, TypedCall
 from hlsl_check.source.hlsl_types.templates import with_instances
-from hlsl_check.source.hlsl_types.variants import variants_of
 from hlsl_check.source.limits import UnreadableError
 from hlsl_check.source.lit import LitTest
+from hlsl_check.source.lit_variants import variants_of
 from hlsl_check.source.overloads.types import Type
 
 # In characters, for all the runs of a test together.

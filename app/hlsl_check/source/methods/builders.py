@@ -44,7 +44,7 @@ class BuilderRun(SetUpEvaluator):
             self.run_helper(entry, {})
 
     def has_effect(self, function: str) -> bool:
-        return self._effects.has(function)
+        return self._effects.has(function) or self._names.bare_method.endswith(f"::{function}")
 
     def execute(self, statement: Expression, variables: Variables) -> Variables | None:
         form, whole, word, operands, arguments, _ = statement
@@ -107,7 +107,7 @@ class BuilderRun(SetUpEvaluator):
             self._note_attributes(built, call, variables)
         elif re.fullmatch(names.adds_availability, word):
             self._note_availability(built, call, variables)
-        elif self.has_effect(word):
+        elif self._effects.has(word):
             with self._on_the_path(call):
                 if self.run_call(call, variables, (built,)) is None:
                     built.doubt = f"We cannot follow the call of `{word}` for `{built.name}`."
@@ -121,6 +121,8 @@ class BuilderRun(SetUpEvaluator):
         for attribute, parameters in idioms().attributes.items():
             for parameter in given.keys() & parameters:
                 built.attributes.setdefault(attribute, given[parameter].value)
+        numbers = {name: number_of(value) for name, value in built.attributes.items()}
+        built.flags = frozenset((name, n != 0) for name, n in numbers.items() if n is not None)
 
     def _note_availability(self, built: BuiltType, call: Expression, variables: Variables) -> None:
         """It reaches only the overloads that are there by then."""

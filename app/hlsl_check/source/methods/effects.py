@@ -15,7 +15,7 @@ class Effects:
         self._files = files
         names = self._names = idioms().builders
         self._declaring = (names.type, names.method, names.bare_method, names.completion)
-        self._known = dict.fromkeys((*self._declaring, names.finish, "Create"), True)
+        self._known = dict.fromkeys((*self._declaring, names.finish), True)
 
     def has(self, function: str) -> bool:
         if function not in self._known:
@@ -49,7 +49,6 @@ class Effects:
                 body = file.code[definition.body_start : file.end_of(definition)]
                 if any(word in body for word in self._declaring):
                     return True
-                own = (call.name for call in calls_in(body) if call.name != "Create")
-                if any(map(self.has, own)):
+                if any(self.has(call.name) for call in calls_in(body)):
                     return True
         return False

@@ -69,6 +69,7 @@ class Idioms(NamedTuple):
     scalar_types: Mapping[str, str]
     pointers: Pointers
     resource_kinds: Sequence[ResourceKind]
+    words_of_types: Sequence[str]
     meant_for: Mapping[str, str]
 
 

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from hlsl_check.source.cpp import Fragment
-from hlsl_check.source.evaluation.values import Value
 from hlsl_check.source.file import Site
 
 # The type of a resource's elements, or a method's own template parameter.
@@ -73,7 +72,9 @@ class BuiltType:
         self.is_template = False
         self.is_completed = False
         # Of its handle, such as `RawBuffer`.
-        self.attributes: dict[str, Value] = {}
+        self.attributes: dict[str, tuple[object, ...]] = {}
+        # Those of them that are true or false.
+        self.flags: frozenset[tuple[str, bool]] = frozenset()
         self.overloads: list[DeclaredOverload] = []
         # Why it may have more.
         self.doubt: str | None = None

@@ -59,9 +59,6 @@ class MethodTable:
                 by_name[f"{built.name}::{overload.name}"].append(overload)
         return dict(by_name)
 
-    def type_named(self, name: str) -> BuiltType | None:
-        return self.types.get(name)
-
     def doubt_about(self, type_name: str) -> str | None:
         """Why the type may have a method that we do not find."""
         built = self.types.get(type_name)

@@ -1,0 +1,31 @@
+"""Whether a test exercises a method, by the type of the object that it uses."""
+
+import re
+
+from hlsl_check.source.lit import LitTest
+from hlsl_check.source.methods.idioms import resource_kind
+from hlsl_check.source.target import Target
+from hlsl_check.trace.chain import Chain
+from hlsl_check.trace.pointers import accesses_of
+from hlsl_check.trace.wording import ir_name
+
+
+def checks_method(test: LitTest, chain: Chain) -> bool:
+    """Many tests use a buffer only for somewhere to put a result, and check nothing of that."""
+    name = chain.subject.name
+    uses = (use for route in chain.routes.values() for use in route.own)
+    # The target is often a FileCheck variable.
+    stems = {ir_name(use.name).split(".", 2)[-1] for use in uses}
+    is_in_a_check = test.text.count(name) > test.uncommented.count(name)
+    return is_in_a_check or any(stem in test.text for stem in stems)
+
+
+def accesses_its_kind(test: LitTest, callee: str, chain: Chain, target: Target) -> bool:
+    """Whether a back end's test takes the pointer from the method's kind of resource, and uses it
+    as the method does."""
+    kind = resource_kind(chain.subject.type_name or "")
+    handle = kind.handle_in_test(target) if kind else ""
+    code = test.uncommented
+    instructions = (each.instruction for each in accesses_of(chain.subject))
+    takes_handle = re.search(rf'{re.escape(callee)}\(\s*+target\("{handle}', code)
+    return bool(takes_handle) and any(f" {each} " in code for each in instructions)
