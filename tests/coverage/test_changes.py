@@ -6,9 +6,9 @@ import pytest
 
 from hlsl_check.analysis import Analysis
 from hlsl_check.checklist.issue import parse_issue
+from hlsl_check.report.headline import headline
 from hlsl_check.report.json import as_json
 from hlsl_check.report.markdown import progress_comment
-from hlsl_check.report.summary import headline
 from hlsl_check.report.text import as_text
 from hlsl_check.review import status
 from hlsl_check.source.tree import MemoryTree

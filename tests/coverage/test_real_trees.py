@@ -9,7 +9,7 @@ import pytest
 
 from benchmarks.overloads import compare_calls, compare_generated
 from hlsl_check.analysis import Analysis
-from hlsl_check.report.summary import headline
+from hlsl_check.report.headline import headline
 from hlsl_check.source.tree import MemoryTree
 from tests.conftest import checkout_named_by
 from tests.support.front_end import HEADER, SEMA

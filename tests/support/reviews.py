@@ -6,6 +6,7 @@ from hlsl_check.model import (
     Progress,
     RemovedLines,
     Severity,
+    SignatureState,
     State,
     Step,
     StepId,
@@ -34,3 +35,18 @@ def progress(name="firstbithigh", states=None, in_change=(), **fields):
         evidence = (Evidence(DXIL, line, name),) if state.is_begun else ()
         steps.append(Step(step, state, f"Why `{step}` is so.", evidence, step in in_change))
     return Progress(name, tuple(steps), **fields)
+
+
+def method(name, states=None, in_change=(), overloads=(State.DONE,), **fields):
+    """`overloads` are the states of its signatures. A change declares them with the method."""
+    is_new = StepId.HEADER in in_change
+    signatures = tuple(
+        SignatureState(
+            f"T {name.rpartition('::')[2]}(int{size} x)",
+            state,
+            f"It is {state}.",
+            in_change=is_new and state.is_begun,
+        )
+        for size, state in enumerate(overloads, 1)
+    )
+    return progress(name, states, in_change, signatures=signatures, **fields)

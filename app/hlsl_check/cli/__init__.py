@@ -18,7 +18,7 @@ from hlsl_check.errors import InputError
 
 COMMANDS = {
     "review": "review a diff, a pull request or the work in a checkout",
-    "status": "show how far each HLSL function is",
+    "status": "show how far each HLSL function and method is",
     "audit": "run every rule over a whole checkout",
     "guide": "plan the work that is left on one function",
     "rules": "list the rules, or explain one",

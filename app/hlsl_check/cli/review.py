@@ -1,4 +1,4 @@
-"""Review a change that implements HLSL functions.
+"""Review a change that implements HLSL functions, or methods of the built-in types.
 
 With no DIFF, the change is everything from the merge base to the working tree, untracked files
 included. With a diff, the checkout may hold the change already or not. With a diff and no

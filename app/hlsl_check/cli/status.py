@@ -1,8 +1,10 @@
-"""Show how far HLSL functions are in a checkout: a grid of all, or the steps of those named.
+"""Show how far HLSL functions and methods are in a checkout: all in brief, or those named.
 
 examples:
   hlsl-check status
   hlsl-check status firstbitlow WaveActiveSum
+  hlsl-check status Texture2D::Sample
+  hlsl-check status Texture2D GetDimensions
   hlsl-check status --repo ../llvm-project --format json
 """
 
@@ -16,7 +18,12 @@ from hlsl_check.review import status
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("names", nargs="*", metavar="NAME", help="an HLSL function")
+    parser.add_argument(
+        "names",
+        nargs="*",
+        metavar="NAME",
+        help="a function, Type::Method, or a type or a method for all that match",
+    )
     options.add_repo_option(parser)
     options.add_issue_option(parser)
     add_format_option(parser, PROGRESS_FORMATS)

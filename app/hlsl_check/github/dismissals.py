@@ -35,7 +35,7 @@ class Dismissals:
                 if block_merge:
                     continue
             (self.ignored if resolver is None else self.resolved).append(finding)
-        steps = (step for progress in review.intrinsics for step in progress.all_steps)
+        steps = (step for progress in review.all_progress for step in progress.all_steps)
         waived = {step.id for step in steps if step.state is State.WAIVED}
         self._disputed_steps = [
             waiver.target

@@ -13,8 +13,9 @@ from hlsl_check.github.threads import NewComment
 from hlsl_check.github.writer import Writer
 from hlsl_check.model import Directives, Finding, Review, Severity
 from hlsl_check.report.escape import prose
+from hlsl_check.report.headline import headline
 from hlsl_check.report.markdown import progress_comment, sync_summary
-from hlsl_check.report.summary import count_findings, headline, leaves_nothing_open
+from hlsl_check.report.summary import count_findings, leaves_nothing_open
 
 MAX_TITLE_LENGTH = 250
 
@@ -79,7 +80,7 @@ class Publisher:
         if review.has_errors and self.block_merge:
             return "failure"
         is_clean = all(finding.severity is Severity.NIT for finding in review.findings)
-        is_done = is_clean and all(map(leaves_nothing_open, review.intrinsics))
+        is_done = is_clean and all(map(leaves_nothing_open, review.all_progress))
         return "success" if is_done and not dismissals.await_agreement else "neutral"
 
     def _post_review(self, comments: Sequence[NewComment]) -> list[Finding]:

@@ -49,7 +49,7 @@ def plan_threads(
 def _saw_all(review: Review) -> bool:
     """Whether a finding that this review lacks must have been fixed."""
     messages = tuple(finding.message for finding in review.findings)
-    for step in (step for progress in review.intrinsics for step in progress.all_steps):
+    for step in (step for progress in review.all_progress for step in progress.all_steps):
         # An error that the change no longer touches draws no finding, but it is still there.
         hides_error = step.state is State.WRONG and not step.reason.startswith(messages)
         if hides_error or step.state is State.UNKNOWN:

@@ -16,6 +16,11 @@ def names_meant_by(word: str, known: Collection[str]) -> list[str]:
     return []
 
 
+def spellings_of(known: Collection[str]) -> set[str]:
+    """Every word that means some of them, for a hint at a near miss."""
+    return {word for name in known for word in (name, *_parts_of(name))}
+
+
 def _parts_of(name: str) -> tuple[str, ...]:
     """`dx::HitObject::IsHit` is also meant by its type, its method, or without its namespace."""
     type_name, _, method = name.rpartition("::")

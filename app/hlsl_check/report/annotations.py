@@ -2,7 +2,8 @@
 
 from hlsl_check.model import Finding, Review, Severity
 from hlsl_check.report.escape import printable
-from hlsl_check.report.summary import by_severity, headline, shown_findings, suggestion_label
+from hlsl_check.report.headline import headline
+from hlsl_check.report.summary import by_severity, shown_findings, suggestion_label
 
 _COMMANDS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.NIT: "notice"}
 _IN_MESSAGE = str.maketrans({"%": "%25", "\n": "%0A"})

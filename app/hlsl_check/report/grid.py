@@ -1,4 +1,4 @@
-"""Grids for a terminal: many functions against the twelve steps, and types against shapes."""
+"""Grids for a terminal: of functions and steps, of types and shapes, and of methods."""
 
 import textwrap
 from collections.abc import Iterator, Sequence
@@ -6,11 +6,13 @@ from collections.abc import Iterator, Sequence
 from hlsl_check.model import Progress, State, StepId
 from hlsl_check.report.colour import Paint
 from hlsl_check.report.escape import printable
-from hlsl_check.report.overloads import HEADINGS, rows_of
+from hlsl_check.report.method_table import METHOD_HEADINGS, method_rows
+from hlsl_check.report.overloads import HEADINGS, Mark, rows_of
 from hlsl_check.report.summary import is_not_started, score
 
 WIDTH = 100
 _COLUMN = 13
+_METHOD_COLUMN = 16
 
 # ASCII, as a Windows console may show nothing else.
 _MARKS = {
@@ -46,10 +48,23 @@ def overload_grid(functions: Sequence[Progress], paint: Paint) -> Iterator[str]:
     for names, elements, marks in rows:
         if names and len(functions) > 1:
             yield from (f"  {line}" for line in wrapped(printable(f"{', '.join(names)}:"), "  "))
-        cells = [paint(m.state, f"{m.label:<{_COLUMN}}") if m else " " * _COLUMN for m in marks]
         first, *rest = wrapped(", ".join(elements), indent := " " * (2 + _COLUMN * len(marks)))
-        yield f"  {''.join(cells)}{first}"
+        yield f"  {_cells(marks, _COLUMN, paint)}{first}"
         yield from (indent + line for line in rest)
+
+
+def method_grid(methods: Sequence[Progress], paint: Paint, detailed: bool) -> Iterator[str]:
+    """A row's names are too long for a column, so they stand above it."""
+    yield "    " + "".join(f"{heading:<{_METHOD_COLUMN}}" for heading in METHOD_HEADINGS).rstrip()
+    for names, marks in method_rows(methods, detailed):
+        yield from (f"  {line}" for line in wrapped(printable(f"{names.replace('`', '')}:"), "  "))
+        *areas, overloads = marks
+        last = paint(overloads.state, overloads.label)
+        yield f"    {_cells(areas, _METHOD_COLUMN, paint)}{last}".rstrip()
+
+
+def _cells(marks: Sequence[Mark | None], width: int, paint: Paint) -> str:
+    return "".join(paint(m.state, f"{m.label:<{width}}") if m else " " * width for m in marks)
 
 
 def _heading(indent: int) -> Iterator[str]:

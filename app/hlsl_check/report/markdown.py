@@ -1,8 +1,7 @@
 """A whole review as Markdown: the progress comment, and `--format markdown`."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
-from hlsl_check.checklist.steps import step_definitions
 from hlsl_check.model import Directives, Finding, Progress, Review, Severity, State, Step
 from hlsl_check.plurals import plural
 from hlsl_check.report.escape import code, table_row
@@ -20,6 +19,9 @@ from hlsl_check.report.inline import (
     web_link,
     without_backlink,
 )
+from hlsl_check.report.markdown_methods import overloads_of_methods, several_methods
+from hlsl_check.report.markdown_parts import bullets, mark_label, table
+from hlsl_check.report.method_names import count_names, is_method
 from hlsl_check.report.overloads import (
     HEADINGS,
     is_declared_here,
@@ -41,8 +43,10 @@ from hlsl_check.report.summary import (
     overload_heading,
     score,
     split_by_work,
+    split_off_broken,
     standing,
     state_label,
+    step_title,
     steps_left,
     wrong_steps,
 )
@@ -73,8 +77,9 @@ def progress_comment(
     commented = {finding.identity for finding in inline}
     listed = [finding for finding in review.findings if finding.identity not in commented]
     remarks = _remarks(review, directives or Directives())
-    bystanders = [each for each in review.intrinsics if _is_only_broken(each, review)]
-    extended, subjects = split_by_work([p for p in review.intrinsics if p not in bystanders])
+    bystanders, others = split_off_broken(review.all_progress, review)
+    extended, subjects = split_by_work([each for each in others if not is_method(each.name)])
+    methods = [each for each in others if is_method(each.name)]
     footer = f"To get this result locally: {code(command)}" if command else ""
 
     def assemble(with_tables: bool, list_bytes: int) -> str:
@@ -86,6 +91,11 @@ def progress_comment(
                 functions += _overloads(progress, detailed, list_bytes)
         else:
             functions += _overview(subjects, list_bytes)
+        if with_tables and len(methods) == 1:
+            functions += _function(methods[0], link, repository_url)
+            functions += overloads_of_methods(methods, list_bytes)
+        elif methods:
+            functions += several_methods(methods, review, detailed, list_bytes)
         functions += _broken(bystanders, list_bytes)
         findings = list(_errors_and_warnings(listed, inline, link, list_bytes))
         # A mail's preview shows only the first line, and a score there would read as "all is well".
@@ -109,8 +119,8 @@ def progress_comment(
 
 def sync_summary(review: Review, command: str) -> str:
     """For a change that brings in upstream's work."""
-    broken = [each.name for each in review.intrinsics if _is_only_broken(each, review)]
-    counts = [f"- {count_functions(review.intrinsics)}"] if review.intrinsics else []
+    broken = [each.name for each in split_off_broken(review.all_progress, review)[0]]
+    counts = [f"- {count_functions(each)}" for each in (review.intrinsics, review.methods) if each]
     for verb, names in (("Set back", broken), ("Removed", review.removed)):
         if names:
             more = len(names) - MAX_UNFOLDED_FUNCTIONS
@@ -136,20 +146,13 @@ def _removed(names: Sequence[str], max_bytes: int) -> Iterator[str]:
     if len(names) <= MAX_DETAILED_FUNCTIONS:
         yield from (f"### {code(name)}: removed" for name in names)
     else:
-        yield f"### {len(names)} functions removed"
+        yield f"### {count_names(names)} removed"
         yield _function_list([f"- {code(name)}" for name in names], max_bytes)
-
-
-def _is_only_broken(progress: Progress, review: Review) -> bool:
-    """Such a function gets a line, as its other steps have nothing to do with the change."""
-    regressions = (finding for finding in review.findings if finding.is_regression)
-    is_broken = any(progress.name in finding.functions for finding in regressions)
-    return is_broken and not any(step.in_change for step in progress.steps)
 
 
 def _broken(functions: Sequence[Progress], max_bytes: int) -> Iterator[str]:
     if functions:
-        yield f"### {plural(len(functions), 'function')} set back by this change"
+        yield f"### {count_names([each.name for each in functions])} set back by this change"
         yield _function_list([_overview_line(progress) for progress in functions], max_bytes)
 
 
@@ -161,17 +164,17 @@ def _function(progress: Progress, link: Link | None, repository_url: str | None)
     shows_origin = any(step.in_change for step in progress.steps)
     rows = [
         table_row(
-            step_definitions()[step.id].title,
+            step_title(step.id, progress),
             _state(step, shows_origin),
             _detail(step, shows_origin, link),
         )
         for step in progress.steps
     ]
     yield "\n".join([table_row("Step", "State", "Details"), "|---|---|---|", *rows])
-    if left := steps_left(progress):
+    if steps_left(progress):
         # What is missing can wait for the next part of a series. An error is not invited to.
         when = "" if wrong_steps(progress) else ", here or in a later change"
-        yield f"Remaining{when}: {_titles(left)}."
+        yield f"Remaining{when}: {_titles_left(progress)}."
     if progress.manual_steps:
         yield "The checklist also has these, to check by hand:"
         yield "\n".join(f"- {short_prose(text)}" for text in progress.manual_steps)
@@ -182,7 +185,7 @@ def _overloads(progress: Progress, detailed: bool, max_bytes: int) -> Iterator[s
     """Below a function's steps. A new function's author needs only what is left."""
     if progress.overloads and (detailed or progress.matrix_steps):
         yield _grid([progress], max_bytes)
-        yield _bullets(remarks_on_status(progress), max_bytes)
+        yield bullets(remarks_on_status(progress), max_bytes)
     elif is_declared_here(progress):
         yield short_prose(left_for_later(progress))
 
@@ -191,7 +194,7 @@ def _extended(functions: Sequence[Progress], review: Review, max_bytes: int) -> 
     if functions:
         yield f"### {overload_heading(functions, code)}"
         yield _grid(functions, max_bytes)
-        yield _bullets(remarks_on_change(functions, review.findings), max_bytes)
+        yield bullets(remarks_on_change(functions, review.findings), max_bytes)
 
 
 def _grid(functions: Sequence[Progress], max_bytes: int) -> str:
@@ -199,17 +202,8 @@ def _grid(functions: Sequence[Progress], max_bytes: int) -> str:
     rows = []
     for names, elements, marks in rows_of(functions):
         cells = [", ".join(map(code, each)) for each in (names, elements)][-1 - len(lead) :]
-        labels = (
-            mark and (f"**{mark.label}**" if mark.stands_out else mark.label) for mark in marks
-        )
-        rows.append(table_row(*cells, *(label or "" for label in labels)))
-    headings = [*lead, "Type", *HEADINGS]
-    table = [table_row(*headings), "|---" * len(headings) + "|", *fitting(rows, max_bytes)]
-    return "\n".join(table) if rows else ""
-
-
-def _bullets(sentences: Iterable[str], max_bytes: int) -> str:
-    return "\n".join(fitting([f"- {short_prose(each)}" for each in sentences], max_bytes))
+        rows.append(table_row(*cells, *map(mark_label, marks)))
+    return table([*lead, "Type", *HEADINGS], rows, max_bytes)
 
 
 def _state(step: Step, shows_origin: bool) -> str:
@@ -222,10 +216,10 @@ def _detail(step: Step, shows_origin: bool, link: Link | None) -> str:
     return f"{reason} {places(step.evidence, link)}".strip()
 
 
-def _titles(steps: Sequence[Step]) -> str:
+def _titles_left(progress: Progress) -> str:
     titles = []
-    for step in steps:
-        title = step_definitions()[step.id].title
+    for step in steps_left(progress):
+        title = step_title(step.id, progress)
         titles.append(f"{title} (**wrong**)" if step.state is State.WRONG else title)
     return ", ".join(titles)
 
@@ -244,9 +238,13 @@ def _function_list(items: Sequence[str], max_bytes: int) -> str:
 
 def _overview_line(progress: Progress) -> str:
     line = f"- {code(progress.name)}: {score(progress)}"
-    if not (left := steps_left(progress)):
+    if not steps_left(progress):
         return line
-    return f"{line}; remaining: {_titles(left)}" if progress.is_started else f"{line}; not started"
+    return (
+        f"{line}; remaining: {_titles_left(progress)}"
+        if progress.is_started
+        else f"{line}; not started"
+    )
 
 
 def _errors_and_warnings(

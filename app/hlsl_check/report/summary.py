@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
+from hlsl_check.checklist.steps import Area, step_definitions
 from hlsl_check.model import (
     Finding,
     Progress,
@@ -11,14 +12,18 @@ from hlsl_check.model import (
     Shape,
     State,
     Step,
+    StepId,
     Suggestion,
     combined_state,
 )
 from hlsl_check.plurals import plural
+from hlsl_check.report.method_names import count_names, is_method
 from hlsl_check.trace.wording import joined
 
 # With more functions than this, a report gives a line to each instead of its steps.
 MAX_DETAILED_FUNCTIONS = 4
+# More methods than this, none of them a change's work, are summed up by type.
+MAX_TABULATED_METHODS = 100
 
 NOTHING_TO_REVIEW = "Nothing here concerns an HLSL function."
 
@@ -43,6 +48,17 @@ def score(progress: Progress) -> str:
     return f"{progress.settled_count} of {len(progress.steps)}"
 
 
+def step_title(step: StepId, progress: Progress) -> str:
+    """A method is declared on its type, and in no header."""
+    is_declaration = step is StepId.HEADER and is_method(progress.name)
+    return "Declaration" if is_declaration else step_definitions()[step].title
+
+
+def steps_in(area: Area, functions: Iterable[Progress]) -> list[Step]:
+    steps = (step for progress in functions for step in progress.steps)
+    return [step for step in steps if step_definitions()[step.id].area is area]
+
+
 def state_label(step: Step, shows_origin: bool) -> str:
     if step.state is State.DONE and shows_origin:
         return "done here" if step.in_change else "done earlier"
@@ -60,16 +76,42 @@ def is_complete(progress: Progress) -> bool:
 
 def leaves_nothing_open(progress: Progress) -> bool:
     """Of its steps, and of the overloads that a change is about. Others may come later."""
+    if is_method(progress.name):
+        return is_complete(progress) and not declares_wrong_overload(progress)
     cells = [cell for cell in progress.overloads if cell.in_change and progress.is_about_overloads]
     states = [step.state for step in progress.all_steps] + [cell.state for cell in cells]
     return all(state.is_settled for state in states)
 
 
-def count_functions(functions: Iterable[Progress]) -> str:
+def declares_wrong_overload(progress: Progress) -> bool:
+    return any(each.in_change and each.state is State.WRONG for each in progress.signatures)
+
+
+def is_worked_on(progress: Progress) -> bool:
+    """Whether the change does one of its steps, or declares an overload of a method."""
+    has_new_overload = any(each.in_change for each in progress.signatures)
+    return has_new_overload or any(step.in_change for step in progress.steps)
+
+
+def split_off_broken(
+    functions: Sequence[Progress], review: Review
+) -> tuple[list[Progress], list[Progress]]:
+    """Those that a change only breaks, whose other steps are beside the point, and the others."""
+    names = {name for each in review.findings if each.is_regression for name in each.functions}
+    names -= {each.name for each in functions if is_worked_on(each)}
+    broken = [each for each in functions if each.name in names]
+    return broken, [each for each in functions if each.name not in names]
+
+
+def is_survey(methods: Sequence[Progress]) -> bool:
+    return len(methods) > MAX_TABULATED_METHODS and not any(map(is_worked_on, methods))
+
+
+def count_functions(functions: Sequence[Progress]) -> str:
     counts = Counter(map(_stage, functions))
     stages = ("wrong", "complete", "in progress", "not started", "unknown")
     parts = ", ".join(f"{counts[stage]} {stage}" for stage in stages if counts[stage])
-    return f"{plural(counts.total(), 'function')} ({parts})"
+    return f"{count_names([each.name for each in functions])} ({parts})"
 
 
 def _stage(progress: Progress) -> str:
@@ -101,7 +143,10 @@ def wrong_steps(progress: Progress) -> list[Step]:
 
 def standing(progress: Progress) -> str:
     """Such as `11 of 12 steps (wrong: dxil-op)`. A score alone would pass for work to come."""
-    wrong = ", ".join(step.id for step in wrong_steps(progress))
+    faults = [str(step.id) for step in wrong_steps(progress)]
+    if declares_wrong_overload(progress):
+        faults.append("overloads")
+    wrong = ", ".join(faults)
     text = _overload_standing(progress) or f"{score(progress)} steps"
     if not wrong:
         return text
@@ -110,7 +155,7 @@ def standing(progress: Progress) -> str:
 
 def _overload_standing(progress: Progress) -> str | None:
     """Such as `matrix overloads partial`, for a change that is about overloads."""
-    if not progress.is_about_overloads:
+    if not progress.is_about_overloads or is_method(progress.name):
         return None
     cells = [cell for cell in progress.overloads if cell.in_change]
     states = [cell.state for cell in cells]
@@ -144,27 +189,6 @@ def overload_heading(functions: Sequence[Progress], quote: Callable[[str], str] 
         parts.append(f"{', '.join(alike) if is_few else plural(len(alike), 'function')}: {text}")
     is_short = len(parts) <= MAX_DETAILED_FUNCTIONS
     return "; ".join(parts) if is_short else f"The overloads of {len(functions)} functions"
-
-
-def headline(review: Review) -> str:
-    """One line of plain text. Errors come before any score."""
-    parts = []
-    if len(review.removed) > MAX_DETAILED_FUNCTIONS:
-        parts.append(f"{len(review.removed)} functions removed")
-    else:
-        parts += [f"{name}: removed" for name in review.removed]
-    extended, others = split_by_work(review.intrinsics)
-    if extended:
-        parts.append(overload_heading(extended))
-    if len(others) > MAX_DETAILED_FUNCTIONS:
-        parts.append(count_functions(others))
-    else:
-        parts += [f"{progress.name}: {standing(progress)}" for progress in others]
-    if review.has_errors:
-        parts.insert(0, count_findings(review.findings))
-    elif review.findings or not parts:
-        parts.append(count_findings(review.findings))
-    return "; ".join(parts)
 
 
 def is_in_deleted_file(finding: Finding) -> bool:

@@ -9,7 +9,16 @@ from hlsl_check.model import Finding, Progress, RemovedLines, Review, Severity, 
 from hlsl_check.plurals import plural
 from hlsl_check.report.colour import Paint, no_colour
 from hlsl_check.report.escape import printable
-from hlsl_check.report.grid import grid, overload_grid, wrapped
+from hlsl_check.report.grid import grid, method_grid, overload_grid, wrapped
+from hlsl_check.report.headline import headline, method_heading
+from hlsl_check.report.method_names import is_method
+from hlsl_check.report.method_table import lines_by_type
+from hlsl_check.report.method_work import (
+    faults_and_doubts,
+    overloads_left,
+    remaining_work,
+    wrong_overloads,
+)
 from hlsl_check.report.overloads import (
     is_declared_here,
     left_for_later,
@@ -19,18 +28,20 @@ from hlsl_check.report.overloads import (
 from hlsl_check.report.summary import (
     MAX_DETAILED_FUNCTIONS,
     NOTHING_TO_REVIEW,
-    headline,
+    is_survey,
     needs_reason,
     nits_left_out,
     overload_heading,
     shown_findings,
     split_by_work,
+    split_off_broken,
     standing,
     state_label,
 )
 
 MAX_EXCERPT_LENGTH = 200
 MAX_PLACES = 3
+MAX_LISTED_OVERLOADS = 8
 # Of a suggestion for more lines than this, only those that change are shown.
 MAX_WHOLE_SUGGESTION = 6
 # Past a step's state and id.
@@ -47,11 +58,17 @@ def as_text(
 ) -> str:
     """`sources` has the files to quote. Unless `detailed`, many functions become a grid."""
     extended, others = split_by_work(review.intrinsics)
+    broken, methods = split_off_broken(review.methods, review)
+    others += broken
     blocks = [list(_extended(extended, review, paint))]
     if detailed or len(others) <= MAX_DETAILED_FUNCTIONS:
         blocks += [list(_function(progress, paint, detailed)) for progress in others]
     else:
         blocks.append(list(grid(others, paint)))
+    if len(methods) == 1:
+        blocks.append(list(_function(methods[0], paint, detailed)))
+    elif methods:
+        blocks.append(list(_methods(methods, review, paint, detailed)))
     # Nits come first, so that they do not push the rest off the screen.
     shown = shown_findings(review, lists_nits)
     findings = sorted(shown, key=lambda finding: finding.severity is not Severity.NIT)
@@ -73,10 +90,39 @@ def _extended(functions: Sequence[Progress], review: Review, paint: Paint) -> It
         yield from _sentences(remarks_on_change(functions, review.findings))
 
 
-def _sentences(sentences: Iterable[str]) -> Iterator[str]:
+def _methods(
+    methods: Sequence[Progress], review: Review, paint: Paint, detailed: bool
+) -> Iterator[str]:
+    yield paint("bold", printable(method_heading(methods).replace("`", "")))
+    if is_survey(methods) and not detailed:
+        yield from _sentences(line.replace("`", "") for line in lines_by_type(methods))
+        return
+    yield from method_grid(methods, paint, detailed)
+    yield from _sentences(faults_and_doubts(methods, review.findings))
+    work = remaining_work(methods)
+    yield from _list("Remaining", [title + text for title, texts in work.items() for text in texts])
+    yield from _signatures(methods, lists_all=False)
+
+
+def _signatures(methods: Sequence[Progress], lists_all: bool) -> Iterator[str]:
+    yield from _list("Overloads that differ from DXC's", wrong_overloads(methods))
+    left = overloads_left(methods)
+    if not lists_all and len(left) > MAX_LISTED_OVERLOADS + 1:
+        more = len(left) - MAX_LISTED_OVERLOADS
+        left[MAX_LISTED_OVERLOADS:] = [f"and {more} more; `status TYPE::METHOD` lists a method's"]
+    yield from _list("Overloads left for later", left)
+
+
+def _list(lead: str, sentences: Sequence[str]) -> Iterator[str]:
+    if sentences:
+        yield f"  {lead}:"
+        yield from _sentences(sentences, indent="    ")
+
+
+def _sentences(sentences: Iterable[str], indent: str = "  ") -> Iterator[str]:
     for sentence in sentences:
-        for index, line in enumerate(wrapped(printable(sentence), "    ")):
-            yield f"{'    ' if index else '  '}{line}"
+        for index, line in enumerate(wrapped(printable(sentence), f"{indent}  ")):
+            yield f"{indent}{'  ' if index else ''}{line}"
 
 
 def _function(progress: Progress, paint: Paint, detailed: bool) -> Iterator[str]:
@@ -90,7 +136,9 @@ def _function(progress: Progress, paint: Paint, detailed: bool) -> Iterator[str]
         yield f"  check by hand: {printable(text)}"
     for note in progress.notes:
         yield f"  note: {printable(note)}"
-    if progress.overloads and (detailed or progress.matrix_steps):
+    if is_method(progress.name):
+        yield from _signatures([progress], lists_all=detailed)
+    elif progress.overloads and (detailed or progress.matrix_steps):
         yield ""
         yield from overload_grid([progress], paint)
         yield from _sentences(remarks_on_status(progress))

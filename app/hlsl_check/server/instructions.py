@@ -11,6 +11,8 @@ from hlsl_check.change.references import IssueReference, parse_reference
 from hlsl_check.errors import InputError
 from hlsl_check.model import Directives, StepId, Waiver
 from hlsl_check.reference.functions import functions
+from hlsl_check.reference.methods import methods
+from hlsl_check.reference.naming import names_meant_by, spellings_of
 from hlsl_check.rules import all_rules
 from hlsl_check.store.commands import HandledCommand
 
@@ -21,12 +23,13 @@ USAGE = f"""\
 | Command | What it does |
 |---|---|
 | `/hlsl-check` | Reviews the pull request again. On an issue, shows its function's progress. |
-| `/hlsl-check NAME` or `/hlsl-check #ISSUE` | Says which functions the pull request is about. |
+| `/hlsl-check NAME` or `/hlsl-check #ISSUE` | Says what the pull request is about. |
 | `/hlsl-check auto` | Goes back to working that out from the diff. |
 | `/hlsl-check skip STEP REASON` | Waives a step. `unskip STEP` undoes it. |
 | `/hlsl-check ignore RULE REASON` | Turns a rule off here. `unignore RULE` undoes it. |
 | `/hlsl-check help` | Shows this. |
 
+NAME is a function, or a method: `Texture2D::Sample`, or `Sample` or `Texture2D` for all that match.
 The steps are {", ".join(f"`{step}`" for step in StepId)}. Each finding ends with its rule.
 Put a command at the start of a line, in a new comment: edits are not read again."""
 
@@ -45,8 +48,11 @@ class Verb(StrEnum):
 @dataclass(frozen=True)
 class Command:
     verb: Verb
+    # Methods too, by their whole names.
     functions: tuple[str, ...] = ()
     issues: tuple[IssueReference, ...] = ()
+    # The few words that stand for `functions`, which may be hundreds.
+    words: tuple[str, ...] = ()
     # A step or a rule.
     step_or_rule: str = ""
     reason: str = ""
@@ -74,26 +80,41 @@ def parse_command(line: str) -> Command:
 def _review_command(words: list[str]) -> Command:
     subjects = re.findall(r"[^\s,]+", " ".join(words))
     if len(subjects) > MAX_SUBJECTS:
-        raise InputError(f"A command can name at most {MAX_SUBJECTS} functions and issues.")
-    names, issues = [], []
+        raise InputError(f"A command can have at most {MAX_SUBJECTS} names and issues.")
+    known = [*functions(), *methods()]
+    names, issues, spelt = [], [], []
     for word in subjects:
         if reference := parse_reference(f"#{word}" if word.isdigit() else word):
             issues.append(reference)
+        elif meant := names_meant_by(_bare(word), known):
+            names += meant
+            spelt.append(meant[0] if len(meant) == 1 else _bare(word))
         else:
-            what = "a command, an HLSL function or an issue"
-            names.append(_one_of(word, functions(), what, also_like=list(Verb)))
-    return Command(Verb.REVIEW, tuple(names), tuple(issues))
+            what = "a command, an HLSL function, method or type, or an issue"
+            raise _near_miss(word, spellings_of(known), what, also_like=list(Verb))
+    return Command(Verb.REVIEW, tuple(dict.fromkeys(names)), tuple(issues), tuple(spelt))
 
 
-def _one_of(word: str, names: Collection[str], what: str, also_like: Collection[str] = ()) -> str:
-    typed = word.replace("`", "").rstrip(".:,").removesuffix("()")[:100]
-    spellings = {name.lower(): str(name) for name in names}
-    if typed.lower() in spellings:
-        return spellings[typed.lower()]
+def _bare(word: str) -> str:
+    return word.replace("`", "").rstrip(".:,").removesuffix("()")[:100]
+
+
+def _one_of(word: str, names: Collection[str], what: str) -> str:
+    for name in names:
+        if name.lower() == _bare(word).lower():
+            return str(name)
+    raise _near_miss(word, names, what)
+
+
+def _near_miss(
+    word: str, names: Collection[str], what: str, also_like: Collection[str] = ()
+) -> InputError:
+    typed = _bare(word)
+    spellings = {name.lower(): str(name) for name in sorted(names)}
     close = get_close_matches(typed.lower(), also_like, n=1, cutoff=0.7)
     close += get_close_matches(typed.lower(), spellings, n=1)
     hint = f" Did you mean `{spellings.get(close[0], close[0])}`?" if close else ""
-    raise InputError(f"`{typed or '?'}` is not {what}.{hint}")
+    return InputError(f"`{typed or '?'}` is not {what}.{hint}")
 
 
 @dataclass

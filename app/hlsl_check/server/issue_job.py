@@ -1,5 +1,6 @@
 """Looks at an issue again, and answers its commands with the progress of its function."""
 
+import shlex
 from collections.abc import Sequence
 
 from hlsl_check.analysis import Analysis
@@ -46,22 +47,23 @@ def _progress(
     for command in commands:
         if command.verb is not Verb.REVIEW:
             raise InputError(f"`{command.verb}` works only on a pull request.")
-    names = [name for command in commands for name in command.functions]
     references = [reference for command in commands for reference in command.issues]
     linked = list(read_linked(client, issue.lineage, references).checklists.values())
     own = parse_issue(issue.body, issue.title, issue.url)
-    names += [checklist.function for checklist in linked]
-    if own and not (names or references):
-        names = [own.function]
+    named = [name for command in commands for name in command.functions]
+    listed = [checklist.function for checklist in linked]
+    if own and not (named or references):
+        listed = [own.function]
+    names = list(dict.fromkeys([*named, *listed]))
     if not names:
         which = "That" if references else "This"
         raise InputError(f"{which} issue is not the checklist of an HLSL function, so name one.")
-    names = list(dict.fromkeys(names))
+    words = dict.fromkeys([*(word for command in commands for word in command.words), *listed])
     tree = GitHubTree(client, issue.repository, issue.branch_tip, cache)
     text = progress_comment(
         status(Analysis(tree, [*linked, own] if own else linked), names, config),
         link=links_below(f"{issue.repository_url}/blob/{issue.branch_tip}"),
         repository_url=issue.repository_url,
-        command=f"hlsl-check status {' '.join(names)}",
+        command=f"hlsl-check status {shlex.join(words)}",
     )
     return f"{text}\n\n<sub>As of {issue.branch_tip[:10]}, on the default branch.</sub>"

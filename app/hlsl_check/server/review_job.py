@@ -23,7 +23,8 @@ from hlsl_check.github.reader import Reader
 from hlsl_check.github.thread_plan import plan_threads
 from hlsl_check.github.writer import Writer
 from hlsl_check.model import Review
-from hlsl_check.report.summary import NOTHING_TO_REVIEW, headline
+from hlsl_check.report.headline import headline
+from hlsl_check.report.summary import NOTHING_TO_REVIEW
 from hlsl_check.server.answers import CommandDesk
 from hlsl_check.server.commands import command_lines
 from hlsl_check.server.instructions import Command, Instructions, Verb, add_up

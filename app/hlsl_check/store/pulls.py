@@ -143,7 +143,7 @@ class Pulls:
         subject = {"repository_id": pull.repository_id, "number": pull.number}
         names: set[str] = set()
         if pull.review:
-            names.update(progress.name for progress in pull.review.intrinsics)
+            names.update(progress.name for progress in pull.review.all_progress)
             names.update(pull.review.removed)
         with self.database.write() as connection:
             if pull.failure:
