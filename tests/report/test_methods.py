@@ -172,9 +172,9 @@ def test_a_whole_tree_is_summed_up_by_type():
     review = review_of(*(method(n, {} if n in begun else missing(STEPS)) for n in methods()))
     heading, first, second, *rest = as_text(review, {}).split("\n")
     assert heading == f"{len(methods())} methods (2 complete, {len(methods()) - 2} not started)"
-    assert first == "  Buffer, RWBuffer: 3 methods (1 complete, 2 not started)"
+    assert first == "  Buffer, RWBuffer: 3 methods (1 complete, 2 not started) each"
     assert second.startswith("  Not started: AppendStructuredBuffer, ")
-    assert len(rest) < 20
+    assert rest == ["", heading]
     assert size(progress_comment(review)) < 2500
 
 

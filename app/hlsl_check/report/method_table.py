@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from hlsl_check.checklist.steps import Area
 from hlsl_check.model import Progress, State, Step, combined_state
-from hlsl_check.report.method_names import abridged
+from hlsl_check.report.method_names import abridged, first_few
 from hlsl_check.report.overloads import Mark
 from hlsl_check.report.summary import count_functions, is_not_started, steps_in
 
@@ -64,10 +64,10 @@ def lines_by_type(methods: Sequence[Progress]) -> Iterator[str]:
     begun, not_started = defaultdict(list), []
     for name, own in by_type.items():
         if all(map(is_not_started, own)):
-            not_started.append(f"`{name}`")
+            not_started.append(name)
         else:
             begun[count_functions(own)].append(f"`{name}`")
     for counts, names in begun.items():
-        yield f"{', '.join(names)}: {counts}"
+        yield f"{', '.join(names)}: {counts}" + (" each" if len(names) > 1 else "")
     if not_started:
-        yield f"Not started: {', '.join(not_started)}"
+        yield f"Not started: {first_few(not_started)}"
