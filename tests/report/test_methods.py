@@ -60,6 +60,11 @@ def test_one_method_has_its_steps_and_its_overloads_but_no_cells():
         assert "matri" not in report.lower()
 
 
+def test_a_method_with_no_test_does_not_list_each_overload_as_untested():
+    untested = method("Buffer::Load", missing([StepId.CODEGEN_TEST]), overloads=[State.PARTIAL])
+    assert "Overloads left" not in progress_comment(review_of(untested))
+
+
 def test_many_overloads_are_folded_or_cut_unless_the_method_is_named():
     review = review_of(method("Texture2D::Load", overloads=[State.MISSING] * 12))
     assert "<summary>Overloads left for later: 12</summary>" in progress_comment(review)

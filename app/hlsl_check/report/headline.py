@@ -76,5 +76,7 @@ def method_heading(methods: Sequence[Progress]) -> str:
     for area in Area:
         state = combined_state(step.state for step in steps_in(area, methods)) or State.UNKNOWN
         parts[state].append(area.lower() if area is Area.FRONT_END else area)
+    if len(parts[State.PARTIAL]) == len(Area) and not parts[State.WRONG]:
+        return f"{title}: in progress"
     phrases = [f"{joined(parts[state])} {word}" for state, word in _WORDS.items() if parts[state]]
     return f"{title}: {', '.join(phrases)}"

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from hlsl_check.model import Finding, Progress, State, StepId
+from hlsl_check.model import Finding, Progress, State, Step, StepId
 from hlsl_check.report.method_names import abridged, first_few
 from hlsl_check.report.summary import is_not_started, step_title
 
@@ -28,7 +28,7 @@ def faults_and_doubts(methods: Sequence[Progress], findings: Sequence[Finding]) 
     for state, lead in ((State.WRONG, "Wrong"), (State.UNKNOWN, "Cannot tell")):
         steps = defaultdict(list)
         for step in StepId:
-            unsaid = [each for each in methods if not _reason(each, step).startswith(messages)]
+            unsaid = [each for each in methods if not _step(each, step).reason.startswith(messages)]
             for sentence in _reasons(unsaid, step, {state}, len(methods)):
                 steps[sentence].append(step_title(step, methods[0]))
         yield from (f"{lead}: {', '.join(titles)}{text}" for text, titles in steps.items())
@@ -43,22 +43,22 @@ def _reasons(
     """Each goes on from the step's title. The commonest comes first."""
     alike = defaultdict(list)
     for method in methods:
-        if any(each.id is step and each.state in states for each in method.steps):
-            alike[_without_own_name(_reason(method, step), method.name)].append(method)
+        if _step(method, step).state in states:
+            alike[_without_own_name(_step(method, step).reason, method.name)].append(method)
     groups = sorted(alike.values(), key=len, reverse=True)
     sentences = []
     for group in groups[:_MAX_REASONS_A_STEP]:
         whom = "" if len(group) == total else f", for {abridged([each.name for each in group])}"
-        is_example = len({_reason(each, step) for each in group}) > 1
+        is_example = len({_step(each, step).reason for each in group}) > 1
         likewise = " The others need the same." if is_example else ""
-        sentences.append(f"{whom}: {_reason(group[0], step)}{likewise}")
+        sentences.append(f"{whom}: {_step(group[0], step).reason}{likewise}")
     if rest := [method.name for group in groups[_MAX_REASONS_A_STEP:] for method in group]:
         sentences.append(f", also for {abridged(rest)}.")
     return sentences
 
 
-def _reason(method: Progress, step: StepId) -> str:
-    return next(each.reason for each in method.steps if each.id is step)
+def _step(method: Progress, step: StepId) -> Step:
+    return next(each for each in method.steps if each.id is step)
 
 
 def _without_own_name(reason: str, name: str) -> tuple[str, ...]:
@@ -80,14 +80,18 @@ def wrong_overloads(methods: Sequence[Progress]) -> list[str]:
 
 def overloads_left(methods: Sequence[Progress]) -> list[str]:
     """Among several methods, one that is not declared at all would only lengthen the list."""
-    labels = {State.MISSING: "Not declared", State.PARTIAL: "Untested", State.UNKNOWN: "Unknown"}
+    shown = [m for m in methods if len(methods) == 1 or any(s.state.is_begun for s in m.signatures)]
+    # A method with no test at all has that among its remaining steps.
+    tested = [m for m in shown if _step(m, StepId.CODEGEN_TEST).state is not State.MISSING]
     names = defaultdict(list)
-    for state, label in labels.items():
-        for method in methods:
-            if len(methods) == 1 or any(each.state.is_begun for each in method.signatures):
-                for each in method.signatures:
-                    if each.state is state:
-                        names[f"{label}: `{each.signature}`"].append(method.name)
+    for label, state, some in (
+        ("Not declared", State.MISSING, shown),
+        ("Untested", State.PARTIAL, tested),
+        ("Unknown", State.UNKNOWN, shown),
+    ):
+        for method in some:
+            for signature in (each.signature for each in method.signatures if each.state is state):
+                names[f"{label}: `{signature}`"].append(method.name)
     return [f"{text}{_on(owners, methods)}" for text, owners in names.items()]
 
 
