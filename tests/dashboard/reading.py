@@ -87,6 +87,11 @@ def status_of(page, function):
     return page.one("tr", data_name=function).one("td", "status").one(kind="marked").text
 
 
+def filled(path, function):
+    """A path of the OpenAPI document, with a name in it."""
+    return path.format(name="Buffer::Load" if "/methods/" in path else function)
+
+
 class Visitor:
     def __init__(self, url, token=None):
         self.url = url

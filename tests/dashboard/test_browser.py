@@ -355,7 +355,8 @@ def test_the_keyboard_reaches_every_method(visit, with_methods):
     page.get_by_label("Status", exact=True).focus()
     assert after("Tab") == "AppendStructuredBuffer::Append"
     assert after("ArrowDown") == "AppendStructuredBuffer::GetDimensions"
-    assert after("ArrowRight") == "Buffer::GetDimensions"
+    assert after("ArrowRight") == "ConsumeStructuredBuffer::GetDimensions"
+    assert after("ArrowDown") == "ConsumeStructuredBuffer::Consume"
     assert "Texture" in after("Tab")
     page.fill("[name=q]", "Node")
     first, *others = shown_methods(page)

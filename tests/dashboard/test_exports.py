@@ -11,7 +11,7 @@ from hlsl_check.dashboard.exports import function_badge, grid_csv
 from hlsl_check.dashboard.snapshot import take_snapshot
 from hlsl_check.model import Review, StepId
 from hlsl_check.source.tree import MemoryTree
-from tests.dashboard.reading import grid_of
+from tests.dashboard.reading import filled, grid_of
 from tests.dashboard.world import FORK, HTML_TITLE, flawed_llvm
 
 
@@ -35,7 +35,7 @@ def test_every_answer_fits_the_openapi_document_and_is_in_the_docs(shown):
     assert {"/api/functions", "/api/history", "/api/pulls", "/badge.svg"} <= {*document["paths"]}
     for path, methods in document["paths"].items():
         assert f"GET {path}" in docs
-        response = shown.get(path.format(name="firstbitlow"))
+        response = shown.get(filled(path, "firstbitlow"))
         ((media_type, content),) = methods["get"]["responses"]["200"]["content"].items()
         assert response.headers["content-type"].startswith(media_type)
         if media_type == "application/json":

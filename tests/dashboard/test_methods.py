@@ -4,9 +4,13 @@ import csv
 import io
 import json
 import re
+from datetime import date
 
+from hlsl_check.cli.history import read_history
 from hlsl_check.dashboard.board import Board
+from hlsl_check.dashboard.links import Links
 from hlsl_check.dashboard.origin import Origin
+from hlsl_check.dashboard.pages import Frame, Pages
 from hlsl_check.dashboard.site import write_site
 from hlsl_check.history.entries import entries_for, spliced
 from hlsl_check.history.timeline import method_points
@@ -25,7 +29,10 @@ from tests.dashboard.methods import (
     method,
     snapshot,
 )
+from tests.dashboard.reading import parse
 from tests.dashboard.test_site import assert_links_resolve, read
+from tests.support.checkout import Checkout
+from tests.support.llvm_methods import llvm_with_methods
 
 TOTAL = len(methods()) + 2
 
@@ -66,6 +73,13 @@ def test_each_cell_is_under_its_type_and_beside_its_method(with_methods):
                     placed[link["data-name"]] = table["aria-labelledby"]
     assert len(placed) == TOTAL
     assert [placed[name] for name in (SAMPLE, OWN, OF_OWN_TYPE)] == ["textures", "buffers", "other"]
+
+
+def test_a_complete_method_that_lacks_overloads_says_so():
+    board = Board(Origin("llvm"), snapshot(1, {SAMPLE: ALL, SUBSCRIPT: ALL, GATHER: HALF}))
+    page = parse(Pages(board, Frame(Links())).methods())
+    assert page.one("a", "lacks")["title"] == f"{SAMPLE}: complete, lacks overloads"
+    assert page.one("a", data_name=GATHER).text == "6"
 
 
 def test_a_method_has_a_page(with_methods):
@@ -142,6 +156,21 @@ def test_a_back_fill_before_scans_without_methods_loses_none():
     merged = spliced(stored, filled, covered=0)
     points = [(p.started, p.with_changed_steps, p.is_rescan) for p in method_points(merged)]
     assert points == [(0, [], False), (1, [SAMPLE], False), (0, [], True), (1, [], True)]
+
+
+def test_a_checkouts_history_has_the_commit_that_tests_a_method(tmp_path):
+    files = llvm_with_methods()
+    tests = {
+        path: text
+        for path, text in files.items()
+        if "IncrementCounter(" in text and "/test/" in path
+    }
+    checkout = Checkout(tmp_path, {path: files[path] for path in files.keys() - tests.keys()})
+    checkout.commit(tests, "Test the counter")
+    first, second = method_points(read_history(checkout.root, date(2000, 1, 1)))
+    assert first.with_changed_steps == []
+    assert "RWStructuredBuffer::IncrementCounter" in second.with_changed_steps
+    assert second.complete > first.complete
 
 
 def test_a_method_that_nobody_has_begun_is_cheap_to_store():

@@ -142,7 +142,8 @@ def test_each_repository_has_its_own_dashboard_and_links_stay_in_it(shown):
 def test_every_link_works_and_nothing_is_loaded_from_another_host(shown):
     def is_wanted(address):
         is_like_others = re.search(
-            r"/functions/(?!rcp|firstbitlow)|llvm-fork|(sm|category|shape)=", address
+            r"/functions/(?!rcp|firstbitlow)|/methods/(?!Buffer::op)|llvm-fork|(sm|category|shape)=",
+            address,
         )
         return not is_like_others
 

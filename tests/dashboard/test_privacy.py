@@ -2,7 +2,7 @@ import re
 from urllib.parse import unquote
 
 from hlsl_check.store.queue import JobKey
-from tests.dashboard.reading import Visitor
+from tests.dashboard.reading import Visitor, filled
 from tests.dashboard.world import PRIVATE, TOKEN, UPSTREAM, flawed_llvm
 from tests.support.pulls import difference, with_wrong_class
 
@@ -10,8 +10,16 @@ PAGES = ["/", "/functions/sin", "/pulls", "/audit", "/rules", "/rules/dxil-op-cl
 
 
 def every_path(visitor):
-    documented = [path.format(name="sin") for path in visitor.json("openapi.json")["paths"]]
-    return [*PAGES, *documented, "/api/docs", "/sign-in", "/metrics"]
+    documented = [filled(path, "sin") for path in visitor.json("openapi.json")["paths"]]
+    return [
+        *PAGES,
+        "/methods",
+        "/methods/Buffer::Load",
+        *documented,
+        "/api/docs",
+        "/sign-in",
+        "/metrics",
+    ]
 
 
 def test_nothing_names_a_private_repository(shown, past):

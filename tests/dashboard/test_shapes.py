@@ -6,10 +6,11 @@ from dataclasses import replace
 
 import pytest
 
-from hlsl_check.dashboard.board import Board, Pull
+from hlsl_check.dashboard.board import Board
 from hlsl_check.dashboard.links import Links
 from hlsl_check.dashboard.origin import Origin
 from hlsl_check.dashboard.pages import Frame, Pages
+from hlsl_check.dashboard.rows import Pull
 from hlsl_check.history.shapes import support_of
 from hlsl_check.history.snapshot import Snapshot
 from hlsl_check.history.status import progress_with

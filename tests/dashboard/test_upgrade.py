@@ -1,5 +1,6 @@
 """The databases of earlier releases under this one."""
 
+import re
 from dataclasses import replace
 from functools import partial
 
@@ -59,7 +60,7 @@ def test_all_that_was_stored_reads_back(upgraded):
 
 
 def test_every_page_shows_it(upgraded):
-    found = upgraded.crawl(lambda address: "?" not in address and "/rules/" not in address)
+    found = upgraded.crawl(lambda address: not re.search(r"\?|/rules/|/methods/", address))
     paths = {address.removeprefix(upgraded.url) for address in found}
     assert {"/audit", "/pulls", "/rules", "/health", "/functions.csv", "/api/history"} <= paths
     page = upgraded.page()

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 
 from markupsafe import Markup
 
-from hlsl_check.dashboard.board import Board, Row
+from hlsl_check.dashboard.board import Board
+from hlsl_check.dashboard.rows import Row
 from hlsl_check.dashboard.wording import label, overloads_text
 from hlsl_check.history.shapes import is_lacking
 from hlsl_check.history.status import Status

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Self
 from urllib.parse import parse_qsl, quote, unquote, urlencode
 
-from hlsl_check.history.letters import is_method
+from hlsl_check.report.method_names import is_method
 
 # Windows keeps these names for devices, whatever the extension.
 _DEVICE = re.compile(r"con|prn|aux|nul|(?:com|lpt)\d", re.IGNORECASE)

@@ -16,11 +16,12 @@ from markupsafe import Markup
 from hlsl_check.checklist.steps import Area, step_definitions
 from hlsl_check.coverage.wording import PLURALS
 from hlsl_check.dashboard import wording
-from hlsl_check.dashboard.board import Board, Cells, Pull, Row, ShapeCells
+from hlsl_check.dashboard.board import Board
 from hlsl_check.dashboard.chart import draw_chart, draw_shapes, segments
 from hlsl_check.dashboard.links import Links
 from hlsl_check.dashboard.method_tables import method_tables
 from hlsl_check.dashboard.overloads import boxes_of
+from hlsl_check.dashboard.rows import Cells, Pull, Row, ShapeCells
 from hlsl_check.history.shapes import LACKING, NEEDED, Support
 from hlsl_check.history.status import Status
 from hlsl_check.history.timeline import events_of

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from hlsl_check.history.letters import States, is_method, read_shapes
+from hlsl_check.history.letters import States, read_shapes
 from hlsl_check.history.snapshot import Commit
+from hlsl_check.report.method_names import is_method
 
 # The letters of a function that is no longer there.
 GONE = ""

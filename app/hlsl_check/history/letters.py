@@ -45,10 +45,6 @@ def states_in(review: Review) -> States:
     return functions | {progress.name: step_letters(progress) for progress in review.methods}
 
 
-def is_method(name: str) -> bool:
-    return "::" in name
-
-
 @cache
 def read_steps(letters: str) -> tuple[State, ...]:
     return tuple(_STATES[letter] for letter in letters[: len(StepId)])

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, Field
 
 from hlsl_check.checklist.steps import Area
-from hlsl_check.dashboard import board
+from hlsl_check.dashboard import board, rows
 from hlsl_check.guide.model import Guide, OverloadPlan
 from hlsl_check.history import timeline
 from hlsl_check.history.shapes import Support
@@ -40,7 +40,7 @@ class _Subject(BaseModel):
     overloads: list[Overload] = Field(description="As in `hlsl-check status`.")
 
 
-def _subject(row: board.Row) -> dict[str, Any]:
+def _subject(row: rows.Row) -> dict[str, Any]:
     cells = row.progress.overloads if row.progress else ()
     return {
         "name": row.name,
@@ -67,7 +67,7 @@ class Function(_Subject):
     )
 
     @classmethod
-    def of(cls, row: board.Row, has_shapes: bool) -> Self:
+    def of(cls, row: rows.Row, has_shapes: bool) -> Self:
         return cls(
             **_subject(row),
             signatures=row.facts.signatures if row.facts else (),
@@ -80,7 +80,7 @@ class Method(_Subject):
     signatures: tuple[SignatureState, ...] = Field(description="One for each overload in DXC.")
 
     @classmethod
-    def of(cls, row: board.Row) -> Self:
+    def of(cls, row: rows.Row) -> Self:
         return cls(**_subject(row), signatures=row.progress.signatures if row.progress else ())
 
 
@@ -203,7 +203,7 @@ class Pull(BaseModel):
     )
 
     @classmethod
-    def of(cls, pull: board.Pull, proposals: Sequence[board.Proposal]) -> Self:
+    def of(cls, pull: rows.Pull, proposals: Sequence[rows.Proposal]) -> Self:
         return cls(
             number=pull.number,
             title=pull.title,

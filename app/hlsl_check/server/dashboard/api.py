@@ -6,7 +6,8 @@ from typing import Any
 from fastapi import APIRouter, HTTPException, Request
 from fastapi.responses import HTMLResponse
 
-from hlsl_check.dashboard.board import Board, Row
+from hlsl_check.dashboard.board import Board
+from hlsl_check.dashboard.rows import Row
 from hlsl_check.history.timeline import function_points, method_points
 from hlsl_check.model import Finding
 from hlsl_check.rules import all_rules

@@ -7,10 +7,11 @@ from functools import partial
 
 from starlette.requests import Request
 
-from hlsl_check.dashboard.board import Board, Gaps, Pull
+from hlsl_check.dashboard.board import Board, Gaps
 from hlsl_check.dashboard.links import Links
 from hlsl_check.dashboard.origin import Origin
 from hlsl_check.dashboard.pages import Frame
+from hlsl_check.dashboard.rows import Pull
 from hlsl_check.github.issues import LLVM
 from hlsl_check.model import Review
 from hlsl_check.server.dashboard.access import Gate

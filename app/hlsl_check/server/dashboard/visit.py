@@ -7,10 +7,11 @@ from typing import Annotated, Protocol
 
 from fastapi import Depends, HTTPException, Query, Request
 
-from hlsl_check.dashboard.board import Board, Pull, Row
+from hlsl_check.dashboard.board import Board
 from hlsl_check.dashboard.links import Address, Links
 from hlsl_check.dashboard.pages import Frame, Pages, RuleOutcomes
-from hlsl_check.history.letters import is_method
+from hlsl_check.dashboard.rows import Pull, Row
+from hlsl_check.report.method_names import is_method
 
 
 @dataclass(frozen=True)
