@@ -16,6 +16,16 @@ def llvm_22():
 
 
 @pytest.fixture(scope="session")
+def llvm_23():
+    return checkout_named_by("HLSL_CHECK_TEST_LLVM_23")
+
+
+@pytest.fixture(scope="session")
+def clang_23():
+    return checkout_named_by("HLSL_CHECK_TEST_CLANG_23")
+
+
+@pytest.fixture(scope="session")
 def llvm_2024_09():
     return checkout_named_by("HLSL_CHECK_TEST_LLVM_2024_09")
 

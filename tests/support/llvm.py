@@ -1,5 +1,6 @@
 """LLVM trees as dictionaries of text: a small one, and any one without a function."""
 
+import re
 from functools import cache
 from pathlib import Path
 
@@ -80,10 +81,22 @@ def knocked_out(files, analysis, name, step):
     cited = {(each.path, each.line) for each in step.evidence}
     if step.id.is_test:
         return {path: text for path, text in files.items() if path not in dict(cited)}
-    chain = analysis.chain(Subject(name))
+    chain = analysis.chain(Subject.named(name))
+    if step.id is StepId.HEADER and chain.subject.is_method:
+        return without_method(files, chain)
     if step.id is StepId.HEADER:
         return without_sites(files, [each.site for each in chain.front_end.declarations])
     return without_sites(files, [s for s in own_sites(chain) if (s.path, s.line) in cited])
+
+
+def without_method(files, chain):
+    """Its type no longer makes the outermost call that leads to the method."""
+    for overload in chain.front_end.overloads:
+        call = next(site for site in overload.path if site.symbol.startswith("add"))
+        lines = files[call.path].split("\n")
+        lines[call.line - 1] = re.sub(rf"\.{call.symbol}\([^()]*\)", "", lines[call.line - 1])
+        files = {**files, call.path: "\n".join(lines)}
+    return files
 
 
 def change_between(base, head, title="", body=""):

@@ -29,7 +29,7 @@ def _cut(text, sites):
         elif site.path.endswith("SPIRVBuiltins.td"):
             end = next(at for at in range(site.line - 1, len(lines)) if ";" in lines[at])
             _erase(lines, site.line - 1, end + 1)
-        elif "buildIntrinsic" in line:
+        elif "buildIntrinsic" in line or "getIntrinsicID() ==" in line:
             lines[site.line - 1] = line.replace(f"Intrinsic::{site.symbol}", "ID")
         else:
             _cut_block(lines, site)

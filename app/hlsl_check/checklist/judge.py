@@ -21,7 +21,8 @@ def judge(source: LlvmSource, tests: TestFinder, chain: Chain, step: StepId) -> 
         case StepId.HEADER:
             return front_end_steps.judge_header(source, chain)
         case StepId.SEMA:
-            return front_end_steps.judge_sema(source, chain)
+            verdict = front_end_steps.judge_sema(source, chain)
+            return method_steps.unless_tests_need_a_case(tests, chain, verdict)
         case StepId.CODEGEN:
             return front_end_steps.judge_codegen(source, chain)
         case StepId.CODEGEN_TEST:

@@ -1,11 +1,15 @@
 """What is judged otherwise for a method: its declaration, and steps of which nothing is begun."""
 
+import re
+
 from hlsl_check.checklist.verdict import Verdict, absent
 from hlsl_check.model import State, StepId
 from hlsl_check.source.llvm import LlvmSource
+from hlsl_check.source.methods.idioms import idioms
 from hlsl_check.trace.chain import Chain
 from hlsl_check.trace.links import declaring_sites
 from hlsl_check.trace.subject import Subject
+from hlsl_check.trace.tests import TestFinder
 from hlsl_check.trace.wording import file_name, listed
 
 # A sibling's links often serve, but only a declaration can show which. `guide` names them.
@@ -40,6 +44,17 @@ def judge_declaration(source: LlvmSource, chain: Chain) -> Verdict:
 def judge_unstarted(source: LlvmSource, method: Subject, step: StepId) -> Verdict:
     """For any step but the declaration, of a method that has no link at all."""
     return absent(_FIRST_TASKS[step], source.methods.doubt_about(method.type_name or ""))
+
+
+def unless_tests_need_a_case(tests: TestFinder, chain: Chain, sema: Verdict) -> Verdict:
+    """A prototype takes the handle of any resource, so only a case can refuse the wrong one."""
+    if not chain.subject.is_method or sema.state is not State.NOT_NEEDED:
+        return sema
+    for use in tests.sema_tests(chain):
+        if use.callee != chain.name and re.search(idioms().wrong_handle_error, use.test.text):
+            reason = f"`{file_name(use.test.path)}` expects `{use.callee}` to refuse a handle."
+            return Verdict(State.MISSING, f"{reason} Check that in a case in Sema.")
+    return sema
 
 
 def _declaring_task(source: LlvmSource, method: Subject) -> str:

@@ -12,7 +12,7 @@ from hlsl_check.source.suites import names_of
 from hlsl_check.source.target import Target, is_target_intrinsic
 from hlsl_check.trace.links import links_of
 from hlsl_check.trace.subject import Subject
-from hlsl_check.trace.tests import line_calling
+from hlsl_check.trace.tests import callee_at, first_call
 
 
 def remains_of(sides: Sides, subject: Subject) -> list[Site]:
@@ -62,7 +62,7 @@ def _tests_that_fail(sides: Sides, subject: Subject) -> Iterator[Site]:
     """Those of its tests that still call it, or a builtin or intrinsic that is gone."""
     source = sides.head.source
     for link in sides.base.test_links(subject):
-        test, callee = source.file(link.site.path), link.site.symbol
+        test, callee = source.file(link.site.path), callee_at(link.site, subject)
         if not (isinstance(test, LitTest) and test.is_enabled):
             continue
         if link.step in (StepId.CODEGEN_TEST, StepId.SEMA_TEST):
@@ -71,5 +71,5 @@ def _tests_that_fail(sides: Sides, subject: Subject) -> Iterator[Site]:
             defined_before = sides.base.source.intrinsics
             names = defined_before.keys() & names_of(callee, defined_before)
             is_gone = any(name not in source.intrinsics for name in names)
-        if is_gone and (line := line_calling(test, callee)):
-            yield Site(test.path, line, callee, line, line)
+        if is_gone and (call := first_call(test, callee)):
+            yield call._replace(first_line=call.line, last_line=call.line)

@@ -57,7 +57,7 @@ def _declared_state(
     sites = [overload.site]
     count = len(overload.parameters or ())
     calling = [
-        use.test.site(chain.subject.name, use.test.offset_of(call.line))
+        use.test.site(call.word, use.test.offset_of(call.line))
         for use in tests.codegen_tests(chain)
         for call in method_calls(use.test).get(chain.name, ())
         if call.argument_count == count

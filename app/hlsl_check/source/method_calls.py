@@ -47,6 +47,8 @@ _WORD = re.compile(r"\w++")
 class MethodCall(NamedTuple):
     line: int
     argument_count: int
+    # What shows it on that line: `Load`, or the `Out` of `Out[0]`.
+    word: str
 
 
 class _Object(NamedTuple):
@@ -90,10 +92,11 @@ def _calls_in(code: str) -> Iterator[tuple[str, MethodCall]]:
         if not (use and type_name) or offset == word.start():
             continue
         if len(_ONE_INDEX.findall(use["indices"])) > dimensions:
-            yield f"{type_name}::{SUBSCRIPT}", MethodCall(line_at(word.start()), 1)
+            yield f"{type_name}::{SUBSCRIPT}", MethodCall(line_at(word.start()), 1, word[0])
         elif use["method"]:
             count = count_of_items(code[use.end() + 1 : end_of_brackets(code, use.end()) - 1])
-            yield f"{type_name}::{use['method']}", MethodCall(line_at(use.start("method")), count)
+            call = MethodCall(line_at(use.start("method")), count, use["method"])
+            yield f"{type_name}::{call.word}", call
 
 
 def _objects_in(code: str) -> dict[str, list[_Object]]:

@@ -46,10 +46,11 @@ def links_of(chain: Chain) -> Iterator[Link]:
 
 
 def declaring_sites(chain: Chain) -> list[Site]:
-    """Of a method: its overloads, then its type and the calls that lead from there to them."""
+    """Of a method: its overloads, its name, its type, and the calls that lead to the overloads."""
     overloads = chain.front_end.overloads
     paths = (site for each in overloads for site in each.path)
-    return list(dict.fromkeys([*(each.site for each in overloads), *paths]))
+    names = filter(None, (each.named_at for each in overloads))
+    return list(dict.fromkeys([*(each.site for each in overloads), *names, *paths]))
 
 
 def own_sites(chain: Chain) -> list[Site]:

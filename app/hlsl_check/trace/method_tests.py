@@ -2,6 +2,7 @@
 
 import re
 
+from hlsl_check.source.file import Site
 from hlsl_check.source.lit import LitTest
 from hlsl_check.source.methods.idioms import resource_kind
 from hlsl_check.source.target import Target
@@ -20,12 +21,11 @@ def checks_method(test: LitTest, chain: Chain) -> bool:
     return is_in_a_check or any(stem in test.text for stem in stems)
 
 
-def accesses_its_kind(test: LitTest, callee: str, chain: Chain, target: Target) -> bool:
-    """Whether a back end's test takes the pointer from the method's kind of resource, and uses it
-    as the method does."""
+def accesses_its_kind(test: LitTest, call: Site, chain: Chain, target: Target) -> bool:
+    """Whether the pointer is into the method's kind of resource, and is used as by the method."""
     kind = resource_kind(chain.subject.type_name or "")
     handle = kind.handle_in_test(target) if kind else ""
     code = test.uncommented
     instructions = (each.instruction for each in accesses_of(chain.subject))
-    takes_handle = re.search(rf'{re.escape(callee)}\(\s*+target\("{handle}', code)
+    takes_handle = re.search(rf'{re.escape(call.symbol)}\(\s*+target\("{handle}', code)
     return bool(takes_handle) and any(f" {each} " in code for each in instructions)

@@ -87,7 +87,10 @@ class TestFinder:
             if not checks_output(test):
                 return False
             is_for_a_kind = chain.subject.is_method and is_pointer_intrinsic(intrinsic)
-            if is_for_a_kind and not accesses_its_kind(test, use.site.symbol, chain, target):
+            # Tests of every subject put their results through a pointer into some buffer.
+            if is_for_a_kind and not (
+                is_usual and accesses_its_kind(test, use.site, chain, target)
+            ):
                 return False
             # What the legalizer takes apart never reaches the selector's path for shaders.
             if is_generic_lowering and "llc" in test.commands and _is_filed_under(test, intrinsic):
@@ -212,18 +215,26 @@ def _front_end_names(chain: Chain) -> list[str]:
 
 def _uses(group: TestGroup, callees: Iterable[str]) -> list[TestUse]:
     return [
-        TestUse(test, callee, _whole_test(test, line, spelling))
+        TestUse(test, callee, site)
         for callee in callees
         for test, spelling in group.calling(callee)
-        if test.is_enabled and (line := line_calling(test, spelling))
+        if test.is_enabled and (site := first_call(test, spelling))
     ]
 
 
-def line_calling(test: LitTest, callee: str) -> int | None:
-    """The first line that makes the test call a function, an intrinsic or `Type::Method`."""
-    return (
-        min(_call_lines(test, callee), default=None) if "::" in callee else test.line_naming(callee)
-    )
+def first_call(test: LitTest, callee: str) -> Site | None:
+    """Of a function, an intrinsic or `Type::Method`. It spans the whole test."""
+    if "::" in callee:
+        call = min(method_calls(test).get(callee, ()), default=None)
+        return _whole_test(test, call.line, call.word) if call else None
+    line = test.line_naming(callee)
+    return _whole_test(test, line, callee) if line else None
+
+
+def callee_at(site: Site, subject: Subject) -> str:
+    """What a test that counts for the subject calls there, as `first_call` takes it."""
+    calls_method = subject.is_method and site.path.endswith(".hlsl")
+    return str(subject) if calls_method and not site.symbol.startswith("__") else site.symbol
 
 
 def _call_lines(test: LitTest, callee: str) -> Iterable[int]:

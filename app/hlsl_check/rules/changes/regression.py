@@ -38,8 +38,9 @@ from hlsl_check.source.file import Site
 from hlsl_check.source.filecheck import checks_output
 from hlsl_check.source.layout import layout
 from hlsl_check.source.lit import LitTest
+from hlsl_check.source.methods.idioms import idioms
 from hlsl_check.trace.links import own_sites
-from hlsl_check.trace.tests import line_calling
+from hlsl_check.trace.tests import callee_at, first_call
 from hlsl_check.trace.wording import file_name, listed
 
 SEVERITY = Severity.ERROR
@@ -109,12 +110,13 @@ def _message(context: Context, losses: Sequence[Loss]) -> str:
         lost += f" that passes for `{first.cause.link.site.symbol}`"
     if first.cause.act is not Act.EDITS:
         return f"{lost}. Restore it, or put another in its place."
-    why = _why_test_stops_counting(context, first.cause) if first.step.is_test else now.reason
+    why = _why_test_stops_counting(context, first) if first.step.is_test else now.reason
     return f"{lost}. {why}"
 
 
-def _why_test_stops_counting(context: Context, cause: Cause) -> str:
-    test, callee = context.source.file(cause.file.path), cause.link.site.symbol
+def _why_test_stops_counting(context: Context, loss: Loss) -> str:
+    cause = loss.cause
+    test, callee = context.source.file(cause.file.path), callee_at(cause.link.site, loss.subject)
     if not isinstance(test, LitTest) or not test.run_lines:
         return "It has no RUN line now."
     if cause.link.step is StepId.SEMA_TEST:
@@ -122,7 +124,7 @@ def _why_test_stops_counting(context: Context, cause: Cause) -> str:
     if not checks_output(test):
         typo = next(misspellings(test), None)
         return why_ignored(typo) if typo else "FileCheck no longer checks any line of it."
-    if callee != "RUN" and line_calling(test, callee) is None:
+    if callee != "RUN" and first_call(test, callee) is None:
         return f"It no longer calls `{callee}`."
     return "No RUN line of it does that step's work now."
 
@@ -139,8 +141,11 @@ def _described(causes: Sequence[Cause]) -> str:
         return f"the mapping of `{site.symbol}`" if is_selector else f"the op `{site.symbol}`"
     if step is StepId.CODEGEN and site.path.endswith(".h"):
         return f"the getter `{site.symbol}`"
-    if step is StepId.HEADER and site.path in layout().method_paths and site.symbol[0].islower():
-        return f"the call of `{site.symbol}`"
+    if step is StepId.HEADER and site.path in layout().method_paths:
+        if site.symbol == idioms().builders.method:
+            return "the declaration of an overload"
+        if site.symbol[0].islower():
+            return f"the call of `{site.symbol}`"
     # One case may have a label for each function.
     alike = (cause.link for cause in causes if cause.link.step is step)
     own = [link.site.symbol for link in alike if link.is_own]

@@ -70,6 +70,7 @@ class Idioms(NamedTuple):
     pointers: Pointers
     resource_kinds: Sequence[ResourceKind]
     words_of_types: Sequence[str]
+    wrong_handle_error: str
     meant_for: Mapping[str, str]
 
 

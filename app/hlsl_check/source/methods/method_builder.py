@@ -43,7 +43,7 @@ class MethodBuilder:
         self.owner = owner
         self.result = result
         self._name = only(name, Text)
-        self._start = constructor.whole
+        self._constructor = constructor
         self._path = path
         self._parameters: list[DeclaredParameter] | None = []
         self._calls: list[BuiltinCall] = []
@@ -96,18 +96,19 @@ class MethodBuilder:
         if self._name is None:
             self.owner.doubt = f"We cannot tell the name of a method of `{self.owner.name}`."
             return
-        name, (file, start, end) = self._name.text, self._start
+        name, origin = self._name
         if not _PUBLIC_NAME.fullmatch(name):
             return
-        if call.whole.file is file and file.definition_above(
-            call.whole.start
-        ) == file.definition_above(start):
-            end = call.whole.end
+        site = self._site(name, call)
+        # The name often comes from a table or from a caller.
+        named_at = origin.file.site(origin.text.strip('"'), origin.start)
+        is_named_there = named_at.path == site.path and named_at.line in site.lines
         self.owner.overloads.append(
             DeclaredOverload(
                 name,
-                file.site(name, start, (start, end)),
+                site,
                 self._path,
+                None if is_named_there else named_at,
                 self.result,
                 None if self._parameters is None else tuple(self._parameters),
                 tuple(self._calls),
@@ -115,3 +116,13 @@ class MethodBuilder:
                 self._is_certain,
             )
         )
+
+    def _site(self, name: str, finish: Expression) -> Site:
+        file, start, end = self._constructor.whole
+        above = file.definition_above
+        if finish.whole.file is file and above(finish.whole.start) == above(start):
+            end = finish.whole.end
+        offset = file.find_string(name, start, self._constructor.whole.end)
+        if offset is None:
+            return file.site(self._constructor.word, start, (start, end))
+        return file.site(name, offset, (start, end))

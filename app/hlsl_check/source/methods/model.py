@@ -44,6 +44,8 @@ class DeclaredOverload(NamedTuple):
     site: Site
     # The calls that lead there from the type, outermost first.
     path: tuple[Site, ...]
+    # Where its name is written, if that is elsewhere.
+    named_at: Site | None = None
     result: HlslType | None = None
     # None if it is not made by the builder.
     parameters: tuple[DeclaredParameter, ...] | None = ()
