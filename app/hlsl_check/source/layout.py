@@ -37,6 +37,7 @@ class SuiteLayout(NamedTuple):
     for_methods: str
     roots: Sequence[str]
     new: str
+    new_for_methods: str
 
     @property
     def prefixes(self) -> tuple[str, ...]:
@@ -45,9 +46,10 @@ class SuiteLayout(NamedTuple):
 
     def new_test(self, name: str) -> str:
         """Of a function, or of `Type::Method`."""
-        folder = self.for_methods if "::" in name else self.usual[0]
-        stem = name.replace("::", "-").replace(SUBSCRIPT, "Subscript")
-        return f"{folder}/{self.new.format(name=stem)}"
+        *types, last = name.replace(SUBSCRIPT, "Subscript").split("::")
+        if types:
+            return self.new_for_methods.format(type=types[-1], name=last)
+        return f"{self.usual[0]}/{self.new.format(name=last)}"
 
 
 class LitFeatures(NamedTuple):
