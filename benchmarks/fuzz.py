@@ -36,6 +36,8 @@ with atheris.instrument_imports(include=["hlsl_check"]):
     from hlsl_check.source.hlsl_types import calls_in_test
     from hlsl_check.source.limits import UnreadableError
     from hlsl_check.source.lit import LitTest
+    from hlsl_check.source.method_calls import method_calls
+    from hlsl_check.source.methods import builders  # noqa: F401 - it is imported on demand
     from hlsl_check.source.tablegen.reader import TableGen
     from hlsl_check.source.target import Target
     from hlsl_check.source.tree import MemoryTree, decode
@@ -54,6 +56,10 @@ STRETCH_ONE_IN = 64
 COMMENT = (
     "Fixes #99116, part of llvm/llvm-project#1 and https://github.com/llvm/llvm-project/issues/2\n"
     "/hlsl-check skip sema no need\n> /hlsl-check\n```\n#3\n```\n<!-- #4 --> `#5` <pre>#6</pre>\n"
+)
+METHOD_CALLS = (
+    "// RUN: %clang_cc1 -DT=Texture2D %s\ntypedef RWBuffer<int> Ints;\nusing Image = T<float4>;\n"
+    "Ints A[2];\nvoid f(Image B) { auto C = B; A[0][1] = C.template Load<int>(g(1, 2)); }\n"
 )
 CONFIG = 'on-request = true\n[rules]\ndxil-op-name = "nit"\n'
 
@@ -97,6 +103,16 @@ def read_calls(content):
     calls_in_test(LitTest("a.hlsl", decode(content)), "and")
 
 
+def read_methods(content):
+    """Either file may hold all of the set-up code."""
+    path = "clang/lib/Sema/HLSLExternalSemaSource.cpp"
+    _ = Analysis(MemoryTree({path: decode(content)})).source.methods.overloads
+
+
+def read_method_calls(content):
+    method_calls(LitTest("a.hlsl", decode(content)))
+
+
 def review_diff(content):
     change = parse_diff(content)
     review(change, tree_of_diff(change))
@@ -122,6 +138,8 @@ READERS = {
     "lit": (read_lit, sources(".hlsl", ".ll")),
     "overloads": (read_overloads, [MACROS.encode(), *sources(".h")]),
     "calls": (read_calls, [codegen_test("and", "bool2", "bool2x3", count=2).encode()]),
+    "methods": (read_methods, [b"\n".join(files("tests/fixtures/llvm_methods/clang/lib/Sema/*"))]),
+    "method-calls": (read_method_calls, [METHOD_CALLS.encode()]),
     "review": (review_diff, files("examples/*.diff")),
 }
 

@@ -1,0 +1,162 @@
+"""Which methods the C++ that sets up the built-in types declares."""
+
+import pytest
+
+from hlsl_check.source.files import Files
+from hlsl_check.source.llvm import LlvmSource
+from hlsl_check.source.tree import MemoryTree
+from tests.support.llvm import edited
+from tests.support.llvm_methods import llvm_with_methods
+
+SET_UP, BUILDER = "HLSLExternalSemaSource.cpp", "HLSLBuiltinTypeDeclBuilder.cpp"
+LOOP = "  for (const auto &Each : Counters)\n"
+COUNTERS = {"RWStructuredBuffer::IncrementCounter", "RWStructuredBuffer::DecrementCounter"}
+
+
+def table_of(files):
+    return LlvmSource(Files(MemoryTree(files))).methods
+
+
+def signatures(table):
+    return {name: [each.signature for each in its] for name, its in table.overloads.items()}
+
+
+def with_counters(code):
+    """That code stands before the loop that declares them."""
+    return table_of(edited(llvm_with_methods(), BUILDER, LOOP, f"{code}\n{LOOP}"))
+
+
+def test_it_follows_helpers_tables_defaults_and_the_handles_attributes():
+    assert signatures(table_of(llvm_with_methods())) == {
+        "RWBuffer::operator[]": ["operator[](uint)"],
+        "RWBuffer::GetDimensions": ["GetDimensions(out uint)"],
+        "RWStructuredBuffer::IncrementCounter": ["IncrementCounter()"],
+        "RWStructuredBuffer::DecrementCounter": ["DecrementCounter()"],
+        "RWStructuredBuffer::GetDimensions": ["GetDimensions(out uint, out uint)"],
+        "Texture2D::operator[]": ["operator[](uint2)"],
+        "Texture2D::Sample": ["Sample(SamplerState, float2)", "Sample(SamplerState, float2, int2)"],
+        "Texture2DArray::Sample": [
+            "Sample(SamplerState, float3)",
+            "Sample(SamplerState, float3, int2)",
+        ],
+    }
+
+
+def test_it_reads_the_builtins_and_their_constants():
+    overloads = table_of(llvm_with_methods()).overloads
+    (call,) = overloads["RWStructuredBuffer::DecrementCounter"][0].calls
+    assert (call.spelling, call.numbers) == ("__builtin_hlsl_buffer_update_counter", (None, -1))
+
+
+def test_availability_reaches_only_the_overloads_that_are_there_by_then():
+    second = '  BuiltinTypeMethodBuilder(*this, "Sample", getHandleElementType())\n'
+    files = edited(llvm_with_methods(), BUILDER, 'addDerivativeAvailability("Sample")', "*this")
+    early = f'      .finalize();\n\n  addDerivativeAvailability("Sample");\n{second}'
+    files = edited(files, BUILDER, f"      .finalize();\n\n{second}", early)
+    first, later = table_of(files).overloads["Texture2D::Sample"]
+    assert (first.availability.symbol, later.availability) == ("addDerivativeAvailability", None)
+
+
+def test_a_call_in_a_comment_declares_nothing():
+    table = table_of(edited(llvm_with_methods(), SET_UP, ".addCounter", "// .addCounter"))
+    assert COUNTERS.isdisjoint(table.overloads)
+    assert table.doubt_about("RWStructuredBuffer") is None
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "if (getResourceAttrs().ResourceClass == ResourceClass::UAV) return *this;",
+        "if (!getResourceAttrs().RawBuffer)",
+        "if (getHandleElementType() == AST.Char8Ty)",
+    ],
+)
+def test_a_condition_on_the_type_is_decided(code):
+    assert COUNTERS.isdisjoint(with_counters(code).overloads)
+
+
+def test_a_method_that_is_never_finished_is_not_declared():
+    files = edited(llvm_with_methods(), BUILDER, "return Method.finalize();", "return *this;")
+    assert "RWBuffer::GetDimensions" not in table_of(files).overloads
+
+
+@pytest.mark.parametrize(
+    ("code", "is_certain"),
+    [
+        ("if (AST.getTargetInfo().getPlatformMinVersion() >= VersionTuple(6, 6))", True),
+        ("bool IsNew = !AST.getTargetInfo().getTriple().isDXIL();\nif (IsNew)", True),
+        ("if (somethingElse())", False),
+    ],
+)
+def test_only_a_condition_on_the_target_leaves_a_method_certain(code, is_certain):
+    (overload,) = with_counters(code).overloads["RWStructuredBuffer::IncrementCounter"]
+    assert overload.is_certain is is_certain
+
+
+def test_names_may_come_from_a_lambda_or_from_unpacked_pairs():
+    table = with_counters("""
+      auto Add = [&](StringRef Name) {
+        IdentifierInfo &II = AST.Idents.get(Name, tok::TokenKind::identifier);
+        DeclarationName Declared(&II);
+        BuiltinTypeMethodBuilder(*this, Declared, AST.VoidTy).finalize();
+      };
+      std::pair<StringRef, int> Pairs[] = {{"Load", 1}, {"Store", 2}};
+      for (auto [Name, Number] : Pairs)
+        Add(Name);
+      for (const auto &Pair : Pairs)
+        Add(Pair.first);
+      Add("__internal");""")
+    names = {name.partition("::")[2]: len(its) for name, its in table.overloads.items()}
+    assert (names["Load"], names["Store"], "__internal" in names) == (2, 2, False)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "addWhatIsNotDefined();",
+        "BuiltinTypeMethodBuilder(*this, nameFromElsewhere(), AST.VoidTy).finalize();",
+        "addCounterMethods();",
+    ],
+)
+def test_what_it_cannot_follow_is_a_doubt_about_that_type_alone(code):
+    table = with_counters(code)
+    assert "`RWStructuredBuffer`" in table.doubt_about("RWStructuredBuffer")
+    assert table.doubt_about("RWBuffer") is table.doubt_about("Texture3D") is None
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        (SET_UP, "Row.Name)", "nameOf(Row))"),
+        (SET_UP, "defineTypes() {", "defineTypes() {{"),
+        (BUILDER, "addSizeQuery() {", "addSizeQuery() {{"),
+    ],
+)
+def test_set_up_code_that_is_beyond_us_is_a_doubt_about_every_other_type(name, old, new):
+    assert table_of(edited(llvm_with_methods(), name, old, new)).doubt_about("Texture3D")
+
+
+def test_a_class_in_a_header_is_a_doubt():
+    files = llvm_with_methods()
+    files["clang/lib/Headers/hlsl/hlsl_rays.h"] = "class RayQuery {\n  bool Proceed();\n};\n"
+    assert "hlsl_rays.h" in table_of(files).doubt_about("RayQuery")
+
+
+def test_the_builder_that_llvm_19_had_in_the_same_file():
+    code = """
+struct BuiltinTypeDeclBuilder {
+  BuiltinTypeDeclBuilder &addSubscript() {
+    auto *Method = CXXMethodDecl::Create(
+        AST, Record, DeclarationNameInfo(AST.DeclarationNames.getCXXOperatorName(OO_Subscript)));
+    Record->addDecl(Method);
+    return *this;
+  }
+};
+void HLSLExternalSemaSource::defineTypes() {
+  CXXRecordDecl *Decl = BuiltinTypeDeclBuilder(*SemaPtr, HLSLNamespace, "RWBuffer").Record;
+  onCompletion(Decl, [this](CXXRecordDecl *Decl) { BuiltinTypeDeclBuilder(Decl).addSubscript(); });
+}
+"""
+    table = table_of({f"clang/lib/Sema/{SET_UP}": code})
+    (overload,) = table.overloads["RWBuffer::operator[]"]
+    assert (overload.parameters, table.doubt_about("RWBuffer")) == (None, None)
