@@ -12,7 +12,7 @@ COUNTERS = r".*::((In|De)crementCounter|Append|Consume)"
 # The tree, the methods that the change adds, its heading, and a test and a lowering of theirs.
 CHANGES = {
     "small": ("small", COUNTERS, "12 of 12", "resource_updatecounter.ll", "updatecounter"),
-    "counters": ("llvm_22", COUNTERS, "12 of 12", "updateCounter.ll", "updatecounter"),
+    "counters": ("llvm_22", COUNTERS, "12 of 12", "bufferUpdateCounter.ll", "updatecounter"),
     "dimensions": (
         "llvm_22",
         ".*::GetDimensions",
@@ -35,7 +35,6 @@ def test_a_change_gets_one_table_that_follows_its_pushes(request, github, tmp_pa
         pull = repo.open_pull(difference(base, head), title="[HLSL] Add resource methods")
         requests = settled()
         whole = progress_of(pull)
-        print(whole, len(requests), [thread.body for thread in pull.threads])
         assert heading in whole
         assert whole.count("| Front end |") == 1
         assert len(requests) <= FIRST_REVIEW_REQUESTS
@@ -53,5 +52,5 @@ def test_a_change_gets_one_table_that_follows_its_pushes(request, github, tmp_pa
         pull.push(difference(head, unlowered))
         settled()
         assert f"Lower `int_dx_resource_{intrinsic}`" not in untested
-        assert f"Lower `int_dx_resource_{intrinsic}`" in progress_of(pull) or case == "texture"
+        assert f"Lower `int_dx_resource_{intrinsic}`" in progress_of(pull)
         assert progress_of(pull) != untested

@@ -65,11 +65,14 @@ def test_a_method_with_no_test_does_not_list_each_overload_as_untested():
     assert "Overloads left" not in progress_comment(review_of(untested))
 
 
-def test_many_overloads_are_folded_or_cut_unless_the_method_is_named():
-    review = review_of(method("Texture2D::Load", overloads=[State.MISSING] * 12))
-    assert "<summary>Overloads left for later: 12</summary>" in progress_comment(review)
-    assert "and 4 more" in as_text(review, {})
-    assert "int12" in as_text(review, {}, detailed=True)
+def test_many_overloads_are_folded_and_those_of_several_methods_only_counted():
+    load = method("Texture2D::Load", overloads=[State.MISSING] * 13)
+    assert "<summary>Overloads left for later: 13</summary>" in progress_comment(review_of(load))
+    assert "int13" in as_text(review_of(load), {})
+    sample = method("Texture2D::Sample", overloads=[State.DONE, *[State.MISSING] * 13])
+    gather = method("Texture2D::Gather", overloads=[State.DONE, State.MISSING])
+    comment = progress_comment(review_of(sample, gather))
+    assert "Not declared: 13 for `Texture2D::Sample`; 1 for `Texture2D::Gather`." in comment
 
 
 def test_one_method_on_many_types_is_one_row():

@@ -10,6 +10,8 @@ from hlsl_check.report.summary import is_not_started, step_title
 
 # One step can need other work for each intrinsic behind the methods.
 _MAX_REASONS_A_STEP = 3
+# Past this, the overloads that several methods lack are only counted.
+_MAX_SIGNATURES = 12
 
 
 def remaining_work(methods: Sequence[Progress]) -> dict[str, list[str]]:
@@ -92,7 +94,20 @@ def overloads_left(methods: Sequence[Progress]) -> list[str]:
         for method in some:
             for signature in (each.signature for each in method.signatures if each.state is state):
                 names[f"{label}: `{signature}`"].append(method.name)
+    if len(methods) > 1 and len(names) > _MAX_SIGNATURES:
+        return _counts_left(shown)
     return [f"{text}{_on(owners, methods)}" for text, owners in names.items()]
+
+
+def _counts_left(methods: Sequence[Progress]) -> list[str]:
+    names = defaultdict(list)
+    for method in methods:
+        if left := sum(each.state is State.MISSING for each in method.signatures):
+            names[left].append(method.name)
+    counts = [f"{left} for {abridged(names[left])}" for left in sorted(names, reverse=True)]
+    return (
+        [f"Not declared: {'; '.join(counts)}. `status TYPE::METHOD` lists them."] if counts else []
+    )
 
 
 def _on(names: Sequence[str], methods: Sequence[Progress]) -> str:

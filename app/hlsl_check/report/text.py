@@ -41,7 +41,6 @@ from hlsl_check.report.summary import (
 
 MAX_EXCERPT_LENGTH = 200
 MAX_PLACES = 3
-MAX_LISTED_OVERLOADS = 8
 # Of a suggestion for more lines than this, only those that change are shown.
 MAX_WHOLE_SUGGESTION = 6
 # Past a step's state and id.
@@ -101,16 +100,12 @@ def _methods(
     yield from _sentences(faults_and_doubts(methods, review.findings))
     work = remaining_work(methods)
     yield from _list("Remaining", [title + text for title, texts in work.items() for text in texts])
-    yield from _signatures(methods, lists_all=False)
+    yield from _signatures(methods)
 
 
-def _signatures(methods: Sequence[Progress], lists_all: bool) -> Iterator[str]:
+def _signatures(methods: Sequence[Progress]) -> Iterator[str]:
     yield from _list("Overloads that differ from DXC's", wrong_overloads(methods))
-    left = overloads_left(methods)
-    if not lists_all and len(left) > MAX_LISTED_OVERLOADS + 1:
-        more = len(left) - MAX_LISTED_OVERLOADS
-        left[MAX_LISTED_OVERLOADS:] = [f"and {more} more; `status TYPE::METHOD` lists a method's"]
-    yield from _list("Overloads left for later", left)
+    yield from _list("Overloads left for later", overloads_left(methods))
 
 
 def _list(lead: str, sentences: Sequence[str]) -> Iterator[str]:
@@ -137,7 +132,7 @@ def _function(progress: Progress, paint: Paint, detailed: bool) -> Iterator[str]
     for note in progress.notes:
         yield f"  note: {printable(note)}"
     if is_method(progress.name):
-        yield from _signatures([progress], lists_all=detailed)
+        yield from _signatures([progress])
     elif progress.overloads and (detailed or progress.matrix_steps):
         yield ""
         yield from overload_grid([progress], paint)
