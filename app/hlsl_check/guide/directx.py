@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from hlsl_check.analysis import Analysis
-from hlsl_check.expected.ops import all_ops
+from hlsl_check.expected.ops import all_ops, own_ops
 from hlsl_check.guide.intrinsic import intrinsic_additions
 from hlsl_check.guide.model import Addition
 from hlsl_check.guide.notes import op_notes
@@ -14,7 +14,7 @@ from hlsl_check.guide.record import added_selectors, has_signatures, new_record
 from hlsl_check.guide.variants import OwedIntrinsic
 from hlsl_check.reference.model import DxilOp, Function
 from hlsl_check.source.dxil import OpRecord
-from hlsl_check.trace.wording import listed, spelt
+from hlsl_check.trace.wording import listed, spelt, titled
 
 
 @dataclass
@@ -46,6 +46,21 @@ class DirectXPlanner:
             plan.notes += op_notes(source, function, of_op)
         if not function.is_direct:
             self._compose(plan, function)
+        return plan
+
+    def plan_method(self, method: Function) -> DirectXPlan:
+        """Its records map no intrinsic, as methods are lowered by hand."""
+        if doubt := self._source.place("dxil-ops").doubt:
+            return DirectXPlan(obstacles=[doubt])
+        plan = DirectXPlan()
+        for op in own_ops(method) or all_ops(method):
+            record = self._records.get(op.opcode)
+            if record is None:
+                self._create(plan, method, op, [])
+            state = f"is there as `OpCode::{record.name}`" if record else "has no record yet"
+            plan.notes.append(f"DXC lowers it to {titled(op)}, which {state}.")
+        for argument, values in method.constant_arguments:
+            plan.notes.append(f"DXC passes {listed(values, 'or')} as the op's `{argument}`.")
         return plan
 
     def _extend(self, plan: DirectXPlan, record: OpRecord, intrinsics: list[OwedIntrinsic]) -> None:

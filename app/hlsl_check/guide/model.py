@@ -1,4 +1,4 @@
-"""A plan for one function in one tree. Prose has the form of `Step.reason`."""
+"""A plan for one function or method in one tree. Prose has the form of `Step.reason`."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -57,12 +57,12 @@ class Snippet:
 
     @property
     def language(self) -> str:
-        return "tablegen" if self.path.endswith(".td") else "hlsl"
+        return {"td": "tablegen", "cpp": "cpp"}.get(self.path.rpartition(".")[2], "hlsl")
 
 
 @dataclass(frozen=True, slots=True)
 class Sibling:
-    """The closest finished function."""
+    """The closest finished function, or declared method."""
 
     name: str
     # From 0 to 1.
@@ -79,7 +79,10 @@ class Advice:
 
 @dataclass(frozen=True, slots=True)
 class OverloadPlan:
-    """For the overloads that a finished function lacks in one shape, or in scalars and vectors."""
+    """For the overloads that a finished function lacks in one shape, or in scalars and vectors.
+
+    A method's have no shapes or elements: each piece of advice names one of DXC's overloads.
+    """
 
     # Such as "Matrices of `half` and `float`".
     title: str
@@ -105,5 +108,5 @@ class Guide:
     # Other things to know before starting.
     notes: tuple[str, ...] = ()
     sibling: Sibling | None = None
-    # Only for a finished function.
+    # Only for a method, or a finished function.
     overloads: tuple[OverloadPlan, ...] = ()

@@ -28,6 +28,10 @@ def function_notes(function: Function) -> Iterator[str]:
         yield f"It needs shader model 6.{function.shader_model[1]}, in the header and in tests."
     if op := emulated_op(function):
         yield f"Its op needs shader model 6.{op.shader_model[1]}. DXC emulates it before that."
+    yield from stage_notes(function)
+
+
+def stage_notes(function: Function) -> Iterator[str]:
     if function.stages and set(function.stages) != STAGES:
         stages = ", ".join(function.stages)
         yield f"A test's triple must name a stage that DXC allows it in: {stages}."

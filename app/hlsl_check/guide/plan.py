@@ -1,11 +1,13 @@
-"""Puts a function's guide together."""
+"""Puts a function's guide together, and hands methods on."""
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from hlsl_check.analysis import Analysis
 from hlsl_check.guide.directx import DirectXPlan, DirectXPlanner
-from hlsl_check.guide.model import Guide, Name, Task
+from hlsl_check.guide.in_sema import declaring_in_sema, kin_in_sema
+from hlsl_check.guide.methods import MethodPlanner
+from hlsl_check.guide.model import Guide, Name, Sibling, Task
 from hlsl_check.guide.notes import function_notes, owed_overloads, type_notes
 from hlsl_check.guide.overloads import OverloadPlanner
 from hlsl_check.guide.siblings import Siblings
@@ -22,14 +24,29 @@ _TYPED_STEPS = {StepId.HEADER, StepId.SEMA}
 def guides(
     analysis: Analysis, progress: Sequence[Progress], with_overloads: Collection[str] = ()
 ) -> dict[str, Guide]:
-    """For each function. Siblings are chosen from `progress`, so it should cover the whole tree.
+    """For each function and method. Siblings are chosen from `progress`, so it should cover
+    all functions if it has one, and all declared methods if it has a method.
 
     Planning overloads reads the header again, so it is done only for those in `with_overloads`.
     """
+    methods = [each for each in progress if Subject.named(each.name).is_method]
+    functions = [each for each in progress if not Subject.named(each.name).is_method]
+    found = _function_guides(analysis, functions, with_overloads)
+    if methods:
+        planner = MethodPlanner(analysis, methods)
+        found |= {each.name: planner.guide(each, each.name in with_overloads) for each in methods}
+    return found
+
+
+def _function_guides(
+    analysis: Analysis, progress: Sequence[Progress], with_overloads: Collection[str]
+) -> dict[str, Guide]:
     planner, overloads = _Planner(analysis, progress), OverloadPlanner(analysis, progress)
     found = {each.name: planner.guide(each) for each in progress}
     for each in (each for each in progress if each.name in with_overloads):
         guide = found[each.name]
+        if Subject.named(each.name).type_name:
+            continue  # The functions in `vk::` have no cells.
         if not guide.tasks:
             found[each.name] = overloads.added_to(guide, each)
         elif any(task.step is StepId.HEADER for task in guide.tasks):
@@ -46,25 +63,37 @@ class _Planner:
         self._directx = DirectXPlanner(analysis)
 
     def guide(self, progress: Progress) -> Guide:
-        chain = self._tracer.chain(Subject(progress.name))
+        chain = self._tracer.chain(Subject.named(progress.name))
         facts = chain.facts
         signatures = facts.signatures if facts else ()
         left = {step.id: step for step in progress.steps if not step.state.is_settled}
         if not left:
             return Guide(chain.name, signatures, progress.issue_url)
         sibling = next(self._siblings.ranked(chain.name, left), None)
-        model = self._steps[sibling.name] if sibling else {}
+        models = [self._steps[sibling.name]] if sibling else []
+        source = self._tracer.source
+        # They may be unfinished, but no finished function is declared as they are.
+        kin = [each for each in kin_in_sema(source, chain.name) if each.name in self._steps]
+        if kin and any(self._steps[kin[0].name][step].state is State.DONE for step in left):
+            sibling = Sibling(kin[0].name, 1, "It is of the same family, which Sema declares.")
+            models = [*(self._steps[each.name] for each in kin), *models]
         # A record that is wrong has to be mended, not written again.
         is_owed = StepId.DXIL_OP in left and left[StepId.DXIL_OP].state is not State.WRONG
-        intrinsics = owed_intrinsics(self._tracer.source, chain) if is_owed else []
+        intrinsics = owed_intrinsics(source, chain) if is_owed else []
         directx = self._directx.plan(facts, intrinsics) if facts and is_owed else DirectXPlan()
+        additions = dict.fromkeys(directx.additions)
+        if kin and StepId.HEADER in left and not chain.is_declared:
+            left[StepId.HEADER], call = declaring_in_sema(
+                source, chain, left[StepId.HEADER], kin[-1]
+            )
+            additions = {**dict.fromkeys(call), **additions}
         return Guide(
             chain.name,
             signatures,
             progress.issue_url,
-            tuple(_task(step, model.get(step.id)) for step in left.values()),
+            tuple(_task(step, models) for step in left.values()),
             tuple(_names(chain, left, intrinsics)),
-            tuple(each.snippet(self._tracer.source) for each in dict.fromkeys(directx.additions)),
+            tuple(each.snippet(source) for each in additions),
             tuple(dict.fromkeys(directx.obstacles)),
             tuple(dict.fromkeys([*progress.notes, *self._notes(chain, left), *directx.notes])),
             sibling,
@@ -79,8 +108,9 @@ class _Planner:
             yield f"For SPIR-V, its issue names `{checklist.spirv_name}`."
 
 
-def _task(step: Step, model: Step | None) -> Task:
-    examples = model.evidence[:1] if model and model.state is State.DONE else ()
+def _task(step: Step, models: Sequence[dict[StepId, Step]]) -> Task:
+    done = (each[step.id] for each in models if each[step.id].state is State.DONE)
+    examples = next((each.evidence[:1] for each in done), ())
     return Task(step.id, step.state, step.reason, examples)
 
 
@@ -89,7 +119,7 @@ def _names(
 ) -> Iterator[Name]:
     """For the links that are not there at all. A test's name is in its task."""
     missing = {step.id for step in left.values() if step.state is State.MISSING}
-    snake = snake_case(chain.name)
+    snake = snake_case(chain.subject.name)
     camel = "".join(word.capitalize() for word in snake.split("_"))
     stems = {each.name.removeprefix("dx_"): each.variant.is_unsigned for each in intrinsics}
     if StepId.BUILTIN in missing and not chain.front_end.own_builtins:
@@ -98,7 +128,7 @@ def _names(
     absent = {StepId.DX_INTRINSIC: Target.DIRECTX, StepId.SPV_INTRINSIC: Target.SPIRV}
     targets = [t for step, t in absent.items() if step in missing and not chain.routes[t].own]
     for target in targets:
-        for stem in stems or [intrinsic_stem(chain.name)]:
+        for stem in stems or [intrinsic_stem(chain.subject.name)]:
             is_optional = target is Target.SPIRV and len(stems) > 1 and stems[stem]
             role = "SPIR-V, if the sign matters" if is_optional else f"{target.label} intrinsic"
             yield Name(role, f"int_{target}_{stem}")

@@ -11,6 +11,7 @@ from hlsl_check.source.dxil import OpRecord
 from hlsl_check.source.dxil_text import entries_text, field_text, list_text, wrapped_list
 from hlsl_check.source.llvm import LlvmSource
 from hlsl_check.trace.ops import defvar_for
+from hlsl_check.trace.subject import Subject
 
 _SELECT = "    IntrinSelect<"
 
@@ -20,7 +21,9 @@ def new_record(
 ) -> Addition:
     """An op that is only part of a formula gets a record that maps no intrinsic."""
     place = source.place("dxil-ops")
-    doc = f'"{"Implements" if intrinsics else "Serves"} the HLSL function {function}."'
+    subject = Subject.named(function)
+    what = f"method {subject.name}" if subject.is_method else f"function {function}"
+    doc = f'"{"Implements" if intrinsics else "Serves"} the HLSL {what}."'
     if has_signatures(source):
         mapping = [_mapping(source, intrinsics)] if intrinsics else []
         fields = [field_text("Doc", doc), *mapping, *_fields(source, op)]

@@ -36,7 +36,7 @@ class Siblings:
                 closeness = round(likeness * (1 + len(done.intersection(left)) / len(left)) / 2, 2)
                 found.append((other, closeness, shared))
         for other, closeness, shared in sorted(found, key=lambda each: -each[1]):
-            yield Sibling(other, closeness, _reason(shared))
+            yield Sibling(other, closeness, reason_for(shared))
 
 
 _TOTAL_WEIGHT = 24
@@ -74,7 +74,7 @@ def _traits(name: str) -> frozenset[Trait]:
     return frozenset(traits)
 
 
-def _reason(shared: frozenset[Trait]) -> str:
+def reason_for(shared: frozenset[Trait]) -> str:
     ranked = sorted(shared, key=lambda trait: (-trait.weight, trait.wording))
     *others, last = list(dict.fromkeys(trait.wording for trait in ranked if trait.wording))[:3]
     return f"It has {', '.join(others)}{' and ' * bool(others)}{last}."

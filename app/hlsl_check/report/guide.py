@@ -1,5 +1,6 @@
 """A guide, and the ranking of next functions, for a terminal and as Markdown."""
 
+import shlex
 from collections.abc import Iterable, Iterator, Sequence
 
 from hlsl_check.coverage.wording import PLURALS
@@ -10,6 +11,7 @@ from hlsl_check.report.colour import Paint, no_colour
 from hlsl_check.report.escape import code, fenced, printable, prose, table_row
 from hlsl_check.report.grid import wrapped
 from hlsl_check.report.inline import without_backlink
+from hlsl_check.report.method_names import is_method
 from hlsl_check.trace.wording import joined
 
 _NOTHING_LEFT = "Every function is finished."
@@ -51,8 +53,8 @@ def guide_markdown(guide: Guide) -> str:
         if body := separator.join(lines):
             blocks.append(f"### {title}\n\n{body}")
 
-    if guide.signatures:
-        blocks.append(fenced("\n".join(guide.signatures), "hlsl"))
+    if signatures := _signatures(guide):
+        blocks.append(fenced("\n".join(signatures), "hlsl"))
     if guide.issue_url:
         blocks.append(f"Checklist: <{without_backlink(guide.issue_url)}>")
     section("In the way", (f"- {prose(each)}" for each in guide.obstacles))
@@ -66,7 +68,8 @@ def guide_markdown(guide: Guide) -> str:
         bullets = "\n".join(f"- {prose(each.text)}{_see(each.evidence)}" for each in plan.advice)
         section(prose(plan.title), [bullets, *map(_snippet_markdown, plan.snippets)], "\n\n")
     section("Names", (f"- {prose(name.role)}: {code(name.symbol)}" for name in guide.names))
-    section("TableGen", map(_snippet_markdown, guide.snippets), "\n\n")
+    title = "TableGen" if all(each.language == "tablegen" for each in guide.snippets) else "Code"
+    section(title, map(_snippet_markdown, guide.snippets), "\n\n")
     section("Good to know", (f"- {prose(each)}" for each in guide.notes))
     return "\n\n".join(blocks)
 
@@ -85,8 +88,22 @@ def ranking_markdown(ranked: Sequence[Guide]) -> str:
     return "\n".join(table_row(*cells) for cells in lines) if ranked else _NOTHING_LEFT
 
 
+def matches_text(matches: Sequence[Guide]) -> str:
+    return f"{ranking_text(matches)}\n\n{printable(_how_to_pick(matches))}"
+
+
+def matches_markdown(matches: Sequence[Guide]) -> str:
+    return f"{ranking_markdown(matches)}\n\n{prose(_how_to_pick(matches))}"
+
+
+def _how_to_pick(matches: Sequence[Guide]) -> str:
+    example = shlex.quote(next((each for each in matches if each.tasks), matches[0]).name)
+    return f"{len(matches)} match. Pick one by its full name: `hlsl-check guide {example}`"
+
+
 def _ranking_rows(ranked: Sequence[Guide]) -> list[list[str]]:
-    rows = [["Function", "Steps left", "Obstacles", "Learn from"]]
+    kind = "Method" if any(is_method(guide.name) for guide in ranked) else "Function"
+    rows = [[kind, "Steps left", "Obstacles", "Learn from"]]
     for guide in ranked:
         sibling = guide.sibling.name if guide.sibling else ""
         rows.append([guide.name, str(len(guide.tasks)), str(len(guide.obstacles)), sibling])
@@ -94,9 +111,9 @@ def _ranking_rows(ranked: Sequence[Guide]) -> list[list[str]]:
 
 
 def _headline(guide: Guide) -> str:
-    if guide.overloads:
+    if guide.overloads and not guide.tasks:
         shapes = joined([PLURALS[shape] for plan in guide.overloads for shape in plan.shapes])
-        return f"{guide.name}: no step left, but overloads for {shapes}"
+        return f"{guide.name}: no step left, but overloads" + (f" for {shapes}" if shapes else "")
     if not guide.tasks:
         return f"{guide.name}: nothing left"
     text = f"{guide.name}: {plural(len(guide.tasks), 'step')} left"
@@ -110,7 +127,13 @@ def _advice(task: Task) -> str:
 
 
 def _facts(guide: Guide) -> list[str]:
-    return [*guide.signatures, *([f"checklist: {guide.issue_url}"] if guide.issue_url else [])]
+    return [*_signatures(guide), *([f"checklist: {guide.issue_url}"] if guide.issue_url else [])]
+
+
+def _signatures(guide: Guide) -> Sequence[str]:
+    """None if the plans repeat them all, as for a method that is not declared."""
+    planned = " ".join(each.text for plan in guide.overloads for each in plan.advice)
+    return () if all(f"`{each}`" in planned for each in guide.signatures) else guide.signatures
 
 
 def _steps(guide: Guide, paint: Paint) -> Iterator[str]:

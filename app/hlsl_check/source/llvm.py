@@ -107,12 +107,17 @@ class LlvmSource:
             found += declarations
             if fault:
                 self._unreadable_headers.append(cannot_read(file.path, fault))
-        for file in self.place("sema-declarations").files:
-            found += file.read_with(_sema_declarations)
+        found += self.sema_declarations
         by_name = defaultdict(list)
         for declaration in found:
             by_name[declaration.name].append(declaration)
         return dict(by_name)
+
+    @cached_property
+    def sema_declarations(self) -> list[Declaration]:
+        """The free functions that Sema declares in C++."""
+        files = self.place("sema-declarations").files
+        return [each for file in files for each in file.read_with(_sema_declarations)]
 
     @cached_property
     def declared_functions(self) -> frozenset[str]:
@@ -141,9 +146,7 @@ class LlvmSource:
     def home_of(self, function: str) -> str:
         """The file in which to declare it: Sema's, if that declares others of its category."""
         set_up = self.place("sema-declarations")
-        in_sema = (
-            each.name for file in set_up.files for each in file.read_with(_sema_declarations)
-        )
+        in_sema = (each.name for each in self.sema_declarations)
         categories = {functions()[name].category for name in in_sema if name in functions()}
         facts = functions().get(function)
         return set_up.home if facts and facts.category in categories else self.header_home

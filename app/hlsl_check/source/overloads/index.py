@@ -9,6 +9,7 @@ from hlsl_check.source.conditions import Truth
 from hlsl_check.source.header import Declaration
 from hlsl_check.source.llvm import LlvmSource
 from hlsl_check.source.overloads import read_overloads
+from hlsl_check.source.overloads.in_sema import read_sema_overloads
 from hlsl_check.source.overloads.model import OverloadSet
 from hlsl_check.source.overloads.patterns import Bindings, Pattern, filled
 from hlsl_check.source.overloads.stamped import StampedOverloads
@@ -106,7 +107,9 @@ class OverloadIndex:
 
     def _read(self, name: str) -> Iterator[OverloadSet | None]:
         for declaration in self._source.declarations.get(name, ()):
-            if declaration.site.path not in self._stamped.paths:
+            if declaration in self._source.sema_declarations:
+                yield read_sema_overloads(self._source, declaration)
+            elif declaration.site.path not in self._stamped.paths:
                 yield read_overloads(self._source, declaration)
         yield from self._stamped.of(name)
 
