@@ -6,7 +6,11 @@ from functools import cache
 
 import pytest
 
+from hlsl_check.analysis import Analysis
+from hlsl_check.guide import plan
 from hlsl_check.reference.functions import functions
+from hlsl_check.review import status
+from hlsl_check.source.tree import MemoryTree
 from tests.support.dxil import DXIL
 from tests.support.guide import guides_of, pasted
 from tests.support.llvm import files_of
@@ -92,6 +96,21 @@ def test_tablegen_accepts_what_is_pasted(real_llvm):
     assert len(guides) - len(free) <= 3
     for snippets in batches(free):
         assert tablegen_errors(real_llvm, pasted(files, snippets), DXIL, backend) == ""
+
+
+@pytest.mark.skipif(not shutil.which("llvm-tblgen-22"), reason="llvm-tblgen-22 is not installed")
+def test_the_records_of_methods_pass_the_rules_and_tablegen(llvm_22):
+    files = owing(llvm_22)[0]
+    analysis = Analysis(MemoryTree(files))
+    plans = plan.guides(analysis, status(analysis, steps_only=True).methods).values()
+    joined = batches(each for each in plans if each.snippets)
+    assert sum(map(len, joined)) > 80
+    for snippets in joined:
+        head = pasted(files, snippets)
+        # Records of several guides go on one line, in no order.
+        found = [each for each in findings(files, head) if each.rule != "dxil-opcode-order"]
+        assert [(each.rule, each.message) for each in found] == []
+        assert tablegen_errors(llvm_22, head, DXIL, "-gen-dxil-operation") == ""
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,7 @@ _WORD = re.compile(r"RW|MS|\dD|[A-Z]?[a-z]++")
 # It outweighs all other traits together.
 _SAME_METHOD = 30
 _FAMILY = "a name of the same family"
+_IMPLIES = {"the same name": _FAMILY, "the same type": "a similar type"}
 
 
 class Relative(NamedTuple):
@@ -54,7 +55,9 @@ def as_sibling(name: str, relative: Relative) -> Sibling:
             "Check each for what depends on the type, such as the size of a coordinate."
         )
     elif relative.shared:
-        reason = reason_for(relative.shared)
+        wordings = {each.wording for each in relative.shared}
+        implied = {weaker for stronger, weaker in _IMPLIES.items() if stronger in wordings}
+        reason = reason_for(frozenset(t for t in relative.shared if t.wording not in implied))
     else:
         reason = "No method like it is declared, but this one shows the way."
     return Sibling(relative.name, closeness, reason)
@@ -92,6 +95,9 @@ def _traits(name: str) -> frozenset[Trait]:
         *(Trait(3, use, "the same parameters") for use in _uses(name)),
     }
     for overload in method_overloads(name)[:1]:
+        traits |= {
+            Trait(1, each.name, "the same first parameter") for each in overload.parameters[:1]
+        }
         objects = (taken for each in overload.parameters for taken in each.object_types)
         traits |= {Trait(1, each, f"a `{each}` among its parameters") for each in objects}
     if facts := method.facts:

@@ -92,7 +92,8 @@ class MethodPlanner:
                 "and check the parameters against DXC's."
             )
         else:
-            advice.append(f"Write the like of `{adder.symbol}`, which builds `{model}` in {where}.")
+            verb = "Extend or copy" if model.name == method.name else "Take after"
+            advice.append(f"{verb} `{adder.symbol}`, which builds `{model}` in {where}.")
         if teacher.is_twin and type_site in sites and (extra := self._extra_methods(model, method)):
             advice.append(f"Leave out {listed(extra)}, which DXC's `{method.type_name}` lacks.")
         evidence = tuple(dict.fromkeys(each.evidence for each in sites))

@@ -119,7 +119,7 @@ def _names(
 ) -> Iterator[Name]:
     """For the links that are not there at all. A test's name is in its task."""
     missing = {step.id for step in left.values() if step.state is State.MISSING}
-    snake = snake_case(chain.subject.name)
+    snake = snake_case(chain.name)
     camel = "".join(word.capitalize() for word in snake.split("_"))
     stems = {each.name.removeprefix("dx_"): each.variant.is_unsigned for each in intrinsics}
     if StepId.BUILTIN in missing and not chain.front_end.own_builtins:
@@ -128,7 +128,7 @@ def _names(
     absent = {StepId.DX_INTRINSIC: Target.DIRECTX, StepId.SPV_INTRINSIC: Target.SPIRV}
     targets = [t for step, t in absent.items() if step in missing and not chain.routes[t].own]
     for target in targets:
-        for stem in stems or [intrinsic_stem(chain.subject.name)]:
+        for stem in stems or [intrinsic_stem(chain.name)]:
             is_optional = target is Target.SPIRV and len(stems) > 1 and stems[stem]
             role = "SPIR-V, if the sign matters" if is_optional else f"{target.label} intrinsic"
             yield Name(role, f"int_{target}_{stem}")

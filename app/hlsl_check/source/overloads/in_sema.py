@@ -18,7 +18,9 @@ from hlsl_check.source.overloads.types import NUMBERS, Type
 
 _FIELD = re.compile(r"\.(\w++)")
 _CHOICE = re.compile(r"\b(?:if|switch)\b|\?")
-_PARAMETER = re.compile(r"(\bif\s*+\([^()]*+\)[\s{]*+)?\b\w++\.push_back\(\w+Ty\)")
+# The list of the parameters' types, and then each addition to it, with its condition.
+_TYPE_LIST = re.compile(r"<QualType\b[^<>;]*+>\s*+(\w++)\s*+;")
+_ADDITION = re.compile(r"(\bif\s*+\([^()]*+\)[\s{]*+)?\b(\w++)\.push_back\(")
 
 
 class SemaOverloads(OverloadSet):
@@ -58,9 +60,10 @@ def read_sema_overloads(source: LlvmSource, declaration: Declaration) -> Overloa
         return None
     own, inner = (" ".join(each.code for each in group) for group in (bodies, helpers))
     elements = [scalars[name] for name in _FIELD.findall(own) if scalars.get(name) in NUMBERS]
-    conditions = _PARAMETER.findall(inner)
+    lists = _TYPE_LIST.findall(inner)
+    conditions = [condition for condition, to in _ADDITION.findall(inner) if [to] == lists]
     is_void = {scalars[name] for name in _FIELD.findall(inner) if name in scalars} == {"void"}
-    if not (elements and conditions and is_void) or _CHOICE.search(own):
+    if not (elements and conditions and is_void) or _has_other_choices(own, inner, conditions):
         return None
     counts = dict.fromkeys((conditions.count(""), len(conditions)))
     types = [[Type(element)] * count for element in dict.fromkeys(elements) for count in counts]
@@ -79,6 +82,12 @@ def defining_call(source: LlvmSource, declaration: Declaration) -> Invocation | 
         return None
     quoted = f'"{declaration.name}"'
     return next((call for call in calls if any(a.text == quoted for a in call.arguments)), None)
+
+
+def _has_other_choices(own: str, inner: str, conditions: Sequence[str]) -> bool:
+    """We follow one condition at most: that on the last parameter."""
+    followed = sum(map(bool, conditions))
+    return followed > 1 or len(_CHOICE.findall(f"{own} {inner}")) > followed
 
 
 def _bodies(file: CppFile, function: str) -> list[Fragment]:
