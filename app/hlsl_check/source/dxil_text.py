@@ -35,6 +35,8 @@ def field_text(field: str, value: str) -> str:
     """The `let`, without the indent of its first line, wrapped at LLVM's column limit."""
     if len(line := f"let {field} = {value};") + 2 <= _WIDTH:
         return line
+    if not value.startswith("["):
+        return f"let {field} =\n      {value};"
     indent = " " * 4
     items = textwrap.fill(value[1:-1], _WIDTH, initial_indent=indent, subsequent_indent=indent)
     return f"let {field} = [\n{items}\n  ];"
