@@ -12,8 +12,8 @@ ROOT = Path(hlsl_check.__file__).parent
 ORDER = [
     *("__init__", "errors", "data", "encoding", "plurals", "prose", "model", "git"),
     *("reference", "source", "expected", "trace", "checklist", "coverage", "analysis"),
-    *("change", "comparison", "rules", "config", "config_salvage", "progress", "review"),
-    *("guide", "report", "history"),
+    *("change", "comparison", "rules", "config", "config_salvage", "progress", "selection"),
+    *("review", "guide", "report", "history"),
     *("github", "store", "dashboard", "server", "cli", "__main__"),
 ]
 OUTER_PARTS = {"cli", "dashboard", "github", "server", "store"}

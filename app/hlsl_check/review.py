@@ -15,6 +15,7 @@ from hlsl_check.model import Directives, Finding, Progress, Review, Waiver
 from hlsl_check.progress import steps_of, with_overloads
 from hlsl_check.rules.context import ChangeContext, Context, LinksContext
 from hlsl_check.rules.run import Errors, Found, Severities, findings_of, run_rules
+from hlsl_check.selection import EVERYTHING, Selection
 from hlsl_check.source.tree import Tree
 from hlsl_check.trace.subject import Subject
 from hlsl_check.trace.wording import listed
@@ -64,6 +65,7 @@ def status(
     config: Config | None = None,
     *,
     steps_only: bool = False,
+    selection: Selection = EVERYTHING,
 ) -> Review:
     """The progress of those functions and methods, or of all.
 
@@ -72,10 +74,10 @@ def status(
     """
     named = [subject for name in names for subject in analysis.tracer.resolve(name)]
     subjects = list(dict.fromkeys(named)) or _all_subjects(analysis)
+    subjects = [each for each in subjects if selection.admits(each.facts)]
     errors = _errors_on_links(analysis, subjects, (config or Config()).rules)
-    return _review_of(
-        _progress(Context(analysis, subjects), subjects, errors, steps_only=steps_only)
-    )
+    progress = _progress(Context(analysis, subjects), subjects, errors, steps_only=steps_only)
+    return _review_of(list(filter(selection.keeps, progress)))
 
 
 def audit(analysis: Analysis, config: Config | None = None, *, steps_only: bool = False) -> Review:

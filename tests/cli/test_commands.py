@@ -20,7 +20,16 @@ def test_help_has_examples(command, capsys):
     assert f"hlsl-check {command or ''}" in capsys.readouterr().out.partition("examples:")[2]
 
 
-@pytest.mark.parametrize("arguments", [[], ["revue"], ["status", "--format", "sarif"]])
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        [],
+        ["revue"],
+        ["status", "--format", "sarif"],
+        ["status", "--up-to-sm", "66"],
+        ["status", "--stage", "fragment"],
+    ],
+)
 def test_bad_usage(arguments):
     with pytest.raises(SystemExit, match="2"):
         main(arguments)
@@ -33,6 +42,27 @@ def test_status_is_a_grid_unless_functions_are_named(run, checkout):
         result = run("status", *names, "--repo", checkout.root, "--format", form)
         assert (result.status, result.out.count(step)) == (0, len(names))
         assert "the generic builtin `__builtin_elementwise_sin`" in result.out
+
+
+@pytest.mark.parametrize(
+    ("filters", "kept", "left_out"),
+    [
+        (["--unfinished"], "cos", "sin"),
+        (["--up-to-sm", "6.6"], "unpack_u8u32", "Barrier"),
+        (["--up-to-sm", "6.5"], "sin", "unpack_u8u32"),
+        (["--up-to-sm", "6.10", "--unfinished"], "dx::HitObject::IsHit", "sin"),
+        (["--stage", "Compute"], "ddx", "clip"),
+        (["--stage", "vertex", "--unfinished"], "Texture2D::Load", "Texture2D::Sample"),
+    ],
+)
+def test_status_filters(run, checkout, filters, kept, left_out):
+    data = json.loads(run("status", *filters, "--repo", checkout.root, "--format", "json").out)
+    names = {each["name"] for each in (*data["intrinsics"], *data["methods"])}
+    assert (kept in names, left_out in names) == (True, False)
+
+
+def test_status_says_so_if_the_filters_leave_nothing(run, checkout):
+    assert "passes these" in run("status", "sin", "--unfinished", "--repo", checkout.root).out
 
 
 def test_status_of_an_unknown_function(run, checkout):

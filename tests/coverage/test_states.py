@@ -140,3 +140,20 @@ def test_codegen_that_looks_only_for_a_vector_may_mistake_a_matrix():
     branch = "    if (E->getType()->isVectorType())\n      return Builder.CreateFreeze(nullptr);\n"
     found = cells(edited(with_matrices(), CODEGEN, label, label + branch), "and")
     assert [found["bool", each].state for each in ("vector", "matrix")] == ["done", "unknown"]
+
+
+def test_a_lowering_by_hand_to_an_op_without_the_type_settles_nothing():
+    files = small_llvm()
+    assert cells(files, "countbits")["uint", "scalar"].op == "accepts"
+    record = files[OPS][files[OPS].index("def Countbits") :].partition("\n}")[0]
+    overloads = next(line for line in record.split("\n") if "let overloads" in line)
+    narrowed = record.replace(overloads, overloads.replace("Int32Ty, ", ""))
+    files = edited(files, OPS, record, narrowed)
+    assert cells(files, "countbits")["uint", "scalar"].op == "unknown"
+
+
+def test_an_intrinsic_whose_record_we_cannot_read_settles_nothing():
+    files = small_llvm()
+    assert cells(files, "isnan")["float", "scalar"].intrinsic == "accepts"
+    files = edited(files, DX_INTRINSICS, "int_dx_isnan : DefaultAttrs", "int_dx_isnan : Other")
+    assert cells(files, "isnan")["float", "scalar"].intrinsic == "unknown"

@@ -62,13 +62,24 @@ class Emitted:
         if any(each and len(each.sizes) == 2 for each in arguments) and self._knows_only_vectors:
             cause = "codegen looks for a vector there, and has no way for a matrix"
             return Response(Acceptance.UNKNOWN, cause, self._links.codegen[0].site)
-        if self.fitting(arguments):
-            return ACCEPTED
+        if fitting := self.fitting(arguments):
+            if any(map(self._is_readable, fitting)):
+                return ACCEPTED
+            return Response(Acceptance.UNKNOWN, f"we cannot read what `{spelt(fitting[0])}` takes")
         # Such as a product, for the `dot` of two scalars.
         if self._may_build_plain_ir:
             return None
         names = self.emission.intrinsics
         return next((each for name in names for each in self._refusals(name, arguments)), None)
+
+    def _is_readable(self, name: str) -> bool:
+        """Whether we could have seen its record refuse a type. One with no record has its step."""
+        definition = self._source.intrinsics.get(name) if is_target_intrinsic(name) else None
+        if definition is None:
+            return True
+        with suppress(UnreadableError):
+            return bool(definition.signature) and any(name in c.intrinsics for c in self._calls)
+        return False
 
     def _refusals(self, name: str, arguments: Sequence[Type | None]) -> Iterator[Response]:
         """A generic intrinsic takes any scalar or vector that Sema lets through."""

@@ -15,6 +15,7 @@ from hlsl_check.source.llvm import LlvmSource
 from hlsl_check.source.overloads.types import Type
 from hlsl_check.source.target import Target
 from hlsl_check.trace.chain import BuiltinLinks, Chain, IntrinsicUse, Way
+from hlsl_check.trace.intrinsic_calls import builds_plain_ir
 from hlsl_check.trace.tested_types import has_flattened_matrix
 from hlsl_check.trace.tests import TestFinder
 from hlsl_check.trace.wording import spelt, titled
@@ -32,7 +33,9 @@ def op_response(
     if not (ops := lowering.all_ops):
         return None
     if lowering.way is not Way.OP_RECORD:
-        return ACCEPTED
+        # Such as the product that the `dot` of two scalars is.
+        is_plain_ir = not operand.sizes and builds_plain_ir(links.emissions[Target.DIRECTX].code)
+        return None if is_plain_ir else _response_by_hand(use, operand)
     op = ops[0]
     absent = absent_overload(op, operand.element) if len(ops) == 1 else None
     if absent and not may_convert(source, links, use):
@@ -41,6 +44,16 @@ def op_response(
         cause = f"`{spelt(use.name)}` is not scalarizable, and {titled(op)} takes only scalars"
         return Response(Acceptance.REFUSES, cause, use.definition.site)
     return ACCEPTED
+
+
+def _response_by_hand(use: IntrinsicUse, operand: Type) -> Response:
+    """The C++ may convert the operand or pick among its ops, so a lack proves nothing."""
+    ops = use.lowering.all_ops
+    lacks = [absent_overload(op, operand.element) for op in ops]
+    if not all(lacks):
+        return ACCEPTED
+    cause = f"{titled(ops[0])} has no `{lacks[0]}` overload, unless its lowering converts"
+    return Response(Acceptance.UNKNOWN, cause, ops[0].site)
 
 
 def doubt_about_length(

@@ -1,6 +1,6 @@
 """Every HLSL function, with what DXC makes of it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
@@ -15,6 +15,12 @@ def functions() -> Mapping[str, Function]:
     """The functions by name, in alphabetical order."""
     rows = shipped_facts(FUNCTIONS_FILE)["functions"]
     return {row["name"]: function_from_row(row["name"], row["category"], row) for row in rows}
+
+
+@cache
+def all_stages() -> Sequence[str]:
+    """`library` is left out: it is how a stage is compiled, not one that a user would look for."""
+    return sorted({stage for each in functions().values() for stage in each.stages} - {"library"})
 
 
 def function_from_row(name: str, category: str, row: Mapping[str, Any]) -> Function:
