@@ -22,7 +22,7 @@ def steps_of(
     chain = analysis.chain(subject)
     remarks = Remarks(
         analysis.checklists.get(chain.name),
-        errors.by_step(analysis.links(subject)),
+        errors.by_step(chain.name, analysis.links(subject)),
         waivers,
         is_new=sides.introduces if sides else lambda _: False,
     )

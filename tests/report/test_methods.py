@@ -9,8 +9,8 @@ from hlsl_check.reference.methods import methods
 from hlsl_check.report.headline import headline
 from hlsl_check.report.inline import MAX_COMMENT_BYTES, size
 from hlsl_check.report.markdown import progress_comment, sync_summary
-from hlsl_check.report.method_names import abridged
 from hlsl_check.report.text import as_text
+from hlsl_check.trace.wording import abridged
 from tests.support.reviews import finding, method, progress, regression
 
 STEPS = list(StepId)

@@ -10,11 +10,16 @@ from hlsl_check.model import Severity
 from hlsl_check.rules import all_rules
 from tests.support.examples import checklists_of, examples_of, title_of, with_example
 from tests.support.llvm import small_llvm
+from tests.support.llvm_methods import llvm_with_methods
 from tests.support.rules import assert_suggestions_work, findings
 
 ROOT = Path(__file__).parents[2]
 
 pytestmark = pytest.mark.parametrize("rule", all_rules().values(), ids=all_rules())
+
+
+def tree_for(rule):
+    return llvm_with_methods() if rule.group == "methods" else small_llvm()
 
 
 def test_it_has_a_severity_and_a_check(rule):
@@ -46,7 +51,7 @@ def test_it_has_tests_of_its_own(rule):
 
 
 def test_the_bad_example_draws_it(rule):
-    base = small_llvm()
+    base = tree_for(rule)
     head = with_example(base, examples_of(rule)[0])
     issues = checklists_of(examples_of(rule)[0])
     title = title_of(examples_of(rule)[0])
@@ -61,10 +66,10 @@ def test_the_bad_example_draws_it(rule):
 
 
 def test_the_good_example_does_not(rule):
-    head = with_example(small_llvm(), examples_of(rule)[1])
+    head = with_example(tree_for(rule), examples_of(rule)[1])
     # Against a base without the files, all that the example shows counts as added.
     base = {p: text for p, text in head.items() if p not in {b[1] for b in examples_of(rule)[1]}}
     issues = checklists_of(examples_of(rule)[1])
     title = title_of(examples_of(rule)[1])
-    assert findings(small_llvm(), head, rule.id, title=title, checklists=issues) == []
+    assert findings(tree_for(rule), head, rule.id, title=title, checklists=issues) == []
     assert findings(base, head, rule.id, title=title, checklists=issues) == []

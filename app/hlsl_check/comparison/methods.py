@@ -2,21 +2,37 @@
 
 from hlsl_check.comparison.damage import Damage
 from hlsl_check.comparison.sides import Sides
+from hlsl_check.expected.method_overloads import pairings
 from hlsl_check.model import StepId
 from hlsl_check.source.layout import layout
+from hlsl_check.source.methods.model import DeclaredOverload
 from hlsl_check.trace.links import own_sites
 from hlsl_check.trace.subject import Subject
 
 
 def new_signatures(sides: Sides, method: Subject) -> set[str]:
     """Those that it has at the head, and not at the base."""
+    now, before = _overloads(sides, method)
+    return {each.signature for each in now} - {each.signature for each in before}
+
+
+def lost_overloads(sides: Sides, method: Subject) -> list[DeclaredOverload]:
+    """Those of a method that stays which were DXC's at the base, and have no successor."""
+    now, before = _overloads(sides, method)
+    kept = pairings(str(method), now)
+    is_known = len(kept) == len(now) > 0
+    if not is_known or sides.head.source.methods.doubt_about(method.type_name or ""):
+        return []
+    successors = {each.their_index for each in kept}
+    old = pairings(str(method), before)
+    return [each.declared for each in old if each.is_right and each.their_index not in successors]
+
+
+def _overloads(sides: Sides, method: Subject) -> list[list[DeclaredOverload]]:
+    """At the head and at the base. None at all unless the change edits the set-up code."""
     if not any(file.path in layout().method_paths for file in sides.files):
-        return set()
-    now, before = (
-        {each.signature for each in side.source.methods.overloads.get(str(method), ())}
-        for side in (sides.head, sides.base)
-    )
-    return now - before
+        return [[], []]
+    return [side.source.methods.overloads.get(str(method), []) for side in (sides.head, sides.base)]
 
 
 def methods_defined_by(sides: Sides, damage: Damage) -> list[Subject]:

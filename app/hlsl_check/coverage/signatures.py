@@ -7,6 +7,7 @@ from hlsl_check.expected.method_overloads import Pairing, pairings
 from hlsl_check.model import OverloadCell, Shape, SignatureState, State, combined_state
 from hlsl_check.plurals import plural
 from hlsl_check.reference.methods import MethodOverload, method_overloads
+from hlsl_check.source.file import Site
 from hlsl_check.source.llvm import LlvmSource
 from hlsl_check.source.method_calls import method_calls
 from hlsl_check.trace.chain import Chain
@@ -50,18 +51,23 @@ def signature_cells(name: str, states: Sequence[SignatureState]) -> tuple[Overlo
     return tuple(_joined(*cell, states) for cell, states in by_cell.items())
 
 
+def calls_of(tests: TestFinder, chain: Chain, count: int) -> list[Site]:
+    """Where codegen tests call the method with that many arguments."""
+    return [
+        use.test.site(call.word, use.test.offset_of(call.line))
+        for use in tests.codegen_tests(chain)
+        for call in method_calls(use.test).get(chain.name, ())
+        if call.argument_count == count
+    ]
+
+
 def _declared_state(
     tests: TestFinder, chain: Chain, text: str, pairing: Pairing, new: Collection[str]
 ) -> SignatureState:
     overload = pairing.declared
     sites = [overload.site]
     count = len(overload.parameters or ())
-    calling = [
-        use.test.site(call.word, use.test.offset_of(call.line))
-        for use in tests.codegen_tests(chain)
-        for call in method_calls(use.test).get(chain.name, ())
-        if call.argument_count == count
-    ]
+    calling = calls_of(tests, chain, count)
     if pairing.differences:
         state, reason = State.WRONG, f"It is declared as `{overload.signature}`."
     elif calling:

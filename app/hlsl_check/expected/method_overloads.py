@@ -8,6 +8,13 @@ from hlsl_check.source.methods.model import ELEMENT, DeclaredOverload, DeclaredP
 
 # An index or a count of either type converts to the other without loss of meaning.
 _INDEX_TYPES = frozenset({"int", "uint"})
+_FLOATS = frozenset({"half", "float", "double"})
+_BITS = {
+    "bool": 1,
+    **dict.fromkeys(("half", "int16_t", "uint16_t"), 16),
+    **dict.fromkeys(("float", "int", "uint"), 32),
+    **dict.fromkeys(("double", "int64_t", "uint64_t"), 64),
+}
 
 
 class Pairing(NamedTuple):
@@ -62,3 +69,17 @@ def _differences(
         for position, (our, their) in enumerate(zip(ours, theirs, strict=True))
         if our.direction != their.direction or not takes_type(their, our.type)
     )
+
+
+def breaks_calls(expected: MethodParameter, given: HlslType) -> bool:
+    """Whether a value of a type that DXC does not have there is refused, or is not kept whole."""
+    if given.name == ELEMENT:
+        # It may be the method's own template parameter, which takes anything.
+        return False
+    if expected.object_types or given.name not in _BITS:
+        return True
+    if None not in (expected.size, given.size) and expected.size != given.size:
+        return True
+    loses_fraction = given.name not in _FLOATS and expected.elements <= _FLOATS
+    bits = [_BITS[each] for each in expected.elements & _BITS.keys()]
+    return bool(bits) and (loses_fraction or _BITS[given.name] < min(bits))

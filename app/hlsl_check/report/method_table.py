@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from hlsl_check.checklist.steps import Area
 from hlsl_check.model import Progress, State, Step, combined_state
-from hlsl_check.report.method_names import abridged, first_few
 from hlsl_check.report.overloads import Mark
 from hlsl_check.report.summary import count_functions, is_not_started, steps_in
+from hlsl_check.trace.wording import abridged, first_few
 
 METHOD_HEADINGS = [*Area, "Overloads"]
 _MAX_NAMES_IN_A_ROW = 6

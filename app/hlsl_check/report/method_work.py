@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from hlsl_check.model import Finding, Progress, State, Step, StepId
-from hlsl_check.report.method_names import abridged, first_few
 from hlsl_check.report.summary import is_not_started, step_title
+from hlsl_check.trace.wording import abridged, first_few
 
 # One step can need other work for each intrinsic behind the methods.
 _MAX_REASONS_A_STEP = 3

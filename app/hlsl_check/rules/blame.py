@@ -1,7 +1,7 @@
 """Finds the line to comment on when the fault is that something is absent elsewhere."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from hlsl_check.rules.context import Context
 from hlsl_check.source.file import Site
@@ -23,3 +23,13 @@ def first_losing(context: Context, sites: Iterable[Site], pattern: str) -> Site 
         if is_edited and re.search(pattern, files[site.path].removed_text):
             return around
     return None
+
+
+def first_changed(context: Context, sites: Sequence[Site]) -> Site:
+    """At a line that the change adds, if it has one there."""
+    if context.sides is None:
+        return sites[0]
+    for site in sites:
+        if lines := context.sides.new_lines(site):
+            return site if site.line in lines else site._replace(line=lines[0])
+    return next(filter(context.is_changed, sites), sites[0])

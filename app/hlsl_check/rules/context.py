@@ -157,6 +157,9 @@ class Problem(NamedTuple):
     more_links: tuple[LinkName, ...] = ()
     # The functions that it concerns, where a mistake may keep its line out of their chains.
     functions: tuple[str, ...] = ()
+    # If its lines also serve others, for which they are right: the step of `functions` alone that
+    # it lies on. One statement may declare a method for a dozen types.
+    own_step: StepId | None = None
     # Whether it says why its functions lose a link in its file, in place of `regression`.
     explains_loss: bool = False
     # Of a problem that comparing base and head has found: whom it concerns, and what is gone.

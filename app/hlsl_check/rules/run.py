@@ -78,16 +78,22 @@ class Errors:
         }
         self._by_link: dict[tuple[StepId, str], list[str]] = defaultdict(list)
         self._by_line: dict[str, dict[int, list[str]]] = defaultdict(lambda: defaultdict(list))
+        self._by_name: dict[str, list[tuple[StepId, str]]] = defaultdict(list)
         for error in errors.values():
-            if error.link:
+            if error.own_step:
+                for name in error.functions:
+                    self._by_name[name].append((error.own_step, error.message))
+            elif error.link:
                 for link in (error.link, *error.more_links):
                     self._by_link[link].append(error.message)
             else:
                 self._by_line[error.site.path][error.site.line].append(error.message)
 
-    def by_step(self, links: Sequence[Link]) -> dict[StepId, list[str]]:
-        """The messages of those that lie on these links."""
+    def by_step(self, name: str, links: Sequence[Link]) -> dict[StepId, list[str]]:
+        """The messages of those that lie on these links of the function."""
         by_step: dict[StepId, dict[str, None]] = defaultdict(dict)
+        for step, message in self._by_name.get(name, ()):
+            by_step[step][message] = None
         for link in links:
             for message in self._on(link):
                 by_step[link.step][message] = None
@@ -160,6 +166,8 @@ class _Owners:
     def of(self, problem: Problem) -> tuple[str, ...]:
         if problem.subjects:
             return tuple(map(str, problem.subjects))
+        if problem.own_step:
+            return problem.functions
         path = problem.site.path
         paths = list(self._links) if problem.link else [path]
         links = [each for place in paths for each in self._links.get(place, ())]

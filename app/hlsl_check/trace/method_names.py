@@ -17,7 +17,7 @@ def methods_named_by(symbol: str) -> list[str]:
     key = name_key(symbol)
     if pattern := idioms().meant_for.get(key):
         return [name for name in methods() if re.fullmatch(pattern, name)]
-    return _methods_by_key().get(key, [])
+    return methods_by_key().get(key, [])
 
 
 def is_for_a_type(symbol: str) -> bool:
@@ -35,7 +35,7 @@ def by_method(symbols: Iterable[str]) -> dict[str, list[str]]:
 
 
 @cache
-def _methods_by_key() -> dict[str, list[str]]:
+def methods_by_key() -> dict[str, list[str]]:
     """`sample` for `Texture2D::Sample`; `rayqueryproceed` too for `RayQuery::Proceed`."""
     by_key = defaultdict(list)
     for name in methods():

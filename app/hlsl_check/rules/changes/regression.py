@@ -41,7 +41,7 @@ from hlsl_check.source.lit import LitTest
 from hlsl_check.source.methods.idioms import idioms
 from hlsl_check.trace.links import own_sites
 from hlsl_check.trace.tests import callee_at, first_call
-from hlsl_check.trace.wording import file_name, listed
+from hlsl_check.trace.wording import file_name, listed, subjects_listed
 
 SEVERITY = Severity.ERROR
 
@@ -98,12 +98,13 @@ def _owner_first(sides: Sides, losses: Sequence[Loss]) -> list[Loss]:
 def _message(context: Context, losses: Sequence[Loss]) -> str:
     first = losses[0]
     act = f"This change {_VERBS[first.cause.act]} {_described([loss.cause for loss in losses])}"
-    others = listed(str(loss.subject) for loss in losses if loss.subject != first.subject)
+    others = subjects_listed(str(loss.subject) for loss in losses if loss.subject != first.subject)
     if first.remains:
         stays = listed(_short_name(site) for site in first.remains)
         breaks = f" That breaks {others} too." if others else ""
-        return f"{act}, but leaves {stays}.{breaks} Restore it, or remove the function whole."
-    names = listed(str(loss.subject) for loss in losses)
+        kind = "method" if first.subject.is_method else "function"
+        return f"{act}, but leaves {stays}.{breaks} Restore it, or remove the {kind} whole."
+    names = subjects_listed(str(loss.subject) for loss in losses)
     lost = f"{act}, which leaves {names} without {_NEEDS[first.step]}"
     now = context.analysis.verdict(first.subject, first.step)
     if first.step.is_test and now.state is State.PARTIAL:

@@ -1,4 +1,4 @@
-"""A change keeps the overloads that a function has.
+"""A change keeps the overloads that a function or a method has.
 
 A call whose overload is gone often still compiles, on another type or on the first element alone,
 so no test need fail. Losing one that DXC has is an error. It is a warning for a matrix or a long
@@ -23,6 +23,7 @@ Good:
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from hlsl_check.comparison.methods import lost_overloads
 from hlsl_check.comparison.overloads import LATER_SHAPES, OverloadChange
 from hlsl_check.comparison.sides import Sides
 from hlsl_check.coverage.wording import cells_text
@@ -31,8 +32,9 @@ from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.overloads._changes import overload_changes
 from hlsl_check.source.file import Site
 from hlsl_check.source.layout import layout
+from hlsl_check.trace.chain import Chain
 from hlsl_check.trace.subject import Subject
-from hlsl_check.trace.wording import listed
+from hlsl_check.trace.wording import listed, subjects_listed
 
 SEVERITY = Severity.ERROR
 
@@ -50,16 +52,35 @@ def check(context: Context) -> Iterator[Problem]:
     if context.sides is None or context.source.header_doubt:
         return
     by_line: dict[tuple[str, int], Problem] = {}
-    for change in overload_changes(context):
-        # A function that goes altogether is removed, or is a `regression`.
-        is_declared = bool(change.head.chain.front_end.declarations)
-        loss = (_own_types(change) or _converted_types(change)) if is_declared else None
+    losses = (
+        *map(_of_function, overload_changes(context)),
+        *(_of_method(context.sides, chain) for chain in context.reached_methods),
+    )
+    for loss in losses:
         if loss and (problem := _problem(context.sides, loss)):
             first = by_line.setdefault(problem.site[:2], problem._replace(subjects=()))
             by_line[problem.site[:2]] = first._replace(subjects=(*first.subjects, loss.subject))
     for problem in by_line.values():
-        others = listed(map(str, problem.subjects[1:]))
+        others = subjects_listed(map(str, problem.subjects[1:]))
         yield problem._replace(message=problem.message + (others and f" So do {others}."))
+
+
+def _of_function(change: OverloadChange) -> _Loss | None:
+    # A function that goes altogether is removed, or is a `regression`.
+    is_declared = bool(change.head.chain.front_end.declarations)
+    return (_own_types(change) or _converted_types(change)) if is_declared else None
+
+
+def _of_method(sides: Sides, chain: Chain) -> _Loss | None:
+    if not (lost := lost_overloads(sides, chain.subject)):
+        return None
+    message = (
+        f"With this change, `{chain.name}` loses {listed(each.signature for each in lost)}, "
+        "which DXC has."
+    )
+    sites = (site for each in lost for site in (each.site, *reversed(each.path)))
+    edited = [site for site in sites if sides.file_from(site.path)]
+    return _Loss(chain.subject, edited or [lost[0].site], message, None)
 
 
 def _own_types(change: OverloadChange) -> _Loss | None:

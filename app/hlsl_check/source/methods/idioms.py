@@ -25,6 +25,13 @@ class BuilderNames(NamedTuple):
     builtin: str
     finish: str
     result_field: str
+    placeholder: str
+
+
+class StageNames(NamedTuple):
+    derivative_helper: str
+    attribute: str
+    sema_check: str
 
 
 class ValueNames(NamedTuple):
@@ -62,6 +69,7 @@ class ResourceKind(NamedTuple):
 
 class Idioms(NamedTuple):
     builders: BuilderNames
+    stages: StageNames
     attributes: Mapping[str, Sequence[str]]
     values: ValueNames
     operators: Mapping[str, str]
@@ -78,6 +86,7 @@ class Idioms(NamedTuple):
 def idioms() -> Idioms:
     data = tomllib.loads(read_data("methods.toml"))
     data["builders"] = BuilderNames(**data["builders"])
+    data["stages"] = StageNames(**data["stages"])
     data["values"] = ValueNames(**data["values"])
     accesses = [Access(**each) for each in data["pointers"]["accesses"]]
     data["pointers"] = Pointers(**data["pointers"] | {"accesses": accesses})
