@@ -65,6 +65,15 @@ def site_of(code: Fragment, symbol: str = "") -> Site:
     return code.file.site(symbol, code.start, (code.start, code.end))
 
 
+def sites_naming(code: Iterable[Fragment], words: Sequence[str]) -> list[Site]:
+    return [
+        each.file.site(word, each.start + each.code.find(word))
+        for each in code
+        for word in words
+        if word in each.code
+    ]
+
+
 def in_overload(
     context: Context, overload: DeclaredOverload, site: Site, kind: str, text: str
 ) -> Fault:
@@ -97,7 +106,8 @@ def _problem(context: Context, by_method: dict[str, Fault]) -> Problem:
     (name, first), *others = by_method.items()
     message = f"`{name}` {first.text}"
     if others:
-        message += f" The same goes for {abridged([other for other, _ in others])}."
+        names = abridged(by_method) if others[1:] else f"`{others[0][0]}` too"
+        message += f" This concerns {names}."
     site = first_changed(context, first.sites)
     is_on_the_fault = site == first.sites[0]
     causes = (cause for fault in by_method.values() for cause in _causes(context, fault))

@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from functools import cache
 
-from hlsl_check.expected.ops import all_ops, own_ops
 from hlsl_check.model import StepId
 from hlsl_check.reference.methods import spirv_methods
 from hlsl_check.reference.spirv_selector import selector_idioms
 from hlsl_check.rules.context import Context
-from hlsl_check.rules.methods._faults import Fault, site_of
-from hlsl_check.rules.methods._siblings import is_named_for
+from hlsl_check.rules.methods._faults import Fault, site_of, sites_naming
+from hlsl_check.rules.methods._siblings import is_named_for, ops_named_by
 from hlsl_check.source.file import Site
 from hlsl_check.trace.builds import Given
 from hlsl_check.trace.chain import Chain, Lowering, Way
@@ -32,8 +31,7 @@ def wrong_lowerings(context: Context, chain: Chain) -> Iterator[Fault]:
 
 
 def _wrong_op(chain: Chain, lowering: Lowering) -> Iterator[Fault]:
-    assert chain.facts
-    theirs, ours = all_ops(chain.facts), lowering.all_ops
+    theirs, ours = ops_named_by(chain, lowering.intrinsic), lowering.all_ops
     # A record with the right name and another opcode is wrong itself, which other rules say.
     is_right = any(a.opcode == b.opcode or a.name == b.name for a in ours for b in theirs)
     if is_right or not ours:
@@ -41,14 +39,9 @@ def _wrong_op(chain: Chain, lowering: Lowering) -> Iterator[Fault]:
     text = (
         f"is lowered to {joined(list(map(titled, ours)))} by the case of "
         f"`{spelt(lowering.intrinsic)}`, but DXC uses "
-        f"{joined(list(map(titled, own_ops(chain.facts) or theirs)), 'or')}."
+        f"{joined(list(map(titled, theirs)), 'or')}."
     )
-    word = f"::{ours[0].name}"
-    naming = [
-        each.file.site(word, each.start + each.code.find(word))
-        for each in lowering.code
-        if word in each.code
-    ]
+    naming = sites_naming(lowering.code, [f"::{ours[0].name}"])
     yield _fault(text, lowering, naming, StepId.DXIL_OP)
 
 

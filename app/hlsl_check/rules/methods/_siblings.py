@@ -2,8 +2,9 @@
 
 import re
 
+from hlsl_check.expected.ops import all_ops
 from hlsl_check.reference.methods import methods
-from hlsl_check.reference.model import Function
+from hlsl_check.reference.model import DxilOp, Function
 from hlsl_check.source.methods.idioms import idioms
 from hlsl_check.source.methods.model import BuiltinCall
 from hlsl_check.trace.chain import Chain
@@ -14,7 +15,18 @@ from hlsl_check.trace.subject import Subject
 
 def is_named_for(chain: Chain, symbol: str) -> bool:
     """Whether it is named after a method with the same op, as `gather` is for `GatherRed`."""
-    return any(_share_an_op(chain, each) for each in _namesakes(chain, symbol))
+    return bool(ops_named_by(chain, symbol))
+
+
+def ops_named_by(chain: Chain, symbol: str) -> list[DxilOp]:
+    """Of the method's ops, those of the methods that the symbol is named after."""
+    opcodes = {opcode for each in _namesakes(chain, symbol) for opcode in each.opcodes}
+    return [op for op in all_ops(chain.facts) if op.opcode in opcodes] if chain.facts else []
+
+
+def is_its_own(chain: Chain, symbol: str, *, passes_constant: bool = False) -> bool:
+    is_a_siblings = sibling_of(chain, symbol, passes_constant=passes_constant)
+    return is_named_for(chain, symbol) and not is_a_siblings
 
 
 def sibling_of(chain: Chain, symbol: str, *, passes_constant: bool) -> str | None:
@@ -31,7 +43,7 @@ def sibling_of(chain: Chain, symbol: str, *, passes_constant: bool) -> str | Non
         is_same = passes_constant or other.constant_arguments == facts.constant_arguments
         if Subject.named(other.name).name == chain.subject.name or not other.opcodes:
             return None
-        if is_same and _share_an_op(chain, other):
+        if is_same and not set(facts.opcodes).isdisjoint(other.opcodes):
             return None
     return Subject.named(namesakes[0].name).name
 
@@ -41,10 +53,6 @@ def other_arguments(call: BuiltinCall) -> list[int | None]:
     placeholder = re.compile(rf"(?:\w++::)*(?:{idioms().builders.placeholder})::\w++")
     pairs = zip(call.arguments, call.numbers, strict=True)
     return [number for each, number in pairs if not placeholder.fullmatch(each.code)]
-
-
-def _share_an_op(chain: Chain, other: Function) -> bool:
-    return chain.facts is not None and not set(chain.facts.opcodes).isdisjoint(other.opcodes)
 
 
 def _namesakes(chain: Chain, symbol: str) -> list[Function]:

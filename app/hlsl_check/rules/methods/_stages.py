@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from hlsl_check.expected.derivatives import DERIVATIVE_STAGES, OPTIONAL_STAGES
+from hlsl_check.reference.model import ShaderModel
 from hlsl_check.rules.context import Context, shared
 from hlsl_check.rules.methods._faults import Fault, site_of
 from hlsl_check.source.cpp import Fragment
@@ -49,30 +50,33 @@ def sema_checks_stage(chain: Chain, overload: DeclaredOverload) -> bool:
 
 def wrong_stages(context: Context, chain: Chain, availability: Site) -> Iterator[Fault]:
     """Of a helper that has a table of stages and versions."""
-    assert chain.facts
     for helper in _with_callees(context, availability.symbol):
-        file = helper.file
-        rows = list(_ROW.finditer(file.code, helper.start, helper.end))
-        stages = {file.text[slice(*row.span(1))]: row for row in rows}
-        sites = [site_of(helper)]
-        for stage, row in stages.items():
-            version, first = (int(row[2]), int(row[3])), DERIVATIVE_STAGES.get(stage)
-            if stage in OPTIONAL_STAGES or version in (
-                first,
-                first and max(first, chain.facts.shader_model),
-            ):
-                continue
-            has = f"them there from {dotted(first)}" if first else "none there"
-            text = (
-                f"is made available in `{stage}` shaders from shader model {dotted(version)}. "
-                f"It takes derivatives, and DXC has {has}."
-            )
-            yield Fault(text, f"stage {stage}", [file.site(stage, row.start()), *sites])
+        file, whole = helper.file, site_of(helper)
+        found = _ROW.finditer(file.code, helper.start, helper.end)
+        rows = {file.text[row.start(1) : row.end(1)]: row for row in found}
+        faults = [
+            Fault(text, f"stage {stage}", [file.site(stage, row.start()), whole])
+            for stage, row in rows.items()
+            if (text := _wrong_row(chain, stage, (int(row[2]), int(row[3]))))
+        ]
         unnamed = [stage for stage in DERIVATIVE_STAGES if f'"{stage}"' not in helper.text]
-        if stages.keys() & DERIVATIVE_STAGES.keys() and unnamed:
+        if rows.keys() & DERIVATIVE_STAGES.keys() and unnamed and not faults:
             text = f"is not made available in {listed(unnamed)} shaders, where DXC has derivatives."
-            table = file.site("", rows[0].start(), (rows[0].start(), rows[-1].end()))
-            yield Fault(text, "stages left out", [table, *sites])
+            yield Fault(text, "stages left out", [whole])
+        yield from faults
+
+
+def _wrong_row(chain: Chain, stage: str, version: ShaderModel) -> str | None:
+    first = DERIVATIVE_STAGES.get(stage)
+    # The method itself may have come later.
+    is_right = first and chain.facts and version in (first, max(first, chain.facts.shader_model))
+    if is_right or stage in OPTIONAL_STAGES:
+        return None
+    has = f"them there from {dotted(first)}" if first else "none there"
+    return (
+        f"is made available in `{stage}` shaders from shader model {dotted(version)}. "
+        f"It takes derivatives, and DXC has {has}."
+    )
 
 
 def _with_callees(context: Context, function: str) -> Iterator[Fragment]:

@@ -93,8 +93,8 @@ def _unused(context: Context, overload: DeclaredOverload) -> Iterator[Fault]:
     for position, parameter in enumerate(parameters):
         if position not in used:
             text = (
-                f"ignores its parameter `{parameter.name}`: the body of `{overload.signature}` "
-                f"never names the placeholder `_{position}`."
+                f"ignores its parameter `{parameter.name}`: the overload with "
+                f"{plural(len(parameters), 'parameter')} never names the placeholder `_{position}`."
             )
             site = overload.calls[-1].site
             yield in_overload(context, overload, site, f"{position} of {len(parameters)}", text)

@@ -98,7 +98,7 @@ def _wrong_types(
     if pairs:
         site, kind, declared = (
             pairs[0][0].site,
-            pairs[0][1].name,
+            f"parameter {pairing.differences[0]}",
             f"is declared as `{overload.signature}`",
         )
         is_spare = any(each.is_right and each.their_index == index for each in paired)

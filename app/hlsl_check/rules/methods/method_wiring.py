@@ -25,9 +25,15 @@ from collections.abc import Iterator
 
 from hlsl_check.model import Severity, StepId
 from hlsl_check.rules.context import Context, Problem
-from hlsl_check.rules.methods._faults import Fault, in_overload, method_problems, site_of
+from hlsl_check.rules.methods._faults import (
+    Fault,
+    in_overload,
+    method_problems,
+    site_of,
+    sites_naming,
+)
 from hlsl_check.rules.methods._lowerings import wrong_lowerings
-from hlsl_check.rules.methods._siblings import is_named_for, other_arguments, sibling_of
+from hlsl_check.rules.methods._siblings import is_its_own, other_arguments, sibling_of
 from hlsl_check.rules.wiring import use_instead
 from hlsl_check.source.methods.model import BuiltinCall, DeclaredOverload
 from hlsl_check.source.target import Target
@@ -66,12 +72,13 @@ def _wrong_builtin(
     # The builtin may serve both, or be only a part of the body.
     emitted = (name for each in builtin.emissions.values() for name in each.intrinsics)
     others = (*emitted, *(each.spelling for each in overload.calls))
-    if any(_is_its_own(chain, each) for each in others):
+    if any(is_its_own(chain, each) for each in others):
         return
-    own = [each for each in context.source.hlsl_spellings if chain.name in methods_named_by(each)]
+    spellings, passes_constant = context.source.hlsl_spellings, bool(other_arguments(call))
+    own = [each for each in spellings if is_its_own(chain, each, passes_constant=passes_constant)]
     advice = use_instead(own, "It needs a builtin of its own.")
     text = f"calls `{call.spelling}`, which is for `{sibling}`.{advice}"
-    yield in_overload(context, overload, call.site, f"{overload.name} calls {sibling}", text)
+    yield in_overload(context, overload, call.site, f"calls {sibling}", text)
 
 
 def _wrong_intrinsics(
@@ -83,36 +90,23 @@ def _wrong_intrinsics(
                 continue
             unused = _unused_intrinsics(context, chain, target)
             # A helper may choose between the two in a way that we do not follow.
-            if not unused and any(_is_its_own(chain, each) for each in emission.intrinsics):
+            if not unused and any(is_its_own(chain, each) for each in emission.intrinsics):
                 continue
-            getters = [
-                site for site in emission.getters if name in _gotten_by(context, site.symbol)
-            ]
-            words = (name, *(site.symbol for site in getters))
-            naming = [
-                each.file.site(word, each.start + each.code.find(word))
-                for each in emission.code
-                for word in words
-                if word in each.code
-            ]
+            getters = {
+                word: getter.site
+                for word, getter in context.source.getters.items()
+                if getter.site in emission.getters and name in getter.intrinsics.values()
+            }
+            naming = sites_naming(emission.code, [name, *getters])
             cases = [case.site for case in builtin.codegen]
-            sites = [*naming, *getters, *cases, *map(site_of, emission.code)]
+            sites = [*naming, *getters.values(), *cases, *map(site_of, emission.code)]
             advice = use_instead(map(spelt, unused), "It needs an intrinsic of its own.")
             text = f"becomes `{spelt(name)}`, which is for `{sibling}`.{advice}"
             if sites:
                 yield Fault(text, f"{builtin.spelling} emits {sibling}", sites, StepId.CODEGEN)
 
 
-def _is_its_own(chain: Chain, symbol: str) -> bool:
-    return is_named_for(chain, symbol) and not sibling_of(chain, symbol, passes_constant=False)
-
-
 def _unused_intrinsics(context: Context, chain: Chain, target: Target) -> list[str]:
     used = {use.name for use in chain.routes[target].own if use.is_emitted}
     names = (name for name in context.source.intrinsics if target.owns(name) and name not in used)
     return [name for name in names if chain.name in methods_named_by(name)]
-
-
-def _gotten_by(context: Context, getter: str) -> list[str]:
-    found = context.source.getters.get(getter)
-    return list(found.intrinsics.values()) if found else []

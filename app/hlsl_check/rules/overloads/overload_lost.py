@@ -62,7 +62,9 @@ def check(context: Context) -> Iterator[Problem]:
             by_line[problem.site[:2]] = first._replace(subjects=(*first.subjects, loss.subject))
     for problem in by_line.values():
         others = subjects_listed(map(str, problem.subjects[1:]))
-        yield problem._replace(message=problem.message + (others and f" So do {others}."))
+        yield problem._replace(
+            message=problem.message + (others and f" The same goes for {others}.")
+        )
 
 
 def _of_function(change: OverloadChange) -> _Loss | None:
