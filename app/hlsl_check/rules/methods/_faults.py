@@ -43,9 +43,10 @@ def method_problems(context: Context, find: FaultFinder) -> Iterator[Problem]:
         return [(chain.subject, fault) for chain in methods for fault in find(side, chain)]
 
     faults = [each for each in all_faults(context) if _may_be_new(context, *each)]
-    reached = [chain.subject for chain in context.reached_methods]
+    names = {method.name for method, _ in faults}
+    alike = [chain.subject for chain in context.reached_methods if chain.subject.name in names]
     by_cause: dict[Hashable, dict[str, Fault]] = defaultdict(dict)
-    for method, fault in new_faults(context, faults, reached, all_faults, _identity):
+    for method, fault in new_faults(context, faults, alike, all_faults, _identity):
         by_cause[fault.cause, fault.severity].setdefault(str(method), fault)
     for by_method in by_cause.values():
         yield _problem(context, by_method)
@@ -93,8 +94,11 @@ def _causes(context: Context, fault: Fault) -> list[Site]:
 def _may_be_new(context: Context, method: Subject, fault: Fault) -> bool:
     if context.sides is None:
         return True
-    is_touched = any(map(context.is_changed, _causes(context, fault)))
-    return is_touched and not context.sides.base.source.methods.doubt_about(method.type_name or "")
+    if not any(map(context.is_changed, _causes(context, fault))):
+        return False
+    # If we cannot read the type at the base, each old fault of its methods would seem new.
+    table = context.sides.base.source.methods
+    return fault.step is not StepId.HEADER or not table.doubt_about(method.type_name or "")
 
 
 def _identity(found: tuple[Subject, Fault]) -> Hashable:

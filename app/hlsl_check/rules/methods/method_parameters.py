@@ -96,11 +96,8 @@ def _wrong_types(
     # An output that is also read in behaves the same.
     pairs = [(our, their) for our, their in pairs if not _is_only_read_too(our, their)]
     if pairs:
-        site, kind, declared = (
-            pairs[0][0].site,
-            f"parameter {pairing.differences[0]}",
-            f"is declared as `{overload.signature}`",
-        )
+        site, kind = pairs[0][0].site, f"parameter {pairing.differences[0]}"
+        declared = f"is declared as `{overload.signature}`"
         is_spare = any(each.is_right and each.their_index == index for each in paired)
         is_error = not is_spare and any(_breaks(our, their) for our, their in pairs)
     elif overload.result and not _is_right_result(context, chain, theirs.result, overload.result):
