@@ -81,3 +81,15 @@ def test_the_table_of_stages_is_held_against_dxc(row, words):
     assert findings(TREE, WITH_TABLE, RULE) == []
     (finding,) = findings(WITH_TABLE, built(MESH, row, WITH_TABLE), RULE)
     assert words in finding.message
+
+
+def test_the_records_of_one_target_share_one_finding():
+    record = "  def int_dx_resource_sample_clamp : DefaultAttrsIntrinsic<[llvm_any_ty], [], []>;\n"
+    head = edited(
+        TREE, "IntrinsicsDirectX.td", "[IntrConvergent, IntrReadMem]>;\n", f"[]>;\n{record}"
+    )
+    call = "    if (HasClamp)\n      return emit(Intrinsic::dx_resource_sample_clamp);\n"
+    head = edited(head, "CGHLSLBuiltins.cpp", "    Value *Offset =", f"{call}    Value *Offset =")
+    (finding,) = findings(TREE, head, RULE)
+    assert finding.message.startswith("`int_dx_resource_sample` and `int_dx_resource_sample_clamp`")
+    assert finding.suggestion.text.count("IntrConvergent") == 2

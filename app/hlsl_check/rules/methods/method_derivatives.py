@@ -21,7 +21,8 @@ Good:
 """
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
 from hlsl_check.expected.intrinsic import CONVERGENT
 from hlsl_check.model import Severity, StepId
@@ -43,18 +44,38 @@ from hlsl_check.source.methods.idioms import idioms
 from hlsl_check.source.methods.model import DeclaredOverload
 from hlsl_check.source.target import Target
 from hlsl_check.trace.chain import Chain
+from hlsl_check.trace.wording import abridged, listed, spelt
 
 SEVERITY = Severity.WARNING
 
 
 def check(context: Context) -> Iterator[Problem]:
-    yield from method_problems(context, _faults)
+    yield from method_problems(context, _in_wrong_stages)
+    by_file = defaultdict(list)
+    for problem in method_problems(context, _not_convergent):
+        by_file[problem.site.path].append(problem)
+    yield from map(_one_for_all, by_file.values())
 
 
-def _faults(context: Context, chain: Chain) -> Iterator[Fault]:
+def _one_for_all(problems: Sequence[Problem]) -> Problem:
+    """The records of one target are copied from each other, so they are one mistake."""
+    first, *others = sorted(problems, key=lambda each: each.site.line)
+    if not others:
+        return first
+    methods = tuple(dict.fromkeys(name for each in problems for name in each.functions))
+    records = listed(spelt(each.topic) for each in (first, *others))
+    edits = [each.edits for each in problems]
+    return first._replace(
+        message=f"{records} need `{CONVERGENT}`, so that no call is moved into a branch. "
+        f"Derivatives come from the other lanes of the quad, for {abridged(methods)}.",
+        edits=sum(edits, ()) if all(edits) else (),
+        causes=tuple(site for each in problems for site in each.causes),
+        functions=methods,
+    )
+
+
+def _in_wrong_stages(context: Context, chain: Chain) -> Iterator[Fault]:
     is_needed = needs_derivatives(chain.name)
-    if is_needed:
-        yield from _not_convergent(context, chain)
     for overload in chain.front_end.overloads if chain.facts else ():
         limit = overload.availability
         if limit is None:
@@ -72,7 +93,7 @@ def _faults(context: Context, chain: Chain) -> Iterator[Fault]:
 
 
 def _not_convergent(context: Context, chain: Chain) -> Iterator[Fault]:
-    for target, route in chain.routes.items():
+    for target, route in chain.routes.items() if needs_derivatives(chain.name) else ():
         step = StepId.DX_INTRINSIC if target is Target.DIRECTX else StepId.SPV_INTRINSIC
         for use in route.own:
             record = use.definition
@@ -105,7 +126,8 @@ def _unlimited(context: Context, overload: DeclaredOverload) -> Fault:
             advice = f" `{call}` names `{name.text}`, which this function does not declare."
             edits = (file.edit(start, end, overload.name),)
             return fault._replace(text=text + advice, sites=(site, *fault.sites), edits=edits)
-    return fault
+    # Methods that have no such call at all lack it for one reason.
+    return fault._replace(cause="unlimited")
 
 
 def _limits_in(function: Fragment) -> Iterator[tuple[str, Fragment]]:
