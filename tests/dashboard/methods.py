@@ -56,7 +56,7 @@ def snapshot(day, begun, findings=()):
     task = Task(StepId.DX_TEST, State.MISSING, "Add a test.")
     guide = Guide(SAMPLE, tasks=(task,), sibling=Sibling(SUBSCRIPT, 0.5, "It is close."))
     progress = [method(*each) for each in states.items()]
-    return with_methods(plain, progress, {SAMPLE: guide})
+    return with_methods(plain, progress, {name: Guide(name) for name in states} | {SAMPLE: guide})
 
 
 def fill(store):

@@ -5,7 +5,6 @@ import pytest
 from hlsl_check.dashboard.chart import draw_chart, draw_shapes
 from hlsl_check.dashboard.checkout import checkout_board
 from hlsl_check.history.entries import entries_for, spliced, states_after
-from hlsl_check.history.letters import states_in
 from hlsl_check.history.snapshot import Commit
 from hlsl_check.history.timeline import events_of, function_points
 from hlsl_check.model import Shape
@@ -145,7 +144,7 @@ def test_a_splice_blames_no_commit_for_a_change_of_release(filled, covered, expe
 
 def test_a_served_checkout_does_not_blame_its_commit_for_another_judgement(checkout):
     snapshot = checkout_board(checkout.root).snapshot
-    states = {**states_in(snapshot.review), "sin": FAULTY}
+    states = {**snapshot.states, "sin": FAULTY}
     source = LocalSource(checkout.root, entries((0, states)))
     checkout.commit({"llvm/test/CodeGen/DirectX/any.ll": None})
     history = source.view(None, None).board.history

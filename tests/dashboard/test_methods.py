@@ -12,11 +12,13 @@ from hlsl_check.dashboard.links import Links
 from hlsl_check.dashboard.origin import Origin
 from hlsl_check.dashboard.pages import Frame, Pages
 from hlsl_check.dashboard.site import write_site
+from hlsl_check.dashboard.snapshot import take_snapshot
 from hlsl_check.history.entries import entries_for, spliced
 from hlsl_check.history.timeline import method_points
 from hlsl_check.model import Review
 from hlsl_check.reference.methods import methods
 from hlsl_check.report.json import as_data
+from hlsl_check.source.tree import MemoryTree
 from hlsl_check.store.scans import _SNAPSHOT
 from tests.dashboard.methods import (
     ALL,
@@ -171,6 +173,15 @@ def test_a_checkouts_history_has_the_commit_that_tests_a_method(tmp_path):
     assert first.with_changed_steps == []
     assert "RWStructuredBuffer::IncrementCounter" in second.with_changed_steps
     assert second.complete > first.complete
+
+
+def test_a_scan_plans_the_methods_that_are_left():
+    board = Board(Origin("llvm"), take_snapshot(MemoryTree(llvm_with_methods()), None, ""))
+    assert board.guide_of(SUBSCRIPT) is None
+    assert not any("::" in guide.name for guide in board.next_functions)
+    row = board.in_full(board.method_rows["TextureCube::Sample"])
+    page = parse(Pages(board, Frame(Links())).function(row))
+    assert "Learn from Texture2D" in page.one(aria_labelledby="guide").text
 
 
 def test_a_method_that_nobody_has_begun_is_cheap_to_store():

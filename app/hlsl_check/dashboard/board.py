@@ -151,10 +151,14 @@ class Board:
         return self.snapshot.guides if self.snapshot else {}
 
     def guide_of(self, name: str) -> Guide | None:
-        details = self._details_of(name)
-        return details.guide if details else self.guides.get(name)
+        """None if it is finished."""
+        if details := self._details_of(name):
+            return details.guide if details.guide.tasks else None
+        return self.guides.get(name)
 
     def overload_plans(self, function: str) -> tuple[OverloadPlan, ...]:
+        if details := self._details_of(function):
+            return details.guide.overloads
         return self.snapshot.overload_plans.get(function, ()) if self.snapshot else ()
 
     @cached_property

@@ -20,8 +20,7 @@ from hlsl_check.model import Progress
 
 class Details(NamedTuple):
     progress: Progress
-    # None if the method is finished.
-    guide: Guide | None
+    guide: Guide
 
 
 _DETAILS = TypeAdapter(Details)
@@ -31,7 +30,7 @@ def with_methods(
     snapshot: Snapshot, methods: Sequence[Progress], guides: Mapping[str, Guide]
 ) -> Snapshot:
     states = {each.name: step_letters(each) for each in methods}
-    lines = (_DETAILS.dump_json(Details(each, guides.get(each.name))) for each in methods)
+    lines = (_DETAILS.dump_json(Details(each, guides[each.name])) for each in methods)
     packed = b64encode(zlib.compress(b"\n".join(lines))).decode()
     return replace(snapshot, method_states=states, packed_methods=packed)
 

@@ -17,8 +17,10 @@ def take_snapshot(tree: Tree, commit: Commit | None, config_text: str) -> Snapsh
     analysis = Analysis(tree)
     review = replace(audit(analysis, config), notes=notes)
     names = {progress.name for progress in review.intrinsics}
-    every_guide = guides(analysis, review.intrinsics, with_overloads=names).values()
+    names.update(progress.name for progress in review.methods if progress.is_started)
+    by_name = guides(analysis, review.all_progress, with_overloads=names)
+    every_guide = [by_name[progress.name] for progress in review.intrinsics]
     ranked = {guide.name: guide for guide in next_functions(every_guide)}
     plans = {guide.name: guide.overloads for guide in every_guide if guide.overloads}
     snapshot = Snapshot(commit, replace(review, methods=()), ranked, plans)
-    return with_methods(snapshot, review.methods, {})
+    return with_methods(snapshot, review.methods, by_name)

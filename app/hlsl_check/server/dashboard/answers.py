@@ -91,6 +91,9 @@ class _Activity(BaseModel):
     findings: list[Finding]
     guide: Guide | None = Field(description="Null if it is finished.")
     stale: _Stale
+    overload_plans: tuple[OverloadPlan, ...] = Field(
+        description="How to add the overloads that it lacks."
+    )
 
 
 class MethodDetails(_Activity, Method):
@@ -98,9 +101,7 @@ class MethodDetails(_Activity, Method):
 
 
 class FunctionDetails(_Activity, Function):
-    overload_plans: tuple[OverloadPlan, ...] = Field(
-        description="How to add the overloads that a finished function lacks."
-    )
+    pass
 
 
 class _OfRevision(BaseModel):

@@ -69,7 +69,6 @@ def function(visit: Visitor, name: str) -> answers.FunctionDetails:
     return answers.FunctionDetails(
         **dict(answers.Function.of(row, visit.board.has_shapes)),
         **_activity(visit, row),
-        overload_plans=visit.board.overload_plans(row.name),
     )
 
 
@@ -138,6 +137,7 @@ def _activity(visit: Visit, row: Row) -> dict[str, Any]:
         "findings": visit.board.findings_of(row.name),
         "guide": visit.board.guide_of(row.name),
         "stale": visit.board.gaps.stale,
+        "overload_plans": visit.board.overload_plans(row.name),
     }
 
 
