@@ -259,6 +259,25 @@ def test_a_lost_link_is_one_regression_that_names_every_method(name, old, new, b
     assert (finding.severity, sorted(finding.functions)) == ("error", broken)
 
 
+def test_a_further_overload_with_no_back_end_yet_is_no_regression():
+    base = llvm_with_methods()
+    last = '  return addDerivativeAvailability("Sample");'
+    overload = """
+      BuiltinTypeMethodBuilder(*this, "Sample", getHandleElementType())
+          .addParam("S", SamplerTy).addParam("At", CoordTy).addParam("By", OffsetTy)
+          .addParam("Clamp", AST.FloatTy)
+          .callBuiltin("__builtin_hlsl_resource_sample_clamp", QualType(), PH::Handle)
+          .finalize();
+    """
+    head = edited(base, BUILDER, last, overload + last)
+    result = reviewed(base, head)
+    assert names(result.methods) == SAMPLES
+    assert result.methods[0].steps[0].state is State.PARTIAL
+    assert not any(each.is_regression for each in result.findings)
+    head = edited(head, "DXILOpLowering.cpp", "dx_resource_sample", "dx_other")
+    assert any(each.is_regression for each in reviewed(base, head).findings)
+
+
 def test_a_lost_test_is_a_regression():
     base = llvm_with_methods()
     (finding,) = reviewed(

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
+from hlsl_check.checklist.judge import judge
 from hlsl_check.comparison.causes import Act, Cause, CauseFinder
 from hlsl_check.comparison.remains import remains_of
 from hlsl_check.comparison.sides import Sides
@@ -133,11 +134,23 @@ class Damage:
         state = sides.base.verdict(subject, step).state
         if step in (StepId.SPV_LOWERING, StepId.SPV_TEST) and _keeps_only_a_pattern(before, after):
             return False
+        if state.is_settled and self._lacks_only_new_work(before, after, step):
+            return False
         if step.is_test:
             return state is State.DONE and _tests_same_links(before, after, step)
         if step is StepId.SEMA:
             return state is State.DONE and _builtins(after) <= _builtins(before)
         return state is State.DONE or (state is State.NOT_NEEDED and before.front_end.is_linked)
+
+    def _lacks_only_new_work(self, before: Chain, after: Chain, step: StepId) -> bool:
+        """A method's further overloads may come one target at a time, as its first ones did."""
+        old = {each.signature for each in before.front_end.overloads}
+        gains_overload = any(each.signature not in old for each in after.front_end.overloads)
+        gains_target = not all(route.is_known for route in before.routes.values())
+        if not (after.subject.is_method and (gains_overload or gains_target)):
+            return False
+        head = self._sides.head
+        return judge(head.source, head.tests, _older_part(before, after), step).state.is_settled
 
     def _blame(self, subject: Subject, lost: list[StepId]) -> None:
         sides = self._sides
@@ -201,6 +214,20 @@ def _keeps_only_a_pattern(before: Chain, after: Chain) -> bool:
     is_pattern = new.is_known and bool(new.own) and not any(use.is_emitted for use in new.own)
     borrowed_are_whole = all(use.lowering.is_finished for use in new.intrinsics if use.via)
     return was_emitted and is_pattern and borrowed_are_whole
+
+
+def _older_part(before: Chain, after: Chain) -> Chain:
+    """The head's chain, without the builtins and intrinsics that the base's lacks."""
+    builtins = [use for use in after.front_end.builtins if use.links.spelling in _builtins(before)]
+    routes = {
+        target: route._replace(
+            intrinsics=tuple(use for use in route.own if use.name in _intrinsics(before, target))
+        )
+        for target, route in after.routes.items()
+    }
+    return after._replace(
+        front_end=after.front_end._replace(builtins=tuple(builtins)), routes=routes
+    )
 
 
 def _tests_same_links(before: Chain, after: Chain, step: StepId) -> bool:

@@ -26,6 +26,10 @@ def accesses_its_kind(test: LitTest, call: Site, chain: Chain, target: Target) -
     kind = resource_kind(chain.subject.type_name or "")
     handle = kind.handle_in_test(target) if kind else ""
     code = test.uncommented
-    instructions = (each.instruction for each in accesses_of(chain.subject))
-    takes_handle = re.search(rf'{re.escape(call.symbol)}\(\s*+target\("{handle}', code)
-    return bool(takes_handle) and any(f" {each} " in code for each in instructions)
+    call_of_kind = rf'(%[\w.]++) = [^\n@]*+@{re.escape(call.symbol)}\(\s*+target\("{handle}'
+    # An access to a member goes through a `getelementptr` first.
+    uses = "|".join(["getelementptr", *(each.instruction for each in accesses_of(chain.subject))])
+    users = " ".join(re.findall(rf"\b(?:{uses}) [^\n]*+", code))
+    return not set(re.findall(r"%[\w.]++", users)).isdisjoint(
+        each[1] for each in re.finditer(call_of_kind, code)
+    )

@@ -90,6 +90,8 @@ def test_the_records_of_one_target_share_one_finding():
     )
     call = "    if (HasClamp)\n      return emit(Intrinsic::dx_resource_sample_clamp);\n"
     head = edited(head, "CGHLSLBuiltins.cpp", "    Value *Offset =", f"{call}    Value *Offset =")
+    label = "    case Intrinsic::dx_resource_sample:\n"
+    head = edited(head, "DXILOpLowering.cpp", label, label.replace(":\n", "_clamp:\n") + label)
     (finding,) = findings(TREE, head, RULE)
     assert finding.message.startswith("`int_dx_resource_sample` and `int_dx_resource_sample_clamp`")
     assert finding.suggestion.text.count("IntrConvergent") == 2
