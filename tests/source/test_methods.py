@@ -75,9 +75,17 @@ def test_a_condition_on_the_type_is_decided(code):
     assert COUNTERS.isdisjoint(with_counters(code).overloads)
 
 
-def test_a_method_that_is_never_finished_is_not_declared():
+def test_a_builders_destructor_finishes_its_method():
     files = edited(llvm_with_methods(), BUILDER, "return Method.finalize();", "return *this;")
-    assert "RWBuffer::GetDimensions" not in table_of(files).overloads
+    assert signatures(table_of(files))["RWBuffer::GetDimensions"] == ["GetDimensions(out uint)"]
+
+
+def test_the_builder_as_llvm_20_called_it():
+    table = with_counters("""
+      BuiltinTypeMethodBuilder(SemaRef, *this, "Load", AST.FloatTy)
+          .addParam("Index", AST.UnsignedIntTy)
+          .finalizeMethod();""")
+    assert signatures(table)["RWStructuredBuffer::Load"] == ["Load(uint)"]
 
 
 @pytest.mark.parametrize(

@@ -37,6 +37,7 @@ class BuilderRun(SetUpEvaluator):
         # The type that is being completed, and the calls that have led here from it.
         self._built: BuiltType | None = None
         self._path: tuple[Site, ...] = ()
+        self._started: list[MethodBuilder] = []
 
     def run_all(self) -> None:
         """Raises UnreadableError and RecursionError."""
@@ -147,20 +148,28 @@ class BuilderRun(SetUpEvaluator):
         return (BuiltType("", site_of(call)),)
 
     def _method_builder(self, call: Expression, variables: Variables) -> Value:
-        values = [self.value_of(each, variables) for each in call.arguments[:3]]
-        if call.word == self._names.method and len(values) == 3:
-            owner, name, result = values
-            built = only(owner, BuiltType) or self._built
-            if built is None:
-                return UNKNOWN
-            return (MethodBuilder(built, name, only(result, HlslType), call, self._path),)
-        if self._built:
+        if self._built is None:
+            return UNKNOWN
+        if call.word != self._names.method:
             inner = (parse(each.whole) for each in invocations_in(call.whole))
             texts = (self.call(each, variables) for each in list(inner)[1:])
             name = next((each for each in texts if only(each, Text)), UNKNOWN)
-            method = MethodBuilder(self._built, name, None, call, self._path)
-            method.finish_without_parameters(call)
-        return UNKNOWN
+            self._start_method(self._built, name, UNKNOWN, call).finish_without_parameters()
+            return UNKNOWN
+        values = [self.value_of(each, variables) for each in call.arguments]
+        # LLVM 20 passed Sema before the type's builder.
+        start = next((at for at, each in enumerate(values) if only(each, BuiltType)), 0)
+        owner, name, result, *_ = (*values[start:], UNKNOWN, UNKNOWN, UNKNOWN)
+        return (self._start_method(only(owner, BuiltType) or self._built, name, result, call),)
+
+    def _start_method(
+        self, owner: BuiltType, name: Value, result: Value, call: Expression
+    ) -> MethodBuilder:
+        method = MethodBuilder(
+            owner, name, only(result, HlslType), call, self._path, is_certain=not self.guesses
+        )
+        self._started.append(method)
+        return method
 
     def _complete(self, type_value: Value, completion: Value) -> None:
         built, closure = only(type_value, BuiltType), only(completion, Lambda)
@@ -174,7 +183,9 @@ class BuilderRun(SetUpEvaluator):
             self.run_helper(closure.helper, {**closure.variables, **given})
         except UnreadableError as error:
             built.doubt = f"We cannot follow how `{built.name}` is set up: {error}."
-        self._built, self._path = None, outer
+        for method in self._started if built.doubt is None else ():
+            method.destroy()
+        self._built, self._path, self._started = None, outer, []
 
     @contextmanager
     def _on_the_path(self, call: Expression) -> Iterator[None]:

@@ -15,7 +15,7 @@ class Effects:
         self._files = files
         names = self._names = idioms().builders
         self._declaring = (names.type, names.method, names.bare_method, names.completion)
-        self._known = dict.fromkeys((*self._declaring, names.finish), True)
+        self._known = dict.fromkeys(self._declaring, True)
 
     def has(self, function: str) -> bool:
         if function not in self._known:
@@ -42,7 +42,7 @@ class Effects:
     def _find(self, function: str) -> bool:
         if re.fullmatch(self._names.adds_no_method, function):
             return False
-        if re.fullmatch(self._names.adds_members, function):
+        if re.fullmatch(f"{self._names.adds_members}|{self._names.finish}", function):
             return True
         for file in self._files:
             for definition in file.definitions_named(function):

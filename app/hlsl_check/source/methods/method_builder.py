@@ -39,6 +39,8 @@ class MethodBuilder:
         result: HlslType | None,
         constructor: Expression,
         path: tuple[Site, ...],
+        *,
+        is_certain: bool,
     ) -> None:
         self.owner = owner
         self.result = result
@@ -48,26 +50,32 @@ class MethodBuilder:
         self._parameters: list[DeclaredParameter] | None = []
         self._calls: list[BuiltinCall] = []
         self._availability: Site | None = None
-        self._is_certain = True
+        self._is_certain = is_certain
+        self._is_finished = False
 
     def take(self, call: Expression, value_of: ValueOf, *, is_guess: bool) -> bool:
         """Notes what a call on the builder says. Returns whether it finishes the method."""
         names = idioms().builders
-        if call.word in (names.parameter, names.builtin, names.finish) and is_guess:
+        finishes = bool(re.fullmatch(names.finish, call.word))
+        if is_guess and (finishes or call.word in (names.parameter, names.builtin)):
             self._is_certain = False
         if call.word == names.parameter and len(call.arguments) >= 2:
             self._add_parameter(call, value_of)
         elif call.word == names.builtin and len(call.arguments) >= 2:
             self._add_call(call, value_of)
-        elif call.word == names.finish:
+        elif finishes:
             self._finish(call)
         elif re.fullmatch(names.adds_availability, call.word):
             self._availability = site_of(call)
-        return call.word == names.finish
+        return finishes
 
-    def finish_without_parameters(self, call: Expression) -> None:
+    def finish_without_parameters(self) -> None:
         self._parameters = None
-        self._finish(call)
+        self.destroy()
+
+    def destroy(self) -> None:
+        """As in C++, that finishes the method if nothing has."""
+        self._finish(self._constructor)
 
     def _add_parameter(self, call: Expression, value_of: ValueOf) -> None:
         name, its_type, *modifiers = map(value_of, call.arguments)
@@ -93,6 +101,9 @@ class MethodBuilder:
         self._calls.append(BuiltinCall(spelling.text, tuple(arguments), numbers, site))
 
     def _finish(self, call: Expression) -> None:
+        if self._is_finished:
+            return
+        self._is_finished = True
         if self._name is None:
             self.owner.doubt = f"We cannot tell the name of a method of `{self.owner.name}`."
             return
