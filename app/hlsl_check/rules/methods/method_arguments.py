@@ -82,7 +82,7 @@ def _unused(context: Context, overload: DeclaredOverload) -> Iterator[Fault]:
     names = idioms().builders
     parameters = overload.parameters or ()
     parts = [*(each.site for each in parameters), *(each.site for each in overload.calls)]
-    is_whole = names.finish in code and all(site.line in lines for site in parts)
+    is_whole = bool(re.search(names.finish, code)) and all(site.line in lines for site in parts)
     # A placeholder in a variable, or a parameter that is reached without one.
     indirect = (
         rf"\b(?:{names.placeholder})\b(?!::|\s*+[=;])|[={{]\s*+(?:{names.placeholder})::|getParam"
