@@ -27,7 +27,8 @@ def left_behind(sides: Sides, subject: Subject) -> list[Site]:
     """Of a function that is still declared: the links that it had, and that nothing uses now."""
     head, before = sides.head, sides.base.chain(subject)
     after = head.chain(subject)
-    if not (after.front_end.is_linked and all(route.is_known for route in after.routes.values())):
+    is_linked = after.front_end.is_linked or bool(after.front_end.overloads)
+    if not (is_linked and all(route.is_known for route in after.routes.values())):
         return []
     builtins = {use.links.spelling for use in after.front_end.builtins}
     sites: list[Site] = []

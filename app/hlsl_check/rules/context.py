@@ -36,6 +36,10 @@ class Context:
         self.shared_results: dict[object, Any] = {}
 
     @property
+    def all_chains(self) -> Sequence[Chain]:
+        return [*self.chains, *self.method_chains]
+
+    @property
     def reached_chains(self) -> Sequence[Chain]:
         """Every function that has a link on the lines that rules look at."""
         return self.chains
@@ -97,8 +101,7 @@ class LinksContext(Context):
 
     def __init__(self, analysis: Analysis, subjects: Sequence[Subject]) -> None:
         super().__init__(analysis, subjects)
-        chains = (*self.chains, *self.method_chains)
-        links = [link for chain in chains for link in analysis.links(chain.subject)]
+        links = [link for chain in self.all_chains for link in analysis.links(chain.subject)]
         self.instructions = {link.site.symbol for link in links if link.step is StepId.SPV_LOWERING}
         self._lines: dict[str, set[int]] = {}
         for site in {link.site for link in links}:

@@ -14,6 +14,7 @@ from hlsl_check.source.lit import is_test_path
 from hlsl_check.trace.subject import Subject
 
 _LINK_NAME = re.compile(r"\b((?:int_)?(?:dx|spv)|__builtin)_\w++")
+_METHOD = re.compile(r"`[A-Z]\w*+::[\w\[\]]++`")
 
 
 def new_faults[T](
@@ -35,8 +36,11 @@ def new_faults[T](
 
 
 def gist(message: str) -> str:
-    """What is left of a message when a change renames the builtin or the intrinsics."""
-    return _LINK_NAME.sub(r"\1", message)
+    """What is left of a message when a change renames the builtin or the intrinsics.
+
+    Of the methods that share a link, the base may name another.
+    """
+    return _METHOD.sub("", _LINK_NAME.sub(r"\1", message))
 
 
 def by_message(problem: Problem) -> Hashable:

@@ -11,6 +11,8 @@ from hlsl_check.source.arguments import invocations_in
 from hlsl_check.source.cpp import CppFile, Fragment
 from hlsl_check.source.header import Declaration
 from hlsl_check.source.limits import UnreadableError
+from hlsl_check.source.methods.model import BuiltinCall as MethodCall
+from hlsl_check.source.methods.table import MethodTable
 from hlsl_check.source.overloads.model import Overload, OverloadSet
 from hlsl_check.source.overloads.types import Type, call_text
 from hlsl_check.trace.chain import Chain
@@ -20,12 +22,14 @@ Types = tuple[Type | None, ...]
 ReadOverloads = Callable[[Declaration], OverloadSet | None]
 
 _CONSTEXPR_IF = re.compile(r"\bif\s++constexpr\b")
+# A pack, or a list such as `Args`.
+_MAY_BE_SEVERAL = re.compile(r".*\.\.\.|\w*Args", re.DOTALL)
 
 
 class BuiltinCall(NamedTuple):
     # The overload that a shader calls, as `dot(float3, float3)`, and where it is declared.
     text: str
-    declaration: Declaration
+    declaration: Declaration | MethodCall
     # What the builtin is given. A type that we cannot follow is None.
     arguments: Types
     # The overload's result, if it is the builtin's with nothing done to it.
@@ -36,7 +40,7 @@ class BuiltinCall(NamedTuple):
     @property
     def is_alias(self) -> bool:
         """The overload's own types then take the place of the builtin's prototype."""
-        return self.declaration.builtin is not None
+        return isinstance(self.declaration, Declaration) and self.declaration.builtin is not None
 
 
 class _WrittenCall(NamedTuple):
@@ -61,6 +65,15 @@ def builtin_calls(chain: Chain, spelling: str, read: ReadOverloads) -> list[Buil
         with suppress(UnreadableError):
             calls += _followed(call, declaration, spelling, helpers, read)
     return calls
+
+
+def calls_by_methods(table: MethodTable, spelling: str) -> list[BuiltinCall]:
+    """Of all the methods that share it. We know only how many arguments each call has."""
+    return [
+        BuiltinCall(method, call, (None,) * len(call.arguments), None)
+        for call, method in table.calls.get(spelling, {}).items()
+        if not any(_MAY_BE_SEVERAL.fullmatch(each.code) for each in call.arguments)
+    ]
 
 
 def _followed(

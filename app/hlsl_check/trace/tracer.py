@@ -10,7 +10,7 @@ from hlsl_check.reference.functions import functions
 from hlsl_check.reference.methods import methods
 from hlsl_check.reference.naming import names_meant_by
 from hlsl_check.source.llvm import LlvmSource
-from hlsl_check.source.target import Target
+from hlsl_check.source.target import Target, is_target_intrinsic
 from hlsl_check.trace.adoption import Adoption
 from hlsl_check.trace.chain import (
     Chain,
@@ -135,6 +135,17 @@ class Tracer:
             emitters = self._emitters_among(self.reach.subjects(symbols, with_methods=False))
             self._emitters[intrinsic] = emitters.get(intrinsic, [])
         return self._emitters.get(intrinsic, [])
+
+    def methods_using(self, symbol: str) -> list[str]:
+        """Of a builtin, a getter or a target intrinsic. Declared ones, if there are any."""
+        symbols = Symbols()
+        if symbol.startswith("__builtin_"):
+            symbols.builtins.add(symbol)
+        else:
+            (symbols.intrinsics if is_target_intrinsic(symbol) else symbols.getters).add(symbol)
+        chains = [self.chain(each) for each in self.reach.subjects(symbols) if each.is_method]
+        declared = [chain.name for chain in chains if chain.is_declared]
+        return declared or [chain.name for chain in chains if chain.has_links]
 
     def _front_end(self, subject: Subject) -> FrontEnd:
         if subject not in self._front_ends:

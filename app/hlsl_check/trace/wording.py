@@ -1,6 +1,6 @@
 """How reasons and messages name things."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from hlsl_check.reference.model import DxilOp
 from hlsl_check.source.dxil import OpRecord
@@ -30,6 +30,11 @@ def listed(names: Iterable[str], conjunction: str = "and") -> str:
     if len(quoted) > _MAX_LISTED:
         quoted[_MAX_LISTED - 1 :] = [f"{len(quoted) - _MAX_LISTED + 1} more"]
     return joined(quoted, conjunction)
+
+
+def listed_briefly(subjects: Collection[str]) -> str:
+    """Several methods go without their types, as one name may be on a dozen."""
+    return listed(each.rpartition("::")[2] if len(subjects) > 1 else each for each in subjects)
 
 
 def joined(phrases: Sequence[str], conjunction: str = "and") -> str:

@@ -1,27 +1,19 @@
 """The target intrinsics that belong to HLSL functions."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from hlsl_check.rules.context import Context, shared
+from hlsl_check.rules.sharing import Owned, reached_intrinsics
 from hlsl_check.source.builtins import Intrinsic
 from hlsl_check.source.limits import UnreadableError
 from hlsl_check.source.tablegen.vocabulary import Vocabulary
 from hlsl_check.source.target import Target
-from hlsl_check.trace.chain import Chain, IntrinsicUse
-
-
-class Owned(NamedTuple):
-    chain: Chain
-    target: Target
-    use: IntrinsicUse
 
 
 def owned_intrinsics(context: Context, *targets: Target) -> Iterator[Owned]:
-    """Of all that the change reaches: one to a list or a record need not be about any."""
-    for chain in context.reached_chains:
-        for target in targets:
-            yield from (Owned(chain, target, use) for use in chain.routes[target].own)
+    """Of the functions that the change reaches: one to a list need not be about any."""
+    reached = reached_intrinsics(context, *targets)
+    return (each for each in reached if not each.chain.subject.is_method)
 
 
 @shared
@@ -33,7 +25,7 @@ def changed_definitions(context: Context) -> list[tuple[Owned, Intrinsic]]:
     ]
     return [
         (owned, definition)
-        for owned in owned_intrinsics(context, *edited)
+        for owned in reached_intrinsics(context, *edited)
         if (definition := owned.use.definition)
         and context.is_changed(definition.site)
         and is_well_formed(context, owned.target, definition)

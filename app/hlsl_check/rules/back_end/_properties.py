@@ -11,9 +11,10 @@ from hlsl_check.expected.intrinsic import (
 )
 from hlsl_check.expected.ops import all_ops
 from hlsl_check.model import Edit
-from hlsl_check.rules.back_end._intrinsics import Owned
+from hlsl_check.rules.sharing import Owned
 from hlsl_check.source.builtins import Intrinsic
 from hlsl_check.source.file import Site
+from hlsl_check.source.methods.idioms import is_pointer_intrinsic
 from hlsl_check.source.tablegen.expressions import Expression
 
 _SIDE_EFFECTS = "IntrHasSideEffects"
@@ -33,6 +34,9 @@ def wrong_properties(owned: Owned, intrinsic: Intrinsic) -> Iterator[tuple[str, 
     """Each property that it lacks or must not have, and why."""
     results, parameters, _ = intrinsic.signature or ([], [], [])
     properties, name, facts = properties_of(intrinsic), owned.chain.name, owned.chain.facts
+    # A pointer into a resource is pure. The access through it is what becomes the op.
+    if is_pointer_intrinsic(intrinsic.name):
+        return
     needs = expected_properties(facts, owned.target, bool(parameters)) if facts else {}
     if needs.get(CONVERGENT) is Need.REQUIRED and CONVERGENT not in properties:
         yield CONVERGENT, f"`{name}` depends on which lanes run it together"

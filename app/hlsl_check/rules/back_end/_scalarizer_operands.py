@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from hlsl_check.rules.back_end._intrinsics import Owned
 from hlsl_check.rules.back_end._lists import IntrinsicList, find_list
 from hlsl_check.rules.blame import first_introduced
 from hlsl_check.rules.context import Context, Problem
+from hlsl_check.rules.sharing import Owned
 from hlsl_check.source.builtins import Intrinsic
 from hlsl_check.source.cpp import Case
 from hlsl_check.source.intrinsic_types import read_patterns

@@ -7,6 +7,7 @@ from hlsl_check.model import Edit, Severity, StepId
 from hlsl_check.rules.back_end._selections import Lowered, lowered_for
 from hlsl_check.rules.context import Context, LinkName, Problem, shared
 from hlsl_check.rules.inherited import gist, new_faults
+from hlsl_check.rules.sharing import reached_intrinsics
 from hlsl_check.source.callers import cases_leading_to
 from hlsl_check.source.cpp import Fragment
 from hlsl_check.source.file import Site
@@ -34,9 +35,14 @@ class Fault(NamedTuple):
 type FaultFinder = Callable[[Context, Sequence[Lowered]], Iterable[Fault]]
 
 
-def selector_problems(context: Context, find_faults: FaultFinder) -> Iterator[Problem]:
+def selector_problems(
+    context: Context, find_faults: FaultFinder, *, with_methods: bool = False
+) -> Iterator[Problem]:
     by_cause: dict[tuple[Fragment, str], list[Fault]] = {}
-    for lowered in _lowered_functions(context):
+    for lowered in (
+        *_lowered_functions(context),
+        *(_lowered_methods(context) if with_methods else ()),
+    ):
         for fault in _new_faults(context, lowered, find_faults):
             by_cause.setdefault((fault.where, fault.topic), []).append(fault)
     for faults in by_cause.values():
@@ -62,12 +68,29 @@ def _lowered_functions(context: Context) -> list[list[Lowered]]:
     return [lowered for chain in chains if (lowered := list(lowered_for(context, chain)))]
 
 
+@shared
+def _lowered_methods(context: Context) -> list[list[Lowered]]:
+    """One list for each intrinsic, however many methods share it."""
+    if not context.is_edited(context.source.place("spv-selector").home):
+        return []
+    found = []
+    for chain, target, use in reached_intrinsics(context, Target.SPIRV):
+        if chain.subject.is_method:
+            route = chain.routes[target]._replace(intrinsics=(use,))
+            found.append(
+                list(lowered_for(context, chain._replace(routes={**chain.routes, target: route})))
+            )
+    return list(filter(None, found))
+
+
 def _new_faults(context: Context, function: Sequence[Lowered], find: FaultFinder) -> list[Fault]:
     return new_faults(
         context,
         find(context, function),
         [function[0].chain.subject],
-        lambda base: find(base, list(lowered_for(base, base.chains[0]))),
+        lambda base: find(
+            base, [each for one in base.all_chains for each in lowered_for(base, one)]
+        ),
         lambda fault: (gist(fault.text), fault.lowered[0].named_type),
     )
 

@@ -50,7 +50,7 @@ def _entry(definition: SpirvDefinition) -> Entry | None:
 
 def concerns_hlsl(context: Context, name: str) -> bool:
     """Whether the change is HLSL work, or a function selects this. OpenCL shares the back end."""
-    if context.chains or (context.change and "hlsl" in context.change.title.lower()):
+    if context.all_chains or (context.change and "hlsl" in context.change.title.lower()):
         return True
     links = (link for chain in context.tracer.all_chains() for link in instruction_links(chain))
     return any(link.site.symbol == name for link in links)

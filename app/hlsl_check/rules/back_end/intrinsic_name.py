@@ -30,7 +30,7 @@ SEVERITY = Severity.WARNING
 def check(context: Context) -> Iterator[Problem]:
     for name, intrinsic in context.source.intrinsics.items():
         # OpenCL has SPIR-V intrinsics too.
-        if name.islower() or not (context.chains or Target.DIRECTX.owns(name)):
+        if name.islower() or not (context.all_chains or Target.DIRECTX.owns(name)):
             continue
         if site := first_introduced(context, [intrinsic.site]):
             target, _, operation = name.partition("_")

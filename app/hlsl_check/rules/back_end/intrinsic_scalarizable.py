@@ -27,12 +27,13 @@ from collections.abc import Iterator
 
 from hlsl_check.expected.intrinsic import SCALARIZABLE, is_scalarizable
 from hlsl_check.model import Severity
-from hlsl_check.rules.back_end._intrinsics import Owned, owned_intrinsics
+from hlsl_check.rules.back_end._intrinsics import owned_intrinsics
 from hlsl_check.rules.back_end._lists import find_list, first_mention
 from hlsl_check.rules.back_end._properties import adding, properties_of, properties_site
 from hlsl_check.rules.back_end._scalarizer_operands import operand_problems
 from hlsl_check.rules.blame import first_losing
 from hlsl_check.rules.context import Context, Problem
+from hlsl_check.rules.sharing import Owned
 from hlsl_check.source.builtins import Intrinsic
 from hlsl_check.source.target import Target
 

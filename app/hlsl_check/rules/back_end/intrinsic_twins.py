@@ -28,7 +28,7 @@ from collections.abc import Iterator
 
 from hlsl_check.expected.intrinsic import CONVERGENT
 from hlsl_check.model import Severity
-from hlsl_check.rules.back_end._intrinsics import Owned, changed_definitions, is_well_formed
+from hlsl_check.rules.back_end._intrinsics import changed_definitions, is_well_formed
 from hlsl_check.rules.back_end._properties import (
     memory_properties,
     properties_of,
@@ -36,6 +36,7 @@ from hlsl_check.rules.back_end._properties import (
     wrong_properties,
 )
 from hlsl_check.rules.context import Context, Problem
+from hlsl_check.rules.sharing import Owned
 from hlsl_check.source.builtins import Intrinsic
 from hlsl_check.trace.wording import listed
 

@@ -98,8 +98,8 @@ def _absent_requirements(context: Context) -> Iterator[Problem]:
     place = context.source.place("spv-requirements")
     if not context.is_edited(context.source.place("spv-selector").home):
         return
-    lowerings = [use.lowering for chain in context.chains for use in chain.routes[Target.SPIRV].own]
-    for lowering in lowerings:
+    uses = (use for chain in context.all_chains for use in chain.routes[Target.SPIRV].own)
+    for lowering in {use.name: use.lowering for use in uses}.values():
         for use in names_selected(lowering):
             entry = spirv_grammar().instructions.get(use.symbol)
             # What only kernels may use is on the helper's OpenCL path.

@@ -34,7 +34,7 @@ SEVERITY = Severity.ERROR
 
 
 def check(context: Context) -> Iterator[Problem]:
-    yield from selector_problems(context, _faults)
+    yield from selector_problems(context, _faults, with_methods=True)
 
 
 def _faults(_: Context, function: Sequence[Lowered]) -> Iterator[Fault]:

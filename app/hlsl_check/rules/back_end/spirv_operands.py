@@ -47,7 +47,7 @@ _A_TYPE = re.compile("Ty|type")
 
 
 def check(context: Context) -> Iterator[Problem]:
-    yield from selector_problems(context, _faults)
+    yield from selector_problems(context, _faults, with_methods=True)
 
 
 def _faults(context: Context, function: Sequence[Lowered]) -> Iterator[Fault]:

@@ -10,10 +10,13 @@ from hlsl_check.rules.context import Context, shared
 from hlsl_check.source.file import Site
 from hlsl_check.source.limits import UnreadableError
 from hlsl_check.source.target import is_target_intrinsic
+from hlsl_check.trace.method_names import is_for_a_type, methods_named_by
 from hlsl_check.trace.names import name_key, signedness
 
 _LEAST_LIKENESS = 0.8
-_AFFIXES = re.compile(r"^(?:__builtin_hlsl_|dx_|spv_|get(?=\w+Intrinsic$))|Intrinsic$")
+_AFFIXES = re.compile(
+    r"^(?:(?:__builtin_hlsl|dx|spv)_(?:resource_)?|get(?=\w+Intrinsic$))|Intrinsic$"
+)
 
 
 class Misspelling(NamedTuple):
@@ -82,6 +85,8 @@ def _meant(context: Context, names: Names, used: str) -> str | None:
 
 def _differ_on_purpose(context: Context, one: str, other: str) -> bool:
     """Those of two functions do, and two variants of one: `max` and `umax`, `dot2` and `dot3`."""
+    if is_for_a_type(other):
+        return _is_another_variant(one, other)
     ours, theirs = _owners(context, one), _owners(context, other)
     if ours and theirs and set(ours).isdisjoint(theirs):
         return True
@@ -89,6 +94,14 @@ def _differ_on_purpose(context: Context, one: str, other: str) -> bool:
     if all(map(context.tracer.namesakes.of, keys)) and signedness(keys[0], keys[1:]):
         return True
     return keys[0] != keys[1] and len({re.sub(r"\d+", "0", each) for each in keys}) == 1
+
+
+def _is_another_variant(one: str, other: str) -> bool:
+    """Methods share links, so only the names can tell: `sample_bias`, or `getpointer_typed`."""
+    if _key(one) == _key(other):
+        return False
+    are_both_meant = bool(methods_named_by(one) and methods_named_by(other))
+    return are_both_meant or one.startswith(f"{other}_") or other.startswith(f"{one}_")
 
 
 def _likeness(one: str, other: str) -> float:
@@ -113,6 +126,7 @@ def _owners(context: Context, name: str) -> list[str]:
         name = next(iter(getter.intrinsics.values()))
     if is_target_intrinsic(name):
         emitters = [str(each.subject) for each in tracer.emitters_of(name) if each.via is None]
-        return emitters or tracer.adoption.owners(name)
+        return emitters or tracer.adoption.owners(name) or tracer.methods_using(name)
     declarations = context.source.declarations
-    return [each for each in declarations if any(d.builtin == name for d in declarations[each])]
+    aliasing = [each for each in declarations if any(d.builtin == name for d in declarations[each])]
+    return aliasing or tracer.methods_using(name)

@@ -44,7 +44,8 @@ def names_in_play(context: Context) -> Iterator[Names]:
         files = [*files, *(file for each in places for file in source.place(each).files)]
         return any(context.is_edited(file.path) for file in files)
 
-    if is_edited("builtins", "header-table", "sema", "codegen", files=source.headers):
+    declaring = [*source.headers, *source.methods.files]
+    if is_edited("builtins", "header-table", "sema", "codegen", files=declaring):
         yield _builtins(source)
     if is_edited("getters", "codegen"):
         yield _getters(source)
@@ -63,6 +64,10 @@ def _builtins(source: LlvmSource) -> Names:
         for each in overloads:
             for name in _BUILTIN.findall(each.builtin or each.body or ""):
                 in_headers.setdefault(name, []).append(each.site)
+    for name in filter(_BUILTIN.fullmatch, source.methods.builtins_named):
+        # Only a name that is not defined is worth running the builders for.
+        calls = {} if name in source.hlsl_spellings else source.methods.calls.get(name, {})
+        in_headers.setdefault(name, []).extend(dict.fromkeys(call.site for call in calls))
     labels = [_uses(source.place(each), f"BI{_BUILTIN.pattern}") for each in ("sema", "codegen")]
     return Names(source.place("builtins"), source.hlsl_spellings, definition_of, labels, in_headers)
 

@@ -32,7 +32,7 @@ from hlsl_check.source.debug_locals import DebugLocal, debug_locals
 from hlsl_check.source.file import Site, Span
 from hlsl_check.source.layout import layout
 from hlsl_check.trace.links import Link, links_of, supporting_links
-from hlsl_check.trace.wording import listed
+from hlsl_check.trace.wording import listed_briefly
 
 SEVERITY = Severity.WARNING
 
@@ -73,11 +73,11 @@ def _problem(context: Context, file: CppFile, local: DebugLocal) -> Iterator[Pro
     users = _users(context, site)
     # Most of these files serve other languages too. A change about a function answers for them all.
     if not users and context.change:
-        users = [chain.name for chain in context.chains]
+        users = [chain.name for chain in context.all_chains]
     if not users and (context.change or not mentions_hlsl(file.path)):
         return
     function = file.definition_above(start)
-    where = f", in the code for {listed(users)}" if users else ""
+    where = f", in the code for {listed_briefly(users)}" if users else ""
     yield Problem(
         site,
         f"Only an assertion reads `{local.name}`{where}. A release build warns that it is unused, "
@@ -95,6 +95,6 @@ def _users(context: Context, site: Site) -> list[str]:
     def holds(link: Link) -> bool:
         return link.site.path == site.path and site.line in link.site.lines
 
-    chains = context.reached_chains
+    chains = context.all_reached_chains
     owners = [c for c in chains if any(link.is_own and holds(link) for link in links_of(c))]
     return [c.name for c in owners or (c for c in chains if any(map(holds, supporting_links(c))))]

@@ -27,7 +27,9 @@ from collections.abc import Iterator
 from hlsl_check.comparison.remains import left_behind
 from hlsl_check.model import Severity
 from hlsl_check.rules.context import Context, Problem
+from hlsl_check.source.file import Site
 from hlsl_check.source.layout import layout
+from hlsl_check.trace.subject import Subject
 from hlsl_check.trace.wording import file_name, listed
 
 SEVERITY = Severity.WARNING
@@ -37,19 +39,24 @@ def check(context: Context) -> Iterator[Problem]:
     sides = context.sides
     if sides is None or context.damage is None:
         return
-    # Only the headers and codegen choose a route.
-    choosing = (*layout().declaring_paths, *layout().codegen_paths)
+    # Only the declarations and codegen choose a route.
+    choosing = (*layout().declaring_paths, *layout().method_paths, *layout().codegen_paths)
     if not any(file.removed_lines for file in sides.files if file.path.startswith(choosing)):
         return
+    # Methods that shared a link leave it together.
+    leaving: dict[tuple[Site, ...], list[Subject]] = {}
     for subject in sides.reached_by_removals:
-        if subject not in context.damage.broken and (sites := left_behind(sides, subject)):
-            symbols = [site.symbol for site in sites if site.symbol.startswith(("__", "int_"))]
-            files = listed(file_name(site.path) for site in sites)
-            yield Problem(
-                sites[0],
-                f"`{subject}` no longer uses {listed(symbols or [sites[0].symbol])}, and no other "
-                f"function does. If that is meant, remove what is left in {files}.",
-                str(subject),
-                related=tuple(sites[1:]),
-                subjects=(subject,),
-            )
+        if subject not in context.damage.broken and (left := left_behind(sides, subject)):
+            leaving.setdefault(tuple(left), []).append(subject)
+    for sites, subjects in leaving.items():
+        subject = subjects[0]
+        symbols = [site.symbol for site in sites if site.symbol.startswith(("__", "int_"))]
+        files = listed(file_name(site.path) for site in sites)
+        yield Problem(
+            sites[0],
+            f"`{subject}` no longer uses {listed(symbols or [sites[0].symbol])}, and no other "
+            f"function does. If that is meant, remove what is left in {files}.",
+            str(subject),
+            related=sites[1:],
+            subjects=tuple(subjects),
+        )

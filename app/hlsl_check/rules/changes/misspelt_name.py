@@ -25,9 +25,10 @@ from hlsl_check.model import Edit, Severity, StepId
 from hlsl_check.rules.changes._misspellings import Misspelling, misspellings
 from hlsl_check.rules.context import Context, LinkName, Problem
 from hlsl_check.source.file import Site
+from hlsl_check.source.layout import layout
 from hlsl_check.source.target import is_target_intrinsic
 from hlsl_check.trace.subject import Subject
-from hlsl_check.trace.wording import file_name, listed
+from hlsl_check.trace.wording import file_name, listed, listed_briefly
 
 SEVERITY = Severity.ERROR
 
@@ -46,15 +47,18 @@ def _problem(context: Context, misspelling: Misspelling) -> Problem:
     if is_definition_wrong:
         sites, wrong, right = [definition], defined, used
         files = listed(file_name(each.path) for each in uses)
-        lead = f"This defines `{_shown(defined)}` for {listed(functions)}"
+        lead = f"This defines `{_shown(defined)}` for {listed_briefly(functions)}"
         lead += f", but it is spelt otherwise in {files}"
     else:
         site = next(filter(context.is_changed, uses), uses[0])
         sites, wrong, right = [site, *uses], used, defined
-        lead = f"`{_shown(used)}` is used for {listed(functions)}, but is not defined"
+        lead = f"`{_shown(used)}` is used for {listed_briefly(functions)}, but is not defined"
+    # A builder looks its builtin up by a string.
+    is_in_a_string = all(each.path in layout().method_paths for each in uses)
+    outcome = "clang crashes on the method" if is_in_a_string else "the code does not compile"
     return Problem(
         sites[0],
-        f"{lead}. Did you mean `{_shown(right)}`? As it is, the code does not compile.",
+        f"{lead}. Did you mean `{_shown(right)}`? As it is, {outcome}.",
         topic=used,
         edits=_renaming(context, sites, wrong, right),
         related=(uses[0] if is_definition_wrong else definition,),
@@ -68,7 +72,7 @@ def _problem(context: Context, misspelling: Misspelling) -> Problem:
 def _link_at(context: Context, site: Site, misspelling: Misspelling) -> LinkName:
     """Named, as the line may be in a case that other functions share."""
     for function in misspelling.functions:
-        for link in context.analysis.links(Subject(function)):
+        for link in context.analysis.links(Subject.named(function)):
             if link.site.path == site.path and site.line in link.site.lines:
                 return LinkName(link.step, link.site.symbol)
     # No chain reaches the line, so the step that needs it is open already.

@@ -15,7 +15,8 @@ Judge = Callable[[Analysis, Chain], Iterable[Problem]]
 
 def new_problems(context: Context, judge: Judge) -> Iterator[Problem]:
     """In a review, those that the base did not have: any line of a test may bring one about."""
-    for chain in _tested_chains(context):
+    # A method's tests call many others, so what they expect is not held against its chain.
+    for chain in (each for each in _tested_chains(context) if not each.subject.is_method):
         found = judge(context.analysis, chain)
         problems = [
             each for each in found if context.is_edited(each.site.path) or not context.sides
@@ -28,9 +29,8 @@ def new_problems(context: Context, judge: Judge) -> Iterator[Problem]:
 @shared
 def judged_tests(context: Context) -> list[LitTest]:
     """Also those of a function that are named after something else, such as `fmax.ll`."""
-    links = (
-        link for c in _tested_chains(context) for link in context.analysis.test_links(c.subject)
-    )
+    chains = _tested_chains(context)
+    links = (link for c in chains for link in context.analysis.test_links(c.subject))
     tests = context.source.read_tests(sorted({link.site.path for link in links}))
     if not isinstance(context, LinksContext):
         tests = list(dict.fromkeys([*tests_in_scope(context), *tests]))
@@ -40,10 +40,10 @@ def judged_tests(context: Context) -> list[LitTest]:
 @shared
 def _tested_chains(context: Context) -> list[Chain]:
     if context.change is None:
-        return context.chains
+        return list(context.all_chains)
     if not any(map(is_test_path, context.change.files)):
         return []
-    return list(context.reached_chains)
+    return list(context.all_reached_chains)
 
 
 def _not_at_base(

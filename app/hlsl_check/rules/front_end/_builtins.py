@@ -1,6 +1,7 @@
 """The builtins that exist for HLSL functions, as opposed to those of every language."""
 
 from hlsl_check.rules.context import Context, shared
+from hlsl_check.rules.sharing import reached_builtins
 from hlsl_check.source.builtins import Builtin
 from hlsl_check.source.file import Site
 from hlsl_check.source.layout import layout
@@ -9,11 +10,10 @@ from hlsl_check.trace.chain import BuiltinLinks, Chain
 
 @shared
 def own_builtins(context: Context) -> list[tuple[Chain, BuiltinLinks]]:
-    """Of any function, as a change may edit one that it is not about."""
+    """Of any function or method, as a change may edit one that it is not about."""
     return [
         (chain, links)
-        for chain in context.reached_chains
-        for links in chain.front_end.own_builtins
+        for chain, links in reached_builtins(context)
         if not layout().family_of(links.spelling).is_generic
     ]
 

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from hlsl_check.checklist.prototypes import prototype_misfit
 from hlsl_check.rules.context import Context, shared
+from hlsl_check.rules.sharing import reached_builtins
 from hlsl_check.source.header import Declaration
 from hlsl_check.source.hidden_cases import is_compared_outside_cases
 from hlsl_check.source.layout import layout
@@ -13,7 +14,12 @@ from hlsl_check.source.overloads import read_overloads
 from hlsl_check.source.overloads.model import OverloadSet
 from hlsl_check.source.overloads.types import Type
 from hlsl_check.source.sema import Answer, Outcome, ask_sema
-from hlsl_check.trace.builtin_calls import BuiltinCall, ReadOverloads, builtin_calls
+from hlsl_check.trace.builtin_calls import (
+    BuiltinCall,
+    ReadOverloads,
+    builtin_calls,
+    calls_by_methods,
+)
 from hlsl_check.trace.chain import BuiltinLinks, Chain
 
 FAILURES = (Outcome.REFUSES, Outcome.CRASHES)
@@ -31,7 +37,20 @@ class Checked:
 
     @cached_property
     def calls(self) -> list[BuiltinCall]:
+        if self.chain.subject.is_method:
+            return calls_by_methods(self.source.methods, self.spelling)
         return builtin_calls(self.chain, self.spelling, self._read)
+
+    @property
+    def topic(self) -> str:
+        """Which method stands for the others may change from one push to the next."""
+        is_shared = self.chain.subject.is_method
+        return self.spelling if is_shared else f"{self.chain.name} {self.spelling}"
+
+    def is_odd_one_out(self, call: BuiltinCall) -> bool:
+        """Whether a faulty call is a method's own mistake, as others pass with another count."""
+        others = (each for each in self.calls if len(each.arguments) != len(call.arguments))
+        return self.chain.subject.is_method and not all(map(self._refuses, others))
 
     @cached_property
     def answers(self) -> list[tuple[BuiltinCall, Answer]]:
@@ -45,10 +64,13 @@ class Checked:
 
     @property
     def refuses_a_call(self) -> bool:
+        return any(map(self._refuses, self.calls))
+
+    def _refuses(self, call: BuiltinCall) -> bool:
         builtin = self.links.definition
-        if builtin and any(prototype_misfit(builtin, call) for call in self.calls):
+        if builtin and prototype_misfit(builtin, call):
             return True
-        return any(answer.outcome in FAILURES for _, answer in self.answers)
+        return bool(self.links.sema) and self.ask(call.arguments).outcome in FAILURES
 
     @property
     def _sees_every_case(self) -> bool:
@@ -81,11 +103,7 @@ def checked_builtins(context: Context) -> list[Checked]:
         is_in_sight = context.source.can_see(site.path, site.first_line, site.last_line)
         return read_overloads(context.source, declaration) if is_in_sight else None
 
-    return [
-        Checked(context.source, chain, links, read)
-        for chain in context.reached_chains
-        for links in chain.front_end.own_builtins
-    ]
+    return [Checked(context.source, *each, read) for each in reached_builtins(context)]
 
 
 def at_base(context: Context, checked: Checked) -> Checked | None:

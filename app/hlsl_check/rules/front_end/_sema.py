@@ -15,6 +15,7 @@ from hlsl_check.rules.inherited import new_faults
 from hlsl_check.source.cpp import Fragment
 from hlsl_check.source.file import Site
 from hlsl_check.trace.builtin_calls import BuiltinCall
+from hlsl_check.trace.subject import Subject
 from hlsl_check.trace.wording import listed
 
 
@@ -85,13 +86,20 @@ def _problem(context: Context, checked: Checked, fault: Fault) -> Problem:
     return Problem(
         next(filter(context.is_changed, places), places[0]),
         fault.message,
-        f"{checked.chain.name} {spelling}",
+        checked.topic,
         fault.edits if context.is_changed(places[0]) else (),
         fault.severity,
         fault.related,
         causes=(*places, *cases, *(each.site for each in checked.chain.front_end.helpers)),
-        link=LinkName(StepId.SEMA, spelling),
+        link=link_at_fault(checked, fault.call, LinkName(StepId.SEMA, spelling)),
     )
+
+
+def link_at_fault(checked: Checked, call: BuiltinCall | None, link: LinkName) -> LinkName:
+    """One method's wrong call must not make the builtin wrong for the others."""
+    if call and checked.is_odd_one_out(call):
+        return LinkName(StepId.HEADER, Subject.named(call.text).name)
+    return link
 
 
 def _removed_labels(context: Context, spelling: str) -> Iterator[Site]:

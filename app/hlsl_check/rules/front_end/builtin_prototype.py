@@ -28,7 +28,7 @@ from hlsl_check.model import Severity, StepId
 from hlsl_check.rules.context import Context, LinkName, Problem
 from hlsl_check.rules.front_end._builtins import field_site
 from hlsl_check.rules.front_end._checked import Checked, checked_builtins
-from hlsl_check.rules.front_end._sema import Fault, first_new_fault
+from hlsl_check.rules.front_end._sema import Fault, first_new_fault, link_at_fault
 
 SEVERITY = Severity.ERROR
 
@@ -41,10 +41,12 @@ def check(context: Context) -> Iterator[Problem]:
             yield Problem(
                 next(filter(context.is_changed, sites), sites[0]),
                 fault.message,
-                f"{checked.chain.name} {checked.spelling}",
+                checked.topic,
                 severity=fault.severity,
                 causes=(*sites, *(each.site for each in checked.chain.front_end.helpers)),
-                link=LinkName(StepId.BUILTIN, builtin.site.symbol),
+                link=link_at_fault(
+                    checked, fault.call, LinkName(StepId.BUILTIN, builtin.site.symbol)
+                ),
             )
 
 
@@ -54,7 +56,10 @@ def _faults(checked: Checked) -> Iterator[Fault]:
         return
     is_ignored = "CustomTypeChecking" in builtin.attributes and bool(checked.links.sema)
     is_overloaded = len({call.arguments for call in checked.calls}) > 1
-    if is_overloaded:
+    is_method = checked.chain.subject.is_method
+    if is_method:
+        advice = "Clang refuses that call, so make the two agree."
+    elif is_overloaded:
         advice = "No fixed prototype fits all overloads: make it `void(...)`, and check in Sema."
     else:
         advice = "Give it the function's types, or clang converts those of a direct call."
@@ -64,6 +69,6 @@ def _faults(checked: Checked) -> Iterator[Fault]:
                 f"The prototype of `{builtin.spelling}` is `{builtin.prototype}`, but "
                 f"`{call.text}` {misfit}. {advice}"
             )
-            is_certain = (call.is_alias or is_overloaded) and not is_ignored
+            is_certain = (call.is_alias or is_overloaded or is_method) and not is_ignored
             severity = None if is_certain else Severity.WARNING
             yield Fault(message, f"{call.text} {builtin.prototype}", call, severity=severity)

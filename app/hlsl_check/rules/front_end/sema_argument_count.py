@@ -45,6 +45,9 @@ def _faults(checked: Checked) -> Iterator[Fault]:
     builtin = checked.links.definition
     if not (builtin and builtin.needs_sema_case and checked.calls and checked.is_sound):
         return
+    # Only clang's own builder calls a method's builtin, so upstream just asserts the count.
+    if checked.chain.subject.is_method:
+        return
     by_count = sorted((call.arguments for call in checked.calls), key=len)
     fewest, most = by_count[0], by_count[-1]
     probes = [fewest[:-1]] if fewest else []

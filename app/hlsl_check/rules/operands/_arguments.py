@@ -83,6 +83,7 @@ def _left_out(builtin: OwnBuiltin) -> Problem | None:
     if not (count and readers) or not all(each.reads for each in readers):
         return None
     unused = [at for at in range(count) if not any(each.may_use(at) for each in readers)]
+    unused = list(filter(builtin.is_given_a_parameter, unused))
     if not unused:
         return None
     message = (

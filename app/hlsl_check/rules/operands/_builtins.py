@@ -1,5 +1,6 @@
 """Each function's own builtins, with what the header passes them and what codegen passes on."""
 
+import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -8,6 +9,7 @@ from hlsl_check.expected.operands import signature_with
 from hlsl_check.model import StepId
 from hlsl_check.reference.signatures import Signature, parameter_counts
 from hlsl_check.rules.context import Context, LinkName, Problem, shared
+from hlsl_check.rules.sharing import reached_builtins
 from hlsl_check.source.argument_values import ArgumentValues, helpers_of
 from hlsl_check.source.cpp import Fragment
 from hlsl_check.source.file import Site
@@ -15,10 +17,14 @@ from hlsl_check.source.layout import layout
 from hlsl_check.source.limits import UnreadableError
 from hlsl_check.source.overloads import read_overloads
 from hlsl_check.source.target import Target
+from hlsl_check.trace.builtin_calls import calls_by_methods
 from hlsl_check.trace.chain import BuiltinUse, Chain
 from hlsl_check.trace.forwarding import Forwarding, forwardings
 from hlsl_check.trace.intrinsic_calls import CallReader, IntrinsicCall
 from hlsl_check.trace.signedness import Twins, all_twins
+
+# As a builder passes one on: `PH::_0`.
+_PARAMETER = re.compile(r"::_\d")
 
 
 class OwnBuiltin:
@@ -48,7 +54,10 @@ class OwnBuiltin:
 
     @cached_property
     def argument_counts(self) -> set[int]:
-        """Of the calls that the header makes of it."""
+        """Of the calls that the header makes of it, or that any method does."""
+        if self.chain.subject.is_method:
+            calls = calls_by_methods(self._context.source.methods, self.spelling)
+            return {len(call.arguments) for call in calls}
         counts = {len(each.parameters) for each in self.forwardings}
         if not self.aliases:
             return counts
@@ -71,6 +80,14 @@ class OwnBuiltin:
         in_order = tuple(range(min(self.argument_counts, default=0)))
         return [*(Forwarding(alias, in_order) for alias in self.aliases[:1]), *self.forwardings]
 
+    def is_given_a_parameter(self, position: int) -> bool:
+        """A method may also pass an argument only for its type, as a handle or a dummy."""
+        if not self.chain.subject.is_method:
+            return True
+        calls = self._context.source.methods.calls.get(self.spelling, ())
+        passed = (each for call in calls for each in call.arguments[position : position + 1])
+        return all(_PARAMETER.search(each.code) for each in passed)
+
     def site(self, fragment: Fragment) -> Site:
         file, start, end = fragment
         return file.site(self.spelling, start, (start, end))
@@ -91,11 +108,13 @@ class OwnBuiltin:
 @shared
 def own_builtins(context: Context) -> list[OwnBuiltin]:
     found = []
-    for chain in context.reached_chains:
-        for use in chain.front_end.builtins:
-            if use.via is None and use.links.codegen and _is_worth_reading(context, chain, use):
-                with suppress(UnreadableError):
-                    found.append(OwnBuiltin(context, chain, use))
+    for chain, links in reached_builtins(context):
+        use = next(
+            each for each in chain.front_end.builtins if each.links is links and not each.via
+        )
+        if links.codegen and _is_worth_reading(context, chain, use):
+            with suppress(UnreadableError):
+                found.append(OwnBuiltin(context, chain, use))
     return found
 
 

@@ -9,6 +9,7 @@ from hlsl_check.model import StepId
 from hlsl_check.reference.model import DxilOp
 from hlsl_check.rules.context import Context, LinkName, Problem, shared
 from hlsl_check.rules.operands._builtins import OwnBuiltin, own_builtins
+from hlsl_check.rules.sharing import judged_as, reached_intrinsics
 from hlsl_check.source.builtins import Intrinsic
 from hlsl_check.source.limits import UnreadableError
 from hlsl_check.source.op_table import OpMapping
@@ -40,26 +41,24 @@ class OwnIntrinsic(NamedTuple):
 
 @shared
 def own_intrinsics(context: Context) -> list[OwnIntrinsic]:
-    builtins: dict[str, list[OwnBuiltin]] = {}
+    builtins: dict[str | None, list[OwnBuiltin]] = {}
     for builtin in own_builtins(context):
-        builtins.setdefault(builtin.chain.name, []).append(builtin)
+        builtins.setdefault(judged_as(builtin.chain), []).append(builtin)
     found = []
-    for chain in context.reached_chains:
-        for target, route in chain.routes.items():
-            for use in route.own:
-                signature = use.definition and _signature(use.definition)
-                if not (use.definition and signature):
-                    continue
-                calls = [
-                    (builtin, call)
-                    for builtin in builtins.get(chain.name, ())
-                    for call in builtin.calls.get(target, ())
-                    if use.name in call.intrinsics
-                ]
-                # An OpenCL intrinsic may only happen to have the name of a function.
-                is_hlsl = target is Target.DIRECTX or bool(chain.front_end.declarations)
-                awaits = is_hlsl and not (use.is_emitted or route.doubt)
-                found.append(OwnIntrinsic(chain, target, use.definition, *signature, calls, awaits))
+    for chain, target, use in reached_intrinsics(context, *Target):
+        signature = use.definition and _signature(use.definition)
+        if not (use.definition and signature):
+            continue
+        calls = [
+            (builtin, call)
+            for builtin in builtins.get(judged_as(chain), ())
+            for call in builtin.calls.get(target, ())
+            if use.name in call.intrinsics
+        ]
+        # An OpenCL intrinsic may only happen to have the name of a function.
+        is_hlsl = target is Target.DIRECTX or bool(chain.front_end.declarations)
+        awaits = is_hlsl and not (use.is_emitted or chain.routes[target].doubt)
+        found.append(OwnIntrinsic(chain, target, use.definition, *signature, calls, awaits))
     return found
 
 

@@ -60,7 +60,9 @@ def _against_codegen(context: Context, intrinsic: OwnIntrinsic) -> Problem | Non
             f"`{intrinsic.chain.name}` passes it {passed or 'none'}. Clang crashes on such a call."
         )
         site, definition = builtin.site(call.whole), intrinsic.definition.site
-        usual = operand_counts(facts) if facts else {count}
+        usual = (
+            operand_counts(facts) if facts and not intrinsic.chain.subject.is_method else {count}
+        )
         if context.is_changed(site) and (count in usual or passed not in usual):
             return builtin.problem(site, message, [definition])._replace(related=(definition,))
         return intrinsic.problem(message)._replace(causes=(site,), related=(site,))
@@ -69,7 +71,10 @@ def _against_codegen(context: Context, intrinsic: OwnIntrinsic) -> Problem | Non
 
 def _against_dxc(context: Context, intrinsic: OwnIntrinsic) -> Problem | None:
     count, facts = len(intrinsic.parameters), intrinsic.chain.facts
-    if facts is None or count in (usual := operand_counts(facts)):
+    # A method's intrinsic takes a handle, and vectors that its op takes apart.
+    if facts is None or intrinsic.chain.subject.is_method:
+        return None
+    if count in (usual := operand_counts(facts)):
         return None
     ops = [op for _, op in ops_of(context, intrinsic)]
     # Codegen may pass the op's constants itself.

@@ -41,6 +41,9 @@ def unmapped_intrinsics(context: Context, undefined: str) -> list[str]:
     source = context.source
     if source.intrinsics_place(Target.DIRECTX).doubt or context.tracer.emitters_of(undefined):
         return []
+    # What a method emits is still to be defined.
+    if context.tracer.methods_using(undefined):
+        return []
     return [
         f"int_{name}"
         for name in source.intrinsics.keys() - source.ops.intrinsics

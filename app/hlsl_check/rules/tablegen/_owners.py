@@ -3,6 +3,7 @@
 import re
 
 from hlsl_check.reference.functions import functions
+from hlsl_check.reference.methods import methods
 from hlsl_check.rules.context import Context
 from hlsl_check.source.tablegen.records import Record
 from hlsl_check.source.target import is_target_intrinsic
@@ -27,7 +28,7 @@ def owners_of(context: Context, place: str, record: Record, offset: int) -> tupl
     spellings = {*strings, f"__builtin_spirv_{record.name}"}
     callers = [
         chain.name
-        for chain in context.reached_chains
+        for chain in context.all_reached_chains
         if any(each.spelling in spellings for each in chain.front_end.own_builtins)
     ]
     hlsl = [each for each in strings if each.startswith("__builtin_hlsl_")]
@@ -35,7 +36,8 @@ def owners_of(context: Context, place: str, record: Record, offset: int) -> tupl
 
 
 def owners_of_intrinsic(context: Context, intrinsic: str) -> tuple[str, ...]:
-    return tuple(each.name for each in context.analysis.op_identifier.functions_of(intrinsic))
+    names = [each.name for each in context.analysis.op_identifier.functions_of(intrinsic)]
+    return tuple(names or context.tracer.methods_using(intrinsic))
 
 
 def _of_op(context: Context, code: str, offset: int) -> tuple[str, ...]:
@@ -48,4 +50,10 @@ def _of_op(context: Context, code: str, offset: int) -> tuple[str, ...]:
     opcode = _OPCODE.search(code)
     sharers = [f.name for f in functions().values() if opcode and int(opcode[1]) in f.own_opcodes]
     declared = [name for name in sharers if name in context.source.declared_functions]
-    return tuple(declared or sharers)
+    return tuple(declared or sharers) or (_methods_with(context, int(opcode[1])) if opcode else ())
+
+
+def _methods_with(context: Context, opcode: int) -> tuple[str, ...]:
+    """The declared ones, if there are any."""
+    sharers = [name for name, facts in methods().items() if opcode in facts.own_opcodes]
+    return tuple([name for name in sharers if name in context.source.methods.overloads] or sharers)

@@ -36,7 +36,7 @@ from hlsl_check.source.tablegen.mentions import Mention, mentions_in
 from hlsl_check.source.tablegen.records import Record
 from hlsl_check.source.tablegen.vocabulary import Vocabulary
 from hlsl_check.source.target import is_target_intrinsic
-from hlsl_check.trace.wording import file_name, listed
+from hlsl_check.trace.wording import file_name, listed_briefly
 
 SEVERITY = Severity.ERROR
 
@@ -117,7 +117,7 @@ def _problems(
     verdict = f"is undefined unless `{file_name(unseen_file)}` has it" if unseen_file else None
     yield Problem(
         record.template.file.site(record.name, mention.offset),
-        f"`{record.name}`, a record of {listed(owners)}, names `{mention.name}`, which "
+        f"`{record.name}`, a record of {listed_briefly(owners)}, names `{mention.name}`, which "
         f"{verdict or 'is undefined, so TableGen fails'}."
         + (f" Did you mean `{meant}`? If not, define it." if meant else ""),
         topic=f"{record.name} names {mention.name}",

@@ -12,6 +12,7 @@ from hlsl_check.rules.tests._passes import (
     EXPANSION,
     OP_LOWERING,
     PIPELINE,
+    RESOURCE_ACCESS,
     SCALARIZER,
     PassRun,
     lowering_passes,
@@ -68,8 +69,8 @@ class LoweringTest:
     def _lowering(self, run: PassRun) -> Lack | None:
         """No pass of the run does anything with the intrinsic."""
         passes = lowering_passes(self.use.lowering)
-        if passes == [EXPANSION] and OP_LOWERING in run.passes:
-            is_lacking = not (run.must_fail or run.has_before_op_lowering(EXPANSION))
+        if passes in ([EXPANSION], [RESOURCE_ACCESS]) and OP_LOWERING in run.passes:
+            is_lacking = not (run.must_fail or run.has_before_op_lowering(passes[0]))
         elif run.must_fail or any(name in run.passes for name in passes) or not self.is_named:
             is_lacking = False
         else:

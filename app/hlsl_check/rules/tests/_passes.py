@@ -18,7 +18,7 @@ PIPELINE = (EXPANSION, SCALARIZER, OP_LOWERING)
 # Each is held against all the checks of its test.
 _MAX_RUNS = 50
 
-_RESOURCE_ACCESS = "dxil-resource-access"
+RESOURCE_ACCESS = "dxil-resource-access"
 _NEEDS_EXPANSION = re.compile(r"addRequired\s*+<\s*+DXILIntrinsicExpansion")
 _PASS_OPTION = re.compile(r"--?(dxil-[\w-]++|print-[\w-]++|scalarizer)")
 _PASS_LIST = re.compile(r"--?p(?:asses)?[= ]\s*+(\S++)")
@@ -61,7 +61,7 @@ def pass_runs(test: LitTest, brings_expansion: bool) -> list[PassRun]:
         for call in calls:
             # A substitution that we do not know may hold any pass.
             runs_all = call.tool == "llc" or any("%{" in each for each in call.arguments)
-            passes += (_RESOURCE_ACCESS, *PIPELINE) if runs_all else _passes_in(call.arguments)
+            passes += (RESOURCE_ACCESS, *PIPELINE) if runs_all else _passes_in(call.arguments)
         # The new pass manager runs no pass on behalf of another.
         if brings_expansion and OP_LOWERING in passes and not _PASS_LIST.search(line.command):
             passes.insert(passes.index(OP_LOWERING), EXPANSION)
@@ -79,10 +79,12 @@ def lowering_passes(lowering: Lowering) -> list[str]:
     """Each of them lowers the intrinsic, at least for some types."""
     if lowering.way is Way.EXPANSION:
         return [EXPANSION]
+    if lowering.way is Way.ACCESS:
+        return [RESOURCE_ACCESS]
     paths = {site.path for site in lowering.sites}
     passes = [OP_LOWERING]
     if any("ResourceAccess" in path for path in paths):
-        passes.insert(0, _RESOURCE_ACCESS)
+        passes.insert(0, RESOURCE_ACCESS)
     if not paths.isdisjoint(layout().places["dx-expansion"].paths):
         passes.append(EXPANSION)
     return passes

@@ -21,15 +21,19 @@ from hlsl_check.trace.wording import listed
 def tests_in_scope(context: Context) -> list[LitTest]:
     """All that a change about a function touches; otherwise only the tests of functions."""
     if isinstance(context, LinksContext):
-        links = (link for chain in context.chains for link in context.analysis.links(chain.subject))
+        links = (
+            link for chain in context.all_chains for link in context.analysis.links(chain.subject)
+        )
         paths = [link.site.path for link in links if link.step.is_test]
     elif context.change is None:
         paths = _named_after_functions(context, _listed_tests(context))
-        paths += [use.test.path for chain in context.chains for use in _tests_of(context, chain)]
+        paths += [
+            use.test.path for chain in context.all_chains for use in _tests_of(context, chain)
+        ]
     else:
         files = context.change.files.values()
         paths = [file.path for file in files if _is_test(file.path) and not file.is_deleted]
-        if paths and not context.chains:
+        if paths and not context.all_chains:
             paths = [t.path for t in context.source.read_tests(paths) if functions_of(context, t)]
     return context.source.read_tests(sorted(set(paths)))
 
@@ -118,7 +122,9 @@ def _chains_by_key(context: Context) -> dict[str, list[Chain]]:
 def this_test(context: Context, test: LitTest) -> str:
     """For a message: "this test of `frac`"."""
     functions = functions_of(context, test)
-    return f"this test of {listed(functions)}" if functions else "this test"
+    # The test of a link that many methods share is about none of them.
+    is_shared = sum("::" in name for name in functions) > 1
+    return f"this test of {listed(functions)}" if functions and not is_shared else "this test"
 
 
 def whole_test(test: LitTest) -> Site:
@@ -135,7 +141,9 @@ def _namesakes(context: Context, test: LitTest) -> tuple[str, ...]:
 
 def _served(context: Context, test: LitTest) -> tuple[str, ...]:
     """Only in the usual folders. Elsewhere, a test that counts may be another language's."""
-    if not any(test.path in suite.usual.paths for suite in context.source.suites.values()):
+    if not any(
+        test.path in suite.usual_for_methods.paths for suite in context.source.suites.values()
+    ):
         return ()
     return tuple(_functions_by_test(context).get(test.path, ()))
 
@@ -143,7 +151,7 @@ def _served(context: Context, test: LitTest) -> tuple[str, ...]:
 @shared
 def _functions_by_test(context: Context) -> dict[str, list[str]]:
     by_test = defaultdict(list)
-    for chain in context.reached_chains:
+    for chain in context.all_reached_chains:
         for path in {link.site.path for link in context.analysis.test_links(chain.subject)}:
             by_test[path].append(chain.name)
     return by_test
@@ -163,7 +171,7 @@ def _named_after_functions(context: Context, paths: Iterable[str]) -> list[str]:
 
 
 def _tests_of(context: Context, chain: Chain) -> list[TestUse]:
-    if not chain.front_end.declarations:
+    if not chain.is_declared:
         return []
     back_end = (use for target in Target for use in lowering_tests(context, chain, target))
     return [*context.tests.codegen_tests(chain), *context.tests.sema_tests(chain), *back_end]

@@ -34,6 +34,7 @@ from hlsl_check.model import Severity, StepId
 from hlsl_check.rules.blame import first_introduced
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.rules.inherited import not_inherited
+from hlsl_check.rules.sharing import reached_intrinsics
 from hlsl_check.rules.tests._missing_pass import Lack, LoweringTest
 from hlsl_check.rules.tests._passes import OP_LOWERING, adding_pass, lowering_brings_expansion
 from hlsl_check.rules.tests._scope import are_all_seen, whole_test
@@ -58,17 +59,18 @@ def _lowering_tests(context: Context) -> Iterator[LoweringTest]:
         return
     suite = context.source.suites[StepId.DX_TEST]
     brings_expansion = lowering_brings_expansion(context.source)
-    for chain in context.reached_chains:
-        for use in chain.routes[Target.DIRECTX].own:
-            definitions = [use.definition.site] if use.definition else use.lowering.sites
-            if not use.lowering.is_finished or not are_all_seen(context, [], definitions):
-                continue
-            calling = suite.usual.calling(use.name)
-            is_lowering_changed = any(map(context.is_changed, use.lowering.sites))
-            for test in dict.fromkeys(test for test, _ in calling):
-                is_wanted = is_lowering_changed or context.is_edited(test.path)
-                if is_wanted and test.is_enabled and context.source.can_see(test.path):
-                    yield LoweringTest(chain, use, test, calling, brings_expansion)
+    for chain, _, use in reached_intrinsics(context, Target.DIRECTX):
+        definitions = [use.definition.site] if use.definition else use.lowering.sites
+        if not use.lowering.is_finished or not are_all_seen(context, [], definitions):
+            continue
+        calling = (suite.usual_for_methods if chain.subject.is_method else suite.usual).calling(
+            use.name
+        )
+        is_lowering_changed = any(map(context.is_changed, use.lowering.sites))
+        for test in dict.fromkeys(test for test, _ in calling):
+            is_wanted = is_lowering_changed or context.is_edited(test.path)
+            if is_wanted and test.is_enabled and context.source.can_see(test.path):
+                yield LoweringTest(chain, use, test, calling, brings_expansion)
 
 
 def _problem(context: Context, tested: LoweringTest, lack: Lack) -> Problem:

@@ -51,7 +51,7 @@ _POSTPONED = re.compile(
 def check(context: Context) -> Iterator[Problem]:
     if context.change and not any("/test/CodeGen/SPIRV/" in path for path in context.change.files):
         return
-    for chain in context.reached_chains:
+    for chain in context.all_reached_chains:
         for test in _tests_for_shaders(context, chain):
             compiling = next(_compiling(test), None)
             if not compiling or _TOOL in test.commands or _POSTPONED.search(test.text):

@@ -8,7 +8,7 @@ from functools import cached_property
 from hlsl_check.source.cpp import CppFile
 from hlsl_check.source.file import SourceFile, join_strings
 from hlsl_check.source.limits import UnreadableError
-from hlsl_check.source.methods.model import BuiltType, DeclaredOverload
+from hlsl_check.source.methods.model import BuiltinCall, BuiltType, DeclaredOverload
 from hlsl_check.source.place import Place, cannot_read
 
 _BUILTIN = re.compile(r'"(__builtin_\w++)"')
@@ -70,14 +70,27 @@ class MethodTable:
 
     def calling(self, builtins: Collection[str]) -> list[str]:
         """The names of the methods that call one of these."""
-        named = (file.read_with(_builtins_named) for file in self.files)
-        if all(each.isdisjoint(builtins) for each in named):
+        if self.builtins_named.isdisjoint(builtins):
             return []
         return [
             name
             for name, overloads in self.overloads.items()
             if any(call.spelling in builtins for each in overloads for call in each.calls)
         ]
+
+    @cached_property
+    def builtins_named(self) -> set[str]:
+        """In the files' strings, which is known without running the builders."""
+        return {name for file in self.files for name in file.read_with(_builtins_named)}
+
+    @cached_property
+    def calls(self) -> dict[str, dict[BuiltinCall, str]]:
+        """By builtin: each call of it, with the first method that makes it."""
+        calls: dict[str, dict[BuiltinCall, str]] = defaultdict(dict)
+        for name, overloads in self.overloads.items():
+            for call in (call for each in overloads if each.is_certain for call in each.calls):
+                calls[call.spelling].setdefault(call, name)
+        return dict(calls)
 
     @cached_property
     def _classes_in_headers(self) -> dict[str, str]:
