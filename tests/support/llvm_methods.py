@@ -77,6 +77,16 @@ _SELECTED = {
     "getdimensions_x": "OpImageQuerySize",
     "updatecounter": "OpAtomicIAdd",
 }
+_SELECT_OP = """\
+bool SPIRVInstructionSelector::selectOp(Register Out, MachineInstr &I, unsigned Opcode) const {
+  auto MIB = BuildMI(*I.getParent(), I, I.getDebugLoc(), TII.get(Opcode));
+  MIB.addDef(Out).add(typeOf(Out));
+  for (Register Input : inputsOf(I))
+    MIB.addUse(Input);
+  return MIB;
+}
+
+"""
 _ELEMENTS = "[Overloads<DXIL1_0, [HalfTy, FloatTy, Int16Ty, Int32Ty]>]"
 _OPS = f"""\
 def ResRetTy : DXILOpParamType;
@@ -160,6 +170,8 @@ _DX_CALLS = {
 
 def llvm_with_methods():
     files = {**small_llvm(), **files_of(FIXTURE.with_name("llvm_methods")), **_tests()}
+    mark = "bool SPIRVInstructionSelector::selectUnOp"
+    files = edited(files, "SPIRVInstructionSelector.cpp", mark, _SELECT_OP + mark)
     for name, (mark, text) in _additions().items():
         files = edited(files, name, mark, text + mark)
     return files
@@ -183,7 +195,7 @@ def _additions():
         for stem, op in _LOWERED.items()
     )
     selections = (
-        f"  case Intrinsic::spv_resource_{stem}:\n    return selectUnOp(Out, I, SPIRV::{name});\n"
+        f"  case Intrinsic::spv_resource_{stem}:\n    return selectOp(Out, I, SPIRV::{name});\n"
         for stem, name in _SELECTED.items()
     )
     return {

@@ -5,6 +5,7 @@ from hlsl_check.source.builtins import Builtin
 from hlsl_check.source.overloads.types import Type
 from hlsl_check.source.prototypes import read_prototype
 from hlsl_check.trace.builtin_calls import BuiltinCall
+from hlsl_check.trace.chain import BuiltinLinks
 
 
 def prototype_misfit(builtin: Builtin, call: BuiltinCall) -> str | None:
@@ -28,6 +29,12 @@ def prototype_misfit(builtin: Builtin, call: BuiltinCall) -> str | None:
     if differs(prototype.result, call.result):
         return f"returns `{call.result}`"
     return None
+
+
+def past_the_prototype(links: BuiltinLinks, calls: list[BuiltinCall]) -> list[BuiltinCall]:
+    """The others get no further, so what Sema or codegen would make of them is no news."""
+    builtin = links.definition
+    return [call for call in calls if not (builtin and prototype_misfit(builtin, call))]
 
 
 def _signed(given: Type) -> Type:

@@ -28,6 +28,7 @@ from collections.abc import Iterator
 
 from hlsl_check.expected.intrinsic import CONVERGENT
 from hlsl_check.model import Severity
+from hlsl_check.reference.methods import needs_derivatives
 from hlsl_check.rules.back_end._intrinsics import changed_definitions, is_well_formed
 from hlsl_check.rules.back_end._properties import (
     memory_properties,
@@ -70,7 +71,10 @@ def _behaviour(intrinsic: Intrinsic) -> list[str]:
 
 
 def _one_is_known_wrong(owned: Owned, intrinsic: Intrinsic, twin: Intrinsic) -> bool:
-    """Then `intrinsic-properties` says which."""
+    """Then `intrinsic-properties` says which, or the rule on derivatives."""
+    is_convergent = all(CONVERGENT in properties_of(each) for each in (intrinsic, twin))
+    if owned.chain.subject.is_method and not is_convergent and needs_derivatives(owned.chain.name):
+        return True
     other = owned._replace(target=owned.target.other)
     return any(wrong_properties(owned, intrinsic)) or any(wrong_properties(other, twin))
 

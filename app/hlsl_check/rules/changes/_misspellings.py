@@ -96,12 +96,12 @@ def _differ_on_purpose(context: Context, one: str, other: str) -> bool:
     return keys[0] != keys[1] and len({re.sub(r"\d+", "0", each) for each in keys}) == 1
 
 
-def _is_another_variant(one: str, other: str) -> bool:
+def _is_another_variant(used: str, defined: str) -> bool:
     """Methods share links, so only the names can tell: `sample_bias`, or `getpointer_typed`."""
-    if _key(one) == _key(other):
+    if _key(used) == _key(defined):
         return False
-    are_both_meant = bool(methods_named_by(one) and methods_named_by(other))
-    return are_both_meant or one.startswith(f"{other}_") or other.startswith(f"{one}_")
+    ours, theirs = methods_named_by(used), methods_named_by(defined)
+    return bool(ours and theirs and set(ours).isdisjoint(theirs)) or used.startswith(f"{defined}_")
 
 
 def _likeness(one: str, other: str) -> float:

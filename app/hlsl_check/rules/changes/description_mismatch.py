@@ -40,7 +40,7 @@ from hlsl_check.rules.context import Context, Problem
 from hlsl_check.source.target import Target
 from hlsl_check.trace.chain import Chain
 from hlsl_check.trace.links import own_sites
-from hlsl_check.trace.wording import listed
+from hlsl_check.trace.wording import listed, listed_briefly
 
 SEVERITY = Severity.NIT
 
@@ -50,7 +50,7 @@ def check(context: Context) -> Iterator[Problem]:
     if change is None or not (change.title or change.body):
         return
     # The comment goes on the first link that the change brings in.
-    sites = [(chain, first_introduced(context, own_sites(chain))) for chain in context.chains]
+    sites = [(chain, first_introduced(context, own_sites(chain))) for chain in context.all_chains]
     added = [chain for chain, site in sites if site]
     site = next((site for _, site in sites if site), None)
     if site is None:
@@ -69,12 +69,15 @@ def check(context: Context) -> Iterator[Problem]:
 
 
 def _other_function(context: Context, change: Change, added: list[Chain]) -> Iterator[str]:
+    # A method's title may well name the function that it is like, or that its tests use.
+    if all(chain.subject.is_method for chain in added):
+        return
     texts = {"title": change.title, "description": claims.opening_statement(change.body)}
     for part, text in texts.items():
         name = claims.announced_function(text)
         names_ours = any(re.search(rf"\b{re.escape(chain.name)}\b", text) for chain in added)
         if name and not names_ours and all(name != each.name for each in context.reached_chains):
-            ours = listed(chain.name for chain in added)
+            ours = listed_briefly([chain.name for chain in added])
             yield f"The {part} names `{name}`, but the diff implements {ours}."
 
 
@@ -89,10 +92,11 @@ def _false_nfc(context: Context, change: Change, added: list[Chain]) -> Iterator
 def _untouched(change: Change, added: list[Chain]) -> Iterator[str]:
     files = list(change.files.values())
     tests = [file for file in files if "test" in file.path.rpartition("/")[0]]
-    # A function that is written in the headers reaches a target only in its tests.
+    # A method, or a function written in the headers, may reach a target only in its tests.
     has_body = any(each.body for chain in added for each in chain.front_end.declarations)
+    has_body |= any(chain.subject.is_method for chain in added)
     code = [file for file in files if has_body or not file.path.startswith("clang/test/")]
-    diff = f"the diff for {listed(chain.name for chain in added)}"
+    diff = f"the diff for {listed_briefly([chain.name for chain in added])}"
     for target in claims.tagged_targets(change.title):
         if not _touch(code, target):
             yield f"The title has a tag for {target.label}, but {diff} does nothing for it."

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from hlsl_check.checklist.prototypes import prototype_misfit
+from hlsl_check.checklist.prototypes import past_the_prototype, prototype_misfit
 from hlsl_check.rules.context import Context, shared
 from hlsl_check.rules.sharing import reached_builtins
 from hlsl_check.source.header import Declaration
@@ -54,7 +54,10 @@ class Checked:
 
     @cached_property
     def answers(self) -> list[tuple[BuiltinCall, Answer]]:
-        return [(call, self.ask(call.arguments)) for call in self.calls] if self.links.sema else []
+        calls = self.calls if self.links.sema else []
+        if self.chain.subject.is_method:
+            calls = past_the_prototype(self.links, calls)
+        return [(call, self.ask(call.arguments)) for call in calls]
 
     @property
     def is_sound(self) -> bool:

@@ -43,7 +43,8 @@ def assert_messages(context: Context) -> Iterator[tuple[Cases, CppFile, Span]]:
     """Those that the change touches, each with the labels of the case that it is for."""
     by_file: dict[CppFile, Cases] = defaultdict(list)
     for chain, links in own_builtins(context):
-        for case in (*links.sema, *links.codegen):
+        # A method's operands are named like functions: `clamp`, `ddx`.
+        for case in () if chain.subject.is_method else (*links.sema, *links.codegen):
             if context.is_edited(case.file.path) and not case.why_unreadable:
                 by_file[case.file].append((chain, case))
     for file, cases in by_file.items():

@@ -15,7 +15,6 @@ from hlsl_check.rules.inherited import new_faults
 from hlsl_check.source.cpp import Fragment
 from hlsl_check.source.file import Site
 from hlsl_check.trace.builtin_calls import BuiltinCall
-from hlsl_check.trace.subject import Subject
 from hlsl_check.trace.wording import listed
 
 
@@ -83,7 +82,7 @@ def _problem(context: Context, checked: Checked, fault: Fault) -> Problem:
         places.append(field_site(links.definition, "Prototype"))
     # A line may have gone from the end of a case.
     cases = [case.site._replace(last_line=case.site.last_line + 1) for case in links.sema]
-    return Problem(
+    problem = Problem(
         next(filter(context.is_changed, places), places[0]),
         fault.message,
         checked.topic,
@@ -91,15 +90,21 @@ def _problem(context: Context, checked: Checked, fault: Fault) -> Problem:
         fault.severity,
         fault.related,
         causes=(*places, *cases, *(each.site for each in checked.chain.front_end.helpers)),
-        link=link_at_fault(checked, fault.call, LinkName(StepId.SEMA, spelling)),
+        link=LinkName(StepId.SEMA, spelling),
     )
+    return blaming_odd_call(context, checked, fault.call, problem)
 
 
-def link_at_fault(checked: Checked, call: BuiltinCall | None, link: LinkName) -> LinkName:
+def blaming_odd_call(
+    context: Context, checked: Checked, call: BuiltinCall | None, problem: Problem
+) -> Problem:
     """One method's wrong call must not make the builtin wrong for the others."""
-    if call and checked.is_odd_one_out(call):
-        return LinkName(StepId.HEADER, Subject.named(call.text).name)
-    return link
+    if not (call and checked.is_odd_one_out(call)):
+        return problem
+    site = call.declaration.site
+    if context.change and not context.is_changed(site):
+        return problem
+    return problem._replace(site=site, link=None, causes=(), functions=(call.text,))
 
 
 def _removed_labels(context: Context, spelling: str) -> Iterator[Site]:

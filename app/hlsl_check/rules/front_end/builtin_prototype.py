@@ -28,7 +28,7 @@ from hlsl_check.model import Severity, StepId
 from hlsl_check.rules.context import Context, LinkName, Problem
 from hlsl_check.rules.front_end._builtins import field_site
 from hlsl_check.rules.front_end._checked import Checked, checked_builtins
-from hlsl_check.rules.front_end._sema import Fault, first_new_fault, link_at_fault
+from hlsl_check.rules.front_end._sema import Fault, blaming_odd_call, first_new_fault
 
 SEVERITY = Severity.ERROR
 
@@ -38,16 +38,15 @@ def check(context: Context) -> Iterator[Problem]:
         builtin = checked.links.definition
         if builtin and (fault := first_new_fault(context, checked, _faults)) and fault.call:
             sites = field_site(builtin, "Prototype"), fault.call.declaration.site
-            yield Problem(
+            problem = Problem(
                 next(filter(context.is_changed, sites), sites[0]),
                 fault.message,
                 checked.topic,
                 severity=fault.severity,
                 causes=(*sites, *(each.site for each in checked.chain.front_end.helpers)),
-                link=link_at_fault(
-                    checked, fault.call, LinkName(StepId.BUILTIN, builtin.site.symbol)
-                ),
+                link=LinkName(StepId.BUILTIN, builtin.site.symbol),
             )
+            yield blaming_odd_call(context, checked, fault.call, problem)
 
 
 def _faults(checked: Checked) -> Iterator[Fault]:

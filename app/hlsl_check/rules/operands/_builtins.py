@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
 
+from hlsl_check.checklist.prototypes import past_the_prototype
 from hlsl_check.expected.operands import signature_with
 from hlsl_check.model import StepId
 from hlsl_check.reference.signatures import Signature, parameter_counts
@@ -15,6 +16,7 @@ from hlsl_check.source.cpp import Fragment
 from hlsl_check.source.file import Site
 from hlsl_check.source.layout import layout
 from hlsl_check.source.limits import UnreadableError
+from hlsl_check.source.methods.model import BuiltinCall
 from hlsl_check.source.overloads import read_overloads
 from hlsl_check.source.target import Target
 from hlsl_check.trace.builtin_calls import calls_by_methods
@@ -57,7 +59,7 @@ class OwnBuiltin:
         """Of the calls that the header makes of it, or that any method does."""
         if self.chain.subject.is_method:
             calls = calls_by_methods(self._context.source.methods, self.spelling)
-            return {len(call.arguments) for call in calls}
+            return {len(call.arguments) for call in past_the_prototype(self.links, calls)}
         counts = {len(each.parameters) for each in self.forwardings}
         if not self.aliases:
             return counts
@@ -82,11 +84,14 @@ class OwnBuiltin:
 
     def is_given_a_parameter(self, position: int) -> bool:
         """A method may also pass an argument only for its type, as a handle or a dummy."""
+        passed = (call.arguments[position : position + 1] for call in self._method_calls)
+        return all(_PARAMETER.search(each.code) for one in passed for each in one)
+
+    @property
+    def _method_calls(self) -> list[BuiltinCall]:
         if not self.chain.subject.is_method:
-            return True
-        calls = self._context.source.methods.calls.get(self.spelling, ())
-        passed = (each for call in calls for each in call.arguments[position : position + 1])
-        return all(_PARAMETER.search(each.code) for each in passed)
+            return []
+        return list(self._context.source.methods.calls.get(self.spelling, ()))
 
     def site(self, fragment: Fragment) -> Site:
         file, start, end = fragment
@@ -101,7 +106,8 @@ class OwnBuiltin:
     def problem(self, site: Site, message: str, causes: Sequence[Site] = ()) -> Problem:
         """One that lies on its codegen, though the line may be in a helper."""
         link = LinkName(StepId.CODEGEN, self.spelling)
-        problem = Problem(site, message, self.spelling, causes=tuple(causes), link=link)
+        causes = (*causes, *(call.site for call in self._method_calls))
+        problem = Problem(site, message, self.spelling, causes=causes, link=link)
         return problem._replace(functions=(self.chain.name,))
 
 

@@ -59,10 +59,14 @@ def check(context: Context) -> Iterator[Problem]:
             whole = whole_test(test)
             if cause := whole if is_new(context, test) else first_losing(context, [whole], _TOOL):
                 run, call = compiling
+                # The test of a method's intrinsic is every other method's too.
+                whose = (
+                    "its SPIR-V" if chain.subject.is_method else f"the SPIR-V for `{chain.name}`"
+                )
                 yield Problem(
                     test.site_of_run(run),
-                    f"No RUN line of this test runs `{_TOOL}`, so nothing shows that the SPIR-V "
-                    f"for `{chain.name}` is valid. Add `RUN: {_validating(call)}`.",
+                    f"No RUN line of this test runs `{_TOOL}`, so nothing shows that {whose} "
+                    f"is valid. Add `RUN: {_validating(call)}`.",
                     topic=_TOOL,
                     causes=(cause,),
                     functions=(chain.name,),
