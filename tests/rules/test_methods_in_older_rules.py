@@ -29,7 +29,7 @@ SLIPS = [
     ("undefined-name", DX, SIZE, f"{SIZE[:-1]}ory]", "of `GetDimensions`"),
     ("builtin-sema-case", "Builtins.td", "uint32_t(__hlsl_resource_t, int)", "int(...)", COUNTER),
     ("builtin-prototype", "Builtins.td", "resource_t, int)", "resource_t)", "passes it 2"),
-    ("builtin-prototype", BUILDER, SIZE_CALL, SIZE_CALL.removesuffix(", PH::_0"), "passes it 1"),
+    ("builtin-prototype", BUILDER, SIZE_CALL, f"{SIZE_CALL}, PH::Handle", "passes it 3"),
     ("sema-refused-call", SEMA, "checkArgCount(Call, 2) || CheckRes",
      "checkArgCount(Call, 3) || CheckRes", "wants 3 arguments"),
     ("sema-refused-call", BUILDER, LONG_SAMPLE, f"{LONG_SAMPLE}, PH::_2", "at most 4"),
@@ -94,7 +94,7 @@ def test_an_argument_that_only_carries_a_type_need_not_be_used():
 
 def test_a_pack_of_arguments_is_not_counted():
     head = edited(llvm_with_methods(), BUILDER, SIZE_CALL, 'getdimensions_x", QualType(), Args...')
-    assert new_findings(head) == []
+    assert findings(llvm_with_methods(), head, "builtin-*", "codegen-*") == []
 
 
 def test_one_methods_wrong_call_leaves_the_others_right():

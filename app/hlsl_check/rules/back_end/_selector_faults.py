@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from hlsl_check.model import Edit, Severity, StepId
 from hlsl_check.rules.back_end._selections import Lowered, lowered_for
+from hlsl_check.rules.blame import first_changed
 from hlsl_check.rules.context import Context, LinkName, Problem, shared
 from hlsl_check.rules.inherited import gist, new_faults
 from hlsl_check.rules.sharing import reached_intrinsics
@@ -112,7 +113,7 @@ def _problem(context: Context, faults: Sequence[Fault]) -> Problem:
     # A helper that is right for others has been given the wrong arguments, or is the wrong one.
     likeliest = [fault_site, *bodies] if is_private or others else [*bodies, fault_site]
     causes = (*likeliest, *case_sites, *helpers, *declarations)
-    site = _first_changed(context, causes)
+    site = first_changed(context, causes)
     message = f"The SPIR-V lowering of `{function}` {first.text}"
     if others:
         message += f" The same goes for {listed(others)}."
@@ -142,16 +143,6 @@ def _borrowed_from(lowered: Lowered, where: Fragment) -> str:
     if helper is None or helper == case.file.definition_above(case.offset):
         return ""
     return f" That is in `{helper.name}`, which other cases share."
-
-
-def _first_changed(context: Context, sites: Sequence[Site]) -> Site:
-    """At a line that the change adds, if it has one there."""
-    if context.sides is None:
-        return sites[0]
-    for site in sites:
-        if lines := context.sides.new_lines(site):
-            return site if site.line in lines else site._replace(line=lines[0])
-    return next(filter(context.is_changed, sites), sites[0])
 
 
 def _site_of(fragment: Fragment) -> Site:

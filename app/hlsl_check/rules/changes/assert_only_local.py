@@ -32,7 +32,7 @@ from hlsl_check.source.debug_locals import DebugLocal, debug_locals
 from hlsl_check.source.file import Site, Span
 from hlsl_check.source.layout import layout
 from hlsl_check.trace.links import Link, links_of, supporting_links
-from hlsl_check.trace.wording import listed_briefly
+from hlsl_check.trace.wording import subjects_listed
 
 SEVERITY = Severity.WARNING
 
@@ -77,7 +77,7 @@ def _problem(context: Context, file: CppFile, local: DebugLocal) -> Iterator[Pro
     if not users and (context.change or not mentions_hlsl(file.path)):
         return
     function = file.definition_above(start)
-    where = f", in the code for {listed_briefly(users)}" if users else ""
+    where = f", in the code for {subjects_listed(users)}" if users else ""
     yield Problem(
         site,
         f"Only an assertion reads `{local.name}`{where}. A release build warns that it is unused, "

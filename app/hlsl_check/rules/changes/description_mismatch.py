@@ -40,7 +40,7 @@ from hlsl_check.rules.context import Context, Problem
 from hlsl_check.source.target import Target
 from hlsl_check.trace.chain import Chain
 from hlsl_check.trace.links import own_sites
-from hlsl_check.trace.wording import listed, listed_briefly
+from hlsl_check.trace.wording import listed, subjects_listed
 
 SEVERITY = Severity.NIT
 
@@ -77,7 +77,7 @@ def _other_function(context: Context, change: Change, added: list[Chain]) -> Ite
         name = claims.announced_function(text)
         names_ours = any(re.search(rf"\b{re.escape(chain.name)}\b", text) for chain in added)
         if name and not names_ours and all(name != each.name for each in context.reached_chains):
-            ours = listed_briefly([chain.name for chain in added])
+            ours = subjects_listed(chain.name for chain in added)
             yield f"The {part} names `{name}`, but the diff implements {ours}."
 
 
@@ -96,7 +96,7 @@ def _untouched(change: Change, added: list[Chain]) -> Iterator[str]:
     has_body = any(each.body for chain in added for each in chain.front_end.declarations)
     has_body |= any(chain.subject.is_method for chain in added)
     code = [file for file in files if has_body or not file.path.startswith("clang/test/")]
-    diff = f"the diff for {listed_briefly([chain.name for chain in added])}"
+    diff = f"the diff for {subjects_listed(chain.name for chain in added)}"
     for target in claims.tagged_targets(change.title):
         if not _touch(code, target):
             yield f"The title has a tag for {target.label}, but {diff} does nothing for it."

@@ -28,7 +28,7 @@ from hlsl_check.source.file import Site
 from hlsl_check.source.layout import layout
 from hlsl_check.source.target import is_target_intrinsic
 from hlsl_check.trace.subject import Subject
-from hlsl_check.trace.wording import file_name, listed, listed_briefly
+from hlsl_check.trace.wording import file_name, listed, subjects_listed
 
 SEVERITY = Severity.ERROR
 
@@ -47,12 +47,12 @@ def _problem(context: Context, misspelling: Misspelling) -> Problem:
     if is_definition_wrong:
         sites, wrong, right = [definition], defined, used
         files = listed(file_name(each.path) for each in uses)
-        lead = f"This defines `{_shown(defined)}` for {listed_briefly(functions)}"
+        lead = f"This defines `{_shown(defined)}` for {subjects_listed(functions)}"
         lead += f", but it is spelt otherwise in {files}"
     else:
         site = next(filter(context.is_changed, uses), uses[0])
         sites, wrong, right = [site, *uses], used, defined
-        lead = f"`{_shown(used)}` is used for {listed_briefly(functions)}, but is not defined"
+        lead = f"`{_shown(used)}` is used for {subjects_listed(functions)}, but is not defined"
     # A builder looks its builtin up by a string.
     is_in_a_string = all(each.path in layout().method_paths for each in uses)
     outcome = "clang crashes on the method" if is_in_a_string else "the code does not compile"

@@ -13,7 +13,7 @@ from hlsl_check.source.llvm import LlvmSource
 from hlsl_check.source.overloads import read_overloads
 from hlsl_check.source.overloads.model import OverloadSet
 from hlsl_check.source.overloads.types import Type
-from hlsl_check.source.sema import Answer, Outcome, ask_sema
+from hlsl_check.source.sema import MAX_RUNS, Answer, Outcome, ask_sema
 from hlsl_check.trace.builtin_calls import (
     BuiltinCall,
     ReadOverloads,
@@ -87,7 +87,9 @@ class Checked:
         return bool(generic.cases(label) and (own.cases(label) or not own.doubt_about_case(label)))
 
     def ask(self, arguments: Sequence[Type | None]) -> Answer:
-        return ask_sema(self.links.sema, arguments, self.source.place("sema-generic"))
+        # Of a method's call we know only the count, and that is refused before any guess.
+        runs = 1 if self.chain.subject.is_method else MAX_RUNS
+        return ask_sema(self.links.sema, arguments, self.source.place("sema-generic"), runs)
 
     def ask_with(self, call: BuiltinCall, element: str) -> Outcome:
         """With that element type wherever the call has its first argument's."""

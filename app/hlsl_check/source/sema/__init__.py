@@ -59,7 +59,12 @@ class _Asked(NamedTuple):
         return self.answer
 
 
-def ask_sema(cases: Sequence[Case], arguments: Sequence[Type | None], generic: Place) -> Answer:
+def ask_sema(
+    cases: Sequence[Case],
+    arguments: Sequence[Type | None],
+    generic: Place,
+    most_runs: int = MAX_RUNS,
+) -> Answer:
     """`cases` are all that a builtin has, as `BuiltinLinks.sema` lists them.
 
     `generic` is the place `sema-generic`, which defines the methods of `Sema` that a case calls.
@@ -74,11 +79,11 @@ def ask_sema(cases: Sequence[Case], arguments: Sequence[Type | None], generic: P
     try:
         # The checks for all languages come first.
         outermost = _outermost(cases)[::-1]
-        key = (*map(_identity, outermost), shapes, generic_file)
+        key = (*map(_identity, outermost), shapes, generic_file, most_runs)
         asked = outermost[-1].file.read_with(_answers_so_far).setdefault(key, [])
         if answer := next(filter(None, (each.answer_for(elements) for each in asked)), None):
             return answer
-        asked.append(_Asked(elements, *_ask_anew(outermost, types, generic_file)))
+        asked.append(_Asked(elements, *_ask_anew(outermost, types, generic_file, most_runs)))
         return asked[-1].answer
     except UnreadableError, RecursionError:
         return Answer(Outcome.CANNOT_TELL)
@@ -107,7 +112,7 @@ def _answers_so_far(_: object) -> dict[tuple[object, ...], list[_Asked]]:
 
 
 def _ask_anew(
-    cases: Sequence[Case], types: Sequence[Type | None], generic: CppFile | None
+    cases: Sequence[Case], types: Sequence[Type | None], generic: CppFile | None, most_runs: int
 ) -> tuple[list[Collection[str]], Answer]:
     """The element types that the runs tell apart, and their answer."""
     plans: list[list[bool]] = [[]]
@@ -118,7 +123,7 @@ def _ask_anew(
         answers.append(_run(cases, call, generic))
         # Beyond its plan a run guesses False, so each of those guesses has another way.
         plans += [[*call.guesses[:at], True] for at in range(len(plan), len(call.guesses))]
-        if len(plans) > MAX_RUNS:
+        if len(plans) > most_runs:
             return told_apart, Answer(Outcome.CANNOT_TELL)
     return told_apart, _shared(answers)
 
