@@ -38,7 +38,8 @@ def test_a_change_gets_one_table_that_follows_its_pushes(request, github, tmp_pa
         assert heading in whole
         assert whole.count("| Front end |") == 1
         assert len(requests) <= FIRST_REVIEW_REQUESTS
-        assert (conclusion_of(pull) == "success") == (heading == "12 of 12")
+        # One of upstream's tests of the counters lacks its final newline, which is a warning.
+        assert (conclusion_of(pull) == "success") == (case == "small")
 
         pull.push({f"llvm/test/CodeGen/DirectX/{test}": None})
         settled()

@@ -52,7 +52,7 @@ def test_a_constant_must_be_the_methods_own():
             f"{SAMPLE}, QualType(), PH::Handle,",
             '"__builtin_hlsl_resource_sample_bias", QualType(), PH::Handle, getZero(),',
         ),
-        (SELECTOR, "selectUnOp(Out, I, SPIRV::OpImageSampleImplicitLod)", "selectElsewhere(I)"),
+        (SELECTOR, "selectOp(Out, I, SPIRV::OpImageSampleImplicitLod)", "selectElsewhere(I)"),
     ],
 )
 def test_what_may_be_right_passes(file, old, new):

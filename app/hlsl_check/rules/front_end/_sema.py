@@ -82,16 +82,29 @@ def _problem(context: Context, checked: Checked, fault: Fault) -> Problem:
         places.append(field_site(links.definition, "Prototype"))
     # A line may have gone from the end of a case.
     cases = [case.site._replace(last_line=case.site.last_line + 1) for case in links.sema]
-    return Problem(
+    problem = Problem(
         next(filter(context.is_changed, places), places[0]),
         fault.message,
-        f"{checked.chain.name} {spelling}",
+        checked.topic,
         fault.edits if context.is_changed(places[0]) else (),
         fault.severity,
         fault.related,
         causes=(*places, *cases, *(each.site for each in checked.chain.front_end.helpers)),
         link=LinkName(StepId.SEMA, spelling),
     )
+    return blaming_odd_call(context, checked, fault.call, problem)
+
+
+def blaming_odd_call(
+    context: Context, checked: Checked, call: BuiltinCall | None, problem: Problem
+) -> Problem:
+    """One method's wrong call must not make the builtin wrong for the others."""
+    if not (call and checked.is_odd_one_out(call)):
+        return problem
+    site = call.declaration.site
+    if context.change and not context.is_changed(site):
+        return problem
+    return problem._replace(site=site, link=None, causes=(), functions=(call.text,))
 
 
 def _removed_labels(context: Context, spelling: str) -> Iterator[Site]:

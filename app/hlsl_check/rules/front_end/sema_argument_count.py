@@ -42,6 +42,9 @@ def check(context: Context) -> Iterator[Problem]:
 
 
 def _faults(checked: Checked) -> Iterator[Fault]:
+    # Only clang's own builder calls a method's builtin, so upstream may just assert the count.
+    if checked.chain.subject.is_method:
+        return
     builtin = checked.links.definition
     if not (builtin and builtin.needs_sema_case and checked.calls and checked.is_sound):
         return
