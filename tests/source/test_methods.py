@@ -168,3 +168,17 @@ void HLSLExternalSemaSource::defineTypes() {
     table = table_of({f"clang/lib/Sema/{SET_UP}": code})
     (overload,) = table.overloads["RWBuffer::operator[]"]
     assert (overload.parameters, table.doubt_about("RWBuffer")) == (None, None)
+
+
+def test_a_function_that_builds_methods_is_run_whatever_it_is_called():
+    renamed = "addCountersWithAvailability"
+    files = {
+        path: text.replace("addCounterMethods", renamed)
+        for path, text in llvm_with_methods().items()
+    }
+    assert set(table_of(files).overloads) > COUNTERS
+
+
+def test_a_type_gets_the_namespace_that_dxc_has_it_in():
+    files = edited(llvm_with_methods(), SET_UP, '"RWBuffer"', '"HitObject"')
+    assert "dx::HitObject::GetDimensions" in table_of(files).overloads

@@ -50,8 +50,11 @@ def methods() -> Mapping[str, Function]:
     }
 
 
-def method_types() -> list[str]:
-    return [name for name in shipped_facts(METHODS_FILE)["types"] if name != VULKAN_NAMESPACE]
+@cache
+def method_types() -> Mapping[str, str]:
+    """Their whole names, by those without a namespace: `dx::HitObject` for `HitObject`."""
+    names = (name for name in shipped_facts(METHODS_FILE)["types"] if name != VULKAN_NAMESPACE)
+    return {name.rpartition("::")[2]: name for name in names}
 
 
 @cache

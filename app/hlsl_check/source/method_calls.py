@@ -101,7 +101,7 @@ def _calls_in(code: str) -> Iterator[tuple[str, MethodCall]]:
 
 def _objects_in(code: str) -> dict[str, list[_Object]]:
     """All declarations of the names that somewhere have a built-in type, in their order."""
-    types = dict(_types_by_bare_name())
+    types = dict(method_types())
     aliases = (found for pattern in _ALIASES for found in pattern.finditer(code))
     for found in sorted(aliases, key=re.Match.start):
         if found["type"] in types:
@@ -118,10 +118,5 @@ def _objects_in(code: str) -> dict[str, list[_Object]]:
 
 
 @cache
-def _types_by_bare_name() -> dict[str, str]:
-    return {name.rpartition("::")[2]: name for name in method_types()}
-
-
-@cache
 def _type_names() -> re.Pattern[str]:
-    return re.compile(rf"(?:{'|'.join(_types_by_bare_name())})\b")
+    return re.compile(rf"(?:{'|'.join(method_types())})\b")

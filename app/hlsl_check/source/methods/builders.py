@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+from hlsl_check.reference.methods import method_types
 from hlsl_check.source.arguments import invocations_in
 from hlsl_check.source.conditions import Truth
 from hlsl_check.source.cpp import CppFile, Fragment
@@ -102,19 +103,25 @@ class BuilderRun(SetUpEvaluator):
 
     def _on_type(self, built: BuiltType, call: Expression, variables: Variables) -> Value:
         names, word = self._names, call.word
-        if re.fullmatch(names.adds_template_parameters, word):
+        if self._effects.builds_method(word):
+            # Whatever its name suggests.
+            self._add_members(built, call, variables)
+        elif re.fullmatch(names.adds_template_parameters, word):
             built.is_template = True
         elif re.fullmatch(names.adds_handle, word):
             self._note_attributes(built, call, variables)
         elif re.fullmatch(names.adds_availability, word):
             self._note_availability(built, call, variables)
         elif self._effects.has(word):
-            with self._on_the_path(call):
-                if self.run_call(call, variables, (built,)) is None:
-                    built.doubt = f"We cannot follow the call of `{word}` for `{built.name}`."
+            self._add_members(built, call, variables)
         elif not call.operands:
             return self.run_call(call, variables, (built,)) or UNKNOWN
         return (built,)
+
+    def _add_members(self, built: BuiltType, call: Expression, variables: Variables) -> None:
+        with self._on_the_path(call):
+            if self.run_call(call, variables, (built,)) is None:
+                built.doubt = f"We cannot follow the call of `{call.word}` for `{built.name}`."
 
     def _note_attributes(self, built: BuiltType, call: Expression, variables: Variables) -> None:
         helper = self.helper_called_by(call)
@@ -138,8 +145,8 @@ class BuilderRun(SetUpEvaluator):
         last = self.value_of(call.arguments[-1], variables) if call.arguments else UNKNOWN
         if name := only(last, Text):
             file, start, _ = name.origin
-            built = BuiltType(name.text, file.site(name.text, start))
-            return (self.types.setdefault(name.text, built),)
+            built = BuiltType(method_types().get(name.text, name.text), file.site(name.text, start))
+            return (self.types.setdefault(built.name, built),)
         if only(last, BuiltType):
             return last
         if self._built is None:
@@ -178,14 +185,16 @@ class BuilderRun(SetUpEvaluator):
             return
         built.is_completed = True
         given = {each.name: Lazy.of((built,)) for each in closure.helper.parameters}
-        outer, self._built, self._path = self._path, built, (built.site,)
+        outer = self._path, self.guesses
+        self._built, self._path = built, (built.site,)
         try:
             self.run_helper(closure.helper, {**closure.variables, **given})
-        except UnreadableError as error:
-            built.doubt = f"We cannot follow how `{built.name}` is set up: {error}."
+        except UnreadableError, RecursionError:
+            built.doubt = f"We cannot follow how `{built.name}` is set up."
         for method in self._started if built.doubt is None else ():
             method.destroy()
-        self._built, self._path, self._started = None, outer, []
+        self._built, self._started = None, []
+        self._path, self.guesses = outer
 
     @contextmanager
     def _on_the_path(self, call: Expression) -> Iterator[None]:

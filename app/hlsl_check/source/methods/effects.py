@@ -24,6 +24,12 @@ class Effects:
             self._known[function] = self._find(function)
         return self._known[function]
 
+    def builds_method(self, function: str) -> bool:
+        """Whether it does so itself, and the method may be one that shaders call."""
+        return self.has(function) and any(
+            self._names.method in each for each in self._bodies(function)
+        )
+
     def entries(self) -> Iterator[Helper]:
         """The functions that set up types, and that need no argument to do so."""
         file = self._files[0]
@@ -44,11 +50,14 @@ class Effects:
             return False
         if re.fullmatch(f"{self._names.adds_members}|{self._names.finish}", function):
             return True
+        for body in self._bodies(function):
+            if any(word in body for word in self._declaring):
+                return True
+            if any(self.has(call.name) for call in calls_in(body)):
+                return True
+        return False
+
+    def _bodies(self, function: str) -> Iterator[str]:
         for file in self._files:
             for definition in file.definitions_named(function):
-                body = file.code[definition.body_start : file.end_of(definition)]
-                if any(word in body for word in self._declaring):
-                    return True
-                if any(self.has(call.name) for call in calls_in(body)):
-                    return True
-        return False
+                yield file.code[definition.body_start : file.end_of(definition)]
