@@ -43,7 +43,7 @@ def check(context: Context) -> Iterator[Problem]:
 
 def _faults(context: Context, chain: Chain) -> Iterator[Fault]:
     paired = pairings(chain.name, chain.front_end.overloads)
-    for pairing in paired if chain.subject.type_name in method_types() else ():
+    for pairing in paired if chain.subject.type_name in method_types().values() else ():
         fault: Fault | None
         if chain.facts is None:
             fault = _unknown_method(context, chain.subject, pairing.declared)
