@@ -7,7 +7,8 @@ import re
 import shutil
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from contextlib import ExitStack
 from pathlib import Path
 
 from hlsl_check.change.edits import Fix, suggestions_for
@@ -22,7 +23,7 @@ _UNDECODED = re.compile("[\ufffd\udc80-\udcff]+")
 
 
 def write_edits(checkout: CheckoutTree, edits: Iterable[Edit]) -> dict[str, FileChange]:
-    """Returns what changed. No file is written before the new content of all is known."""
+    """Returns what changed. If one file cannot be written, none is."""
     by_path: dict[str, list[Edit]] = defaultdict(list)
     for edit in dict.fromkeys(edits):
         by_path[edit.path].append(edit)
@@ -30,18 +31,17 @@ def write_edits(checkout: CheckoutTree, edits: Iterable[Edit]) -> dict[str, File
     for path, in_file in by_path.items():
         old = checkout.read_bytes(path)
         location = checkout.locate_new(path) if old is None else checkout.locate(path)
-        new = _edited(path, old, in_file)
+        new = edited(path, old, in_file)
         if location and new != old:
             contents[location] = new
             changes[path] = file_change_between(
                 path, None if old is None else decode(old), decode(new)
             )
-    for location, content in contents.items():
-        _replace_file(location, content)
+    _replace_files(contents)
     return changes
 
 
-def _edited(path: str, content: bytes | None, edits: list[Edit]) -> bytes:
+def edited(path: str, content: bytes | None, edits: list[Edit]) -> bytes:
     if not content:
         return "".join(edit.text for edit in edits).encode()
     file = SourceFile(path, decode(content))
@@ -83,12 +83,20 @@ def _replacement(old: list[bytes], text: str, ending: bytes) -> list[bytes]:
     return [line + ending for line in lines]
 
 
-def _replace_file(location: str, content: bytes) -> None:
-    """A full disk or a Ctrl-C leaves the old file whole."""
-    os.makedirs(os.path.dirname(location), exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=os.path.dirname(location)) as folder:
-        draft = Path(folder, "draft")
-        draft.write_bytes(content)
-        if os.path.exists(location):
-            shutil.copymode(location, draft)
-        draft.replace(location)
+def _replace_files(contents: Mapping[str, bytes]) -> None:
+    """A full disk or a Ctrl-C leaves all the old files: taking a write back needs no space."""
+    with ExitStack() as drafts, ExitStack() as undo:
+        for location, content in contents.items():
+            os.makedirs(os.path.dirname(location), exist_ok=True)
+            scratch = tempfile.TemporaryDirectory(dir=os.path.dirname(location))
+            folder = Path(drafts.enter_context(scratch))
+            draft, original = folder / "draft", folder / "original"
+            draft.write_bytes(content)
+            if os.path.exists(location):
+                shutil.copymode(location, draft)
+                shutil.copy2(location, original)
+                undo.callback(os.replace, original, location)
+            else:
+                undo.callback(Path(location).unlink, missing_ok=True)
+            draft.replace(location)
+        undo.pop_all()

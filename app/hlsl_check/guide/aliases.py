@@ -1,7 +1,7 @@
 """Declarations for more overloads of a function whose aliases are written out in a header."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from hlsl_check.coverage.measure import Coverage
@@ -11,6 +11,7 @@ from hlsl_check.expected.overloads import Call, shape_of
 from hlsl_check.guide.gaps import Gap
 from hlsl_check.guide.model import Addition
 from hlsl_check.model import Shape
+from hlsl_check.reference.model import ShaderModel
 from hlsl_check.source.overloads.model import FIRST_WITH_16_BIT, dotted
 from hlsl_check.source.overloads.types import INTEGERS_16, TYPES_16, Type
 
@@ -21,10 +22,7 @@ _STAGE = re.compile(r"_HLSL_\w{0,9}AVAILABILITY_STAGE\([^()]*+\)")
 
 def new_aliases(coverage: Coverage, gaps: Sequence[Gap]) -> Addition:
     declarations = dict.fromkeys(_declaration(coverage, gap.call, gap.model) for gap in gaps)
-    blocks = []
-    for is_guarded, group in groupby(declarations, key=lambda each: "int16_t" in each):
-        text = "\n".join(group)
-        blocks.append(f"#ifdef __HLSL_ENABLE_16_BIT\n{text}\n#endif" if is_guarded else text)
+    blocks = guarded(declarations)
     model = gaps[0].model.resolved
     known = (found.resolved for each in coverage.declared.values() for found in each.found)
     alike = [
@@ -38,6 +36,13 @@ def new_aliases(coverage: Coverage, gaps: Sequence[Gap]) -> Addition:
     text = "".join(f"\n{block}\n" for block in blocks).removesuffix("\n")
     edit = model.declared.file.edit_lines(last.site.last_line + 1, 0, text)
     return Addition(f"After the other overloads of `{last.name}`.", edit)
+
+
+def guarded(declarations: Iterable[str]) -> Iterator[str]:
+    """Joins them into blocks. Those with 16-bit integers go inside an `#ifdef`."""
+    for is_guarded, group in groupby(declarations, key=lambda each: "int16_t" in each):
+        text = "\n".join(group)
+        yield f"#ifdef __HLSL_ENABLE_16_BIT\n{text}\n#endif" if is_guarded else text
 
 
 def _declaration(coverage: Coverage, call: Call, model: Found) -> str:
@@ -55,14 +60,18 @@ def _declaration(coverage: Coverage, call: Call, model: Found) -> str:
     is_long = any(each.has_free_size for each in types)
     names = ["typename T"] * any(each.is_generic for each in types) + ["int N"] * is_long
     result = f"__detail::enable_if_t<(N > 4), {types[0]}>" if is_long else str(types[0])
-    if model.resolved.declared.overloads[0].is_convergent:
-        result = f"__attribute__((convergent)) {result}"
+    is_convergent = model.resolved.declared.overloads[0].is_convergent
     signature = f"{declaration.name}({', '.join(map(str, types[1:]))});"
     lines = [f"template <{', '.join(names)}>"] if names else []
     lines += _availability(coverage, model, {each.element for each in types}, is_long)
-    lines.append(f"_HLSL_BUILTIN_ALIAS({declaration.builtin})")
+    return "\n".join([*lines, alias(declaration.builtin, result, signature, is_convergent)])
+
+
+def alias(builtin: str | None, result: str, signature: str, is_convergent: bool) -> str:
+    if is_convergent:
+        result = f"__attribute__((convergent)) {result}"
     fits = len(result) + len(signature) < 80
-    return "\n".join([*lines, f"{result}{' ' if fits else '\n'}{signature}"])
+    return f"_HLSL_BUILTIN_ALIAS({builtin})\n{result}{' ' if fits else '\n'}{signature}"
 
 
 def _availability(
@@ -76,9 +85,14 @@ def _availability(
     needs = [
         model.resolved.declared.overloads[0].availability,
         owed_availability(facts) if facts else None,
-        FIRST_WITH_16_BIT if elements & INTEGERS_16 else None,
         FIRST_WITH_LONG_VECTORS if is_long else None,
     ]
+    yield from availability(elements, needs)
+
+
+def availability(elements: set[str], needs: Sequence[ShaderModel | None]) -> Iterator[str]:
+    """The attribute of an overload with these elements, if it needs one."""
+    needs = [*needs, FIRST_WITH_16_BIT if elements & INTEGERS_16 else None]
     version = max(filter(None, needs), default=None)
     if elements & TYPES_16 and (version or FIRST_SHADER_MODEL) < FIRST_WITH_16_BIT:
         yield f"_HLSL_16BIT_AVAILABILITY(shadermodel, {dotted(FIRST_WITH_16_BIT)})"

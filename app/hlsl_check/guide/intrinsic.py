@@ -71,13 +71,17 @@ def _record(function: Function, owed: OwedIntrinsic, is_marked: bool) -> str:
     properties = [name for name, need in needs.items() if need in (Need.REQUIRED, Need.USUAL)]
     if is_split and is_marked:
         properties.append(SCALARIZABLE)
-    lists = (types[: len(results)], types[len(results) :], properties)
+    return record_text(owed.name, types[: len(results)], types[len(results) :], properties)
+
+
+def record_text(name: str, results: list[str], operands: list[str], properties: list[str]) -> str:
+    lists = (results, operands, properties)
     # The default attributes promise that a call returns.
     head = f"    : {'' if NO_RETURN in properties else 'DefaultAttrs'}Intrinsic<"
     arguments = ", ".join(map(list_text, lists))
     if len(f"{head}{arguments}>;") > 80:
         arguments = f",\n{' ' * len(head)}".join(wrapped_list(each, len(head)) for each in lists)
-    return f"def int_{owed.name}\n{head}{arguments}>;"
+    return f"def int_{name}\n{head}{arguments}>;"
 
 
 def _llvm_types(owed: OwedIntrinsic, dxc_types: list[str], is_split: bool) -> list[str]:

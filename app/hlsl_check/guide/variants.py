@@ -43,7 +43,9 @@ def has_selectors(source: LlvmSource) -> bool:
 def _usual_name(function: Function, variant: Variant, has_twin: bool) -> str:
     has_several_ops = len(function.own_opcodes) > 1
     name = f"dx_{snake_case(variant.op.name) if has_several_ops else intrinsic_stem(function.name)}"
-    if variant.is_unsigned and has_twin:
-        namespace, _, operation = name.rpartition("_")
-        return f"{namespace}_u{operation}"
-    return name
+    return unsigned_name(name) if variant.is_unsigned and has_twin else name
+
+
+def unsigned_name(intrinsic: str) -> str:
+    namespace, _, operation = intrinsic.rpartition("_")
+    return f"{namespace}_u{operation}"

@@ -24,6 +24,12 @@ class IrType(NamedTuple):
     # 0 for a scalar.
     length: int = 0
 
+    @property
+    def mangled(self) -> str:
+        """As in an intrinsic's name: `v4f32`."""
+        element = next((key for key in _FLOATS if _FLOATS[key] == self.element), self.element)
+        return f"v{self.length}{element}" if self.length else element
+
     def __str__(self) -> str:
         return f"<{self.length} x {self.element}>" if self.length else self.element
 

@@ -1,9 +1,10 @@
-"""What the scalarizer must be told about the operands of an intrinsic that it splits."""
+"""Finds the operands that the scalarizer is not told about."""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from hlsl_check.expected.scalarizer import operand_needs
 from hlsl_check.rules.back_end._intrinsics import Owned
 from hlsl_check.rules.back_end._lists import IntrinsicList, find_list
 from hlsl_check.rules.blame import first_introduced
@@ -15,17 +16,9 @@ from hlsl_check.source.intrinsic_types import read_patterns
 _ONE_INDEX = re.compile(r"[\s{]*+return\s++\w++\s*+==\s*+(-?\d{1,3})\s*+;[\s}]*+")
 
 
-class _Need(NamedTuple):
-    # The function of `DirectXTTIImpl` that must be true for one of these operands.
-    hook: str
-    operands: list[int]
-    # Completes "Operand 1 of the intrinsic".
-    reason: str
-
-
 def operand_problems(context: Context, owned: Owned, intrinsic: Intrinsic) -> Iterator[Problem]:
     cases = context.source.place("dx-scalarizer").cases(intrinsic.name)
-    for hook, operands, reason in _needs(intrinsic):
+    for hook, operands, reason in operand_needs(intrinsic):
         listing = find_list(context, "dx-scalarizer", hook)
         if listing is None:
             continue
@@ -47,20 +40,6 @@ def operand_problems(context: Context, owned: Owned, intrinsic: Intrinsic) -> It
                 related=(listing.site,),
                 functions=(owned.chain.name,),
             )
-
-
-def _needs(intrinsic: Intrinsic) -> Iterator[_Need]:
-    results, parameters = map(read_patterns, (intrinsic.signature or ([], [], []))[:2])
-    if not (results and parameters):
-        return
-    if scalars := [at for at, each in enumerate(parameters) if each.is_fixed_scalar]:
-        yield _Need("isTargetIntrinsicWithScalarOpAtArg", scalars, "stays a scalar")
-    # By default it overloads the scalar call on the result's type, which may be an operand's too.
-    overloaded = [at for at, each in enumerate(parameters) if each.is_overloaded]
-    if overloaded and not (results[0].is_same_as_overload and len(overloaded) == 1):
-        reason = "has an overloaded type that is not its result's"
-        alike = [at for at, each in enumerate(parameters) if each.is_same_as_overload]
-        yield _Need("isTargetIntrinsicWithOverloadTypeAtArg", overloaded + alike, reason)
 
 
 def _case_for_another_operand(

@@ -1,0 +1,1 @@
+"""Writes the parts of a function that follow from the facts: `guide NAME --apply`."""
