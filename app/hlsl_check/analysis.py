@@ -8,6 +8,7 @@ from hlsl_check.checklist.model import Checklist
 from hlsl_check.checklist.verdict import Verdict
 from hlsl_check.coverage.measure import Coverage
 from hlsl_check.model import StepId
+from hlsl_check.source.capabilities import VulkanCapabilities
 from hlsl_check.source.file import Site
 from hlsl_check.source.files import Files, Relative
 from hlsl_check.source.llvm import LlvmSource
@@ -39,6 +40,7 @@ class Analysis:
         self.tests = TestFinder(self.tracer)
         self.op_identifier = OpIdentifier(self.tracer)
         self.overloads = OverloadIndex(self.source)
+        self.capabilities = VulkanCapabilities(self.source)
         self._coverage: dict[Subject, Coverage] = {}
         self._links: dict[Subject, list[Link]] = {}
         self._verdicts: dict[tuple[Subject, StepId], Verdict] = {}

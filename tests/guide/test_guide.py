@@ -43,7 +43,7 @@ def test_the_record_holds_the_facts_of_dxc():
 
 @pytest.mark.parametrize(
     "name",
-    ["InstanceIndex", "GetRenderTargetSamplePosition", "WaveActiveMax", "QuadAny", "f32tof16"],
+    ["InstanceIndex", "WaveActiveMax", "QuadAny", "f32tof16"],
 )
 def test_what_is_pasted_passes_the_rules_and_does_its_steps(name):
     head = pasted(SMALL, GUIDES[name].snippets)
@@ -65,7 +65,6 @@ def test_what_is_pasted_passes_the_rules_and_does_its_steps(name):
         ("WaveActiveMax", "IntrinSelect<int_dx_wave_reduce_umax, [IntrinArgIndex<0>,"),
         ("WaveActiveMax", "[IntrConvergent, IntrNoMem, IntrTriviallyScalarizable]"),
         ("IgnoreHit", ": Intrinsic<[], [], [IntrNoReturn]>;"),
-        ("GetRenderTargetSamplePosition", "def SamplePosTy : DXILOpParamType;"),
         ("msad4", "def Msad : DXILOp<50, tertiary>"),
     ],
 )

@@ -40,10 +40,7 @@ def is_foretold(finding, guide):
     if finding.rule in SWITCHES:
         words = (f"Intrinsic::{finding.subject}:", SWITCHES[finding.rule])
         return any(all(word in note for word in words) for note in guide.notes)
-    holders = [f"`{each.symbol}` has the opcode" for each in finding.related]
-    return finding.rule == "dxil-op-opcode" and any(
-        each.startswith(tuple(holders)) for each in guide.obstacles
-    )
+    return False
 
 
 def test_what_is_pasted_passes_the_rules(real_llvm):
@@ -64,6 +61,7 @@ def test_each_has_a_record_or_says_what_serves_instead(real_llvm):
         guide.name
         for guide in owing(real_llvm)[1]
         if not any(snippet.path == DXIL for snippet in guide.snippets)
+        and not any("`dxil-op`" in each for each in guide.obstacles)
         and not any(word in note for word in words for note in guide.notes)
     ]
     assert silent == []
@@ -91,10 +89,7 @@ def test_tablegen_accepts_what_is_pasted(real_llvm):
     files, guides = owing(real_llvm)
     # Its DXIL back end cannot read the records of older trees, so those are only evaluated.
     backend = "-gen-dxil-operation" if "class IntrinSelect" in files[DXIL] else "--null-backend"
-    # Where another record has the opcode, the guide says to mend that one first.
-    free = [each for each in guides if not any("by mistake" in text for text in each.obstacles)]
-    assert len(guides) - len(free) <= 3
-    for snippets in batches(free):
+    for snippets in batches(guides):
         assert tablegen_errors(real_llvm, pasted(files, snippets), DXIL, backend) == ""
 
 
@@ -114,14 +109,15 @@ def test_the_records_of_methods_pass_the_rules_and_tablegen(llvm_22):
 
 
 @pytest.mark.parametrize(
-    ("name", "record", "lacked"),
+    ("name", "lacked", "has_record"),
     [
-        ("InstanceIndex", "DXILOp<142, instanceIndex>", None),
-        ("GetRenderTargetSamplePosition", "DXILOp<76, renderTargetGetSamplePosition>", "SamplePos"),
-        ("unpack_u8u32", "DXILOp<219, unpack4x8>", "dx.types.fouri32"),
+        ("InstanceIndex", [], True),
+        ("GetRenderTargetSamplePosition", ["SamplePos"], False),
+        ("unpack_u8u32", ["uint8_t4_packed", "dx.types.fouri32"], False),
+        ("QuadReadAcrossX", ["OpGroupNonUniformQuadSwap", "`GroupNonUniformQuad`"], True),
     ],
 )
-def test_it_names_the_type_that_llvm_22_lacks(llvm_22, name, record, lacked):
+def test_it_names_what_llvm_22_lacks(llvm_22, name, lacked, has_record):
     (guide,) = (each for each in owing(llvm_22)[1] if each.name == name)
-    assert record in guide.snippets[-1].text
-    assert [lacked in each for each in guide.obstacles] == [True] * bool(lacked)
+    assert all(word in each for word, each in zip(lacked, guide.obstacles, strict=True))
+    assert any(each.path == DXIL for each in guide.snippets) == has_record

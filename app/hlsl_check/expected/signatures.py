@@ -35,7 +35,7 @@ def best_matches(function: Function, overload: Overload) -> list[Match]:
 def _best_matches(name: str, overload: Overload) -> list[Match]:
     matches = [
         Match(signature, text, list(_misfits(signature, overload)))
-        for signature, text in zip(_signatures_of(name), functions()[name].signatures, strict=True)
+        for signature, text in zip(signatures_of(name), functions()[name].signatures, strict=True)
         if len(signature.parameters) == len(overload.parameters)
         or any(each.shape == "variadic" for each in signature.parameters)
     ]
@@ -84,7 +84,17 @@ def corrected_result(function: Function, overload: Overload) -> tuple[Type, str]
     return next(iter(corrections), None)
 
 
-_signatures_of = lru_cache(maxsize=256)(signatures_of)
+def special_types(function: str) -> list[str]:
+    """The packed types and the structs in its first signature, which HLSL has to define."""
+    parts = [
+        part for each in signatures_of(function)[:1] for part in (each.result, *each.parameters)
+    ]
+    return [
+        each.type_name
+        for each in parts
+        # DXC's names for sets of objects, such as `udt`, are in lower case.
+        if each.type_name.endswith("_packed") or not each.type_name.islower()
+    ]
 
 
 def _result_element(signature: Signature, given: list[Type], declared: Type) -> str:

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from functools import cache
 from typing import NamedTuple
 
+from hlsl_check.reference.methods import spirv_methods
 from hlsl_check.reference.spirv import Entry, spirv_grammar
-from hlsl_check.reference.spirv_functions import ANY_TYPE, spirv_functions
+from hlsl_check.reference.spirv_functions import ANY_TYPE, SpirvFunction, spirv_functions
 
 
 class Constant(NamedTuple):
@@ -47,11 +48,26 @@ class SpirvVariant(NamedTuple):
     def is_glsl(self) -> bool:
         return self.name in spirv_grammar().glsl_instructions
 
+    @property
+    def capability_spellings(self) -> list[str]:
+        """Every name of the capabilities that enable it."""
+        entries = [spirv_grammar().capabilities[name] for name in self.entry.capabilities]
+        return [name for each in entries for name in (each.name, *each.aliases)]
+
 
 @cache
 def spirv_variants(function: str) -> tuple[SpirvVariant, ...]:
     """Empty if DXC emits a formula for it, or nothing. A type that no variant has is a formula."""
-    facts = spirv_functions().get(function)
+    return _variants(spirv_functions().get(function))
+
+
+@cache
+def owed_variants(subject: str) -> tuple[SpirvVariant, ...]:
+    """The same for any subject: a function, a method or a `vk::` function."""
+    return _variants(spirv_methods().get(subject)) if "::" in subject else spirv_variants(subject)
+
+
+def _variants(facts: SpirvFunction | None) -> tuple[SpirvVariant, ...]:
     if facts is None:
         return ()
     grammar = spirv_grammar()

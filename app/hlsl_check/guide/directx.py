@@ -6,10 +6,11 @@ from itertools import groupby
 
 from hlsl_check.analysis import Analysis
 from hlsl_check.expected.ops import all_ops, own_ops
+from hlsl_check.guide.dxil_definitions import constant_definitions, lacking
 from hlsl_check.guide.intrinsic import intrinsic_additions
 from hlsl_check.guide.model import Addition
 from hlsl_check.guide.notes import op_notes
-from hlsl_check.guide.prerequisites import constant_definitions, lacking
+from hlsl_check.guide.prerequisites import why_no_record
 from hlsl_check.guide.record import added_selectors, has_signatures, new_record
 from hlsl_check.guide.variants import OwedIntrinsic
 from hlsl_check.reference.model import DxilOp, Function
@@ -35,7 +36,8 @@ class DirectXPlanner:
         if doubt := source.place("dxil-ops").doubt:
             return DirectXPlan(obstacles=[doubt])
         plan = DirectXPlan(intrinsic_additions(source, function, intrinsics))
-        plan.additions += constant_definitions(source, intrinsics)
+        possible = [each for each in intrinsics if self._is_possible(each.variant.op)]
+        plan.additions += constant_definitions(source, possible)
         for _, group in groupby(intrinsics, key=lambda owed: owed.variant.op.opcode):
             of_op = list(group)
             op = of_op[0].variant.op
@@ -63,6 +65,10 @@ class DirectXPlanner:
             plan.notes.append(f"DXC passes {listed(values, 'or')} as the op's `{argument}`.")
         return plan
 
+    def _is_possible(self, op: DxilOp) -> bool:
+        """If not, `blockers` says why."""
+        return op.opcode in self._records or not any(why_no_record(self._source, op))
+
     def _extend(self, plan: DirectXPlan, record: OpRecord, intrinsics: list[OwedIntrinsic]) -> None:
         if addition := added_selectors(self._source, record, intrinsics):
             plan.additions.append(addition)
@@ -76,13 +82,11 @@ class DirectXPlanner:
     def _create(
         self, plan: DirectXPlan, function: Function, op: DxilOp, intrinsics: list[OwedIntrinsic]
     ) -> None:
+        if not self._is_possible(op):
+            return
         for obstacle, definition in lacking(self._source, op):
             plan.obstacles.append(obstacle)
             plan.additions += [definition] if definition else []
-        plan.obstacles += (
-            f"`{each.name}` has the opcode {op.opcode} by mistake; give it DXC's number first."
-            for each in self._source.ops.numbered(op.opcode)
-        )
         # A mapping of LLVM 19 cannot be written without an intrinsic.
         if intrinsics or has_signatures(self._source):
             plan.additions.append(new_record(self._source, function.name, op, intrinsics))

@@ -40,21 +40,6 @@ def method_notes(source: LlvmSource, method: Function, left: Collection[StepId])
         yield f"This tree has the free function `{name}`, whose links may serve."
 
 
-def lacking_types(source: LlvmSource, method: Subject) -> Iterator[str]:
-    """Its own type, and those of the objects that its first overload takes."""
-
-    def lacks(name: str) -> bool:
-        return name not in source.methods.types and not source.methods.doubt_about(name)
-
-    if lacks(method.type_name or ""):
-        yield f"This tree lacks the type `{method.type_name}`, which must come first."
-    for overload in method_overloads(str(method))[:1]:
-        for each in overload.parameters:
-            if each.object_types and all(map(lacks, each.object_types)):
-                types = listed(sorted(each.object_types), "or")
-                yield f"This tree lacks {types}, which it takes as `{each.name}`."
-
-
 def overload_plans(
     name: str, states: Sequence[SignatureState], lead: Sequence[Advice]
 ) -> Iterator[OverloadPlan]:

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from hlsl_check.analysis import Analysis
 from hlsl_check.coverage.signatures import signature_states
 from hlsl_check.guide.directx import DirectXPlan, DirectXPlanner
-from hlsl_check.guide.method_notes import lacking_types, method_notes, overload_plans
+from hlsl_check.guide.method_notes import method_notes, overload_plans
 from hlsl_check.guide.method_siblings import MethodSiblings, Relative, as_sibling
 from hlsl_check.guide.model import Advice, Guide, OverloadPlan, Task
+from hlsl_check.guide.prerequisites import blockers
 from hlsl_check.model import Evidence, Progress, State, Step, StepId
 from hlsl_check.reference.methods import methods
 from hlsl_check.source.methods.idioms import idioms, is_pointer_intrinsic, resource_kind
@@ -35,7 +36,7 @@ class MethodPlanner:
         closest = next((each for each in ranked if any(map(each.has_done, wanted))), None)
         is_owed = StepId.DXIL_OP in left and left[StepId.DXIL_OP].state is not State.WRONG
         directx = self._directx.plan_method(facts) if facts and is_owed else DirectXPlan()
-        types = () if chain.is_declared else lacking_types(source, chain.subject)
+        blocked = [each.obstacle for each in blockers(self._analysis, chain.subject)]
         notes = method_notes(source, facts, left) if facts else ()
         return Guide(
             chain.name,
@@ -43,7 +44,7 @@ class MethodPlanner:
             progress.issue_url,
             tuple(self._task(chain, step, ranked) for step in left.values()),
             snippets=tuple(each.snippet(source) for each in dict.fromkeys(directx.additions)),
-            obstacles=tuple(dict.fromkeys([*types, *directx.obstacles])),
+            obstacles=tuple(dict.fromkeys([*blocked, *directx.obstacles])),
             notes=(*progress.notes, *directx.notes, *notes),
             sibling=as_sibling(chain.name, closest) if closest else None,
             overloads=self._overloads(chain, progress) if with_overloads else (),

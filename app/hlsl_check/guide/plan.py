@@ -10,6 +10,7 @@ from hlsl_check.guide.methods import MethodPlanner
 from hlsl_check.guide.model import Guide, Name, Sibling, Task
 from hlsl_check.guide.notes import function_notes, owed_overloads, type_notes
 from hlsl_check.guide.overloads import OverloadPlanner
+from hlsl_check.guide.prerequisites import blockers
 from hlsl_check.guide.siblings import Siblings
 from hlsl_check.guide.variants import OwedIntrinsic, owed_intrinsics
 from hlsl_check.model import Progress, State, Step, StepId
@@ -56,7 +57,7 @@ def _function_guides(
 
 class _Planner:
     def __init__(self, analysis: Analysis, progress: Sequence[Progress]) -> None:
-        self._tracer = analysis.tracer
+        self._analysis, self._tracer = analysis, analysis.tracer
         self._checklists = analysis.checklists
         self._steps = {each.name: {step.id: step for step in each.steps} for each in progress}
         self._siblings = Siblings(progress)
@@ -82,7 +83,9 @@ class _Planner:
         intrinsics = owed_intrinsics(source, chain) if is_owed else []
         directx = self._directx.plan(facts, intrinsics) if facts and is_owed else DirectXPlan()
         additions = dict.fromkeys(directx.additions)
-        if kin and StepId.HEADER in left and not chain.is_declared:
+        blocked = blockers(self._analysis, chain.subject)
+        can_declare = all(StepId.HEADER not in each.steps for each in blocked)
+        if kin and StepId.HEADER in left and can_declare and not chain.is_declared:
             left[StepId.HEADER], call = declaring_in_sema(
                 source, chain, left[StepId.HEADER], kin[-1]
             )
@@ -94,7 +97,7 @@ class _Planner:
             tuple(_task(step, models) for step in left.values()),
             tuple(_names(chain, left, intrinsics)),
             tuple(each.snippet(source) for each in additions),
-            tuple(dict.fromkeys(directx.obstacles)),
+            tuple(dict.fromkeys([*(each.obstacle for each in blocked), *directx.obstacles])),
             tuple(dict.fromkeys([*progress.notes, *self._notes(chain, left), *directx.notes])),
             sibling,
         )

@@ -1,16 +1,23 @@
-"""What a tree's `DXIL.td` must define before it can hold a record."""
+"""What a tree must gain before a function or a method can work, and which steps wait for it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from hlsl_check.guide.model import Addition
+from hlsl_check.analysis import Analysis
+from hlsl_check.expected.ops import all_ops, own_ops
+from hlsl_check.expected.signatures import special_types
+from hlsl_check.expected.spirv import SpirvVariant, owed_variants
 from hlsl_check.guide.record import has_signatures
-from hlsl_check.guide.variants import OwedIntrinsic
+from hlsl_check.model import StepId
 from hlsl_check.reference import dxil_names as names
+from hlsl_check.reference.methods import method_overloads
 from hlsl_check.reference.model import DxilOp
 from hlsl_check.source.llvm import LlvmSource
-from hlsl_check.trace.ops import defvar_for
+from hlsl_check.source.place import Place
+from hlsl_check.trace.subject import Subject
+from hlsl_check.trace.wording import file_name, listed
 
-# Types that `OverloadTy` stands in for, though the back end cannot build them.
+# Types that `OverloadTy` would stand in for, though the back end cannot build them.
 _UNBUILT = {
     "$vec4": "the structs of four values that it returns (`dx.types.fouri32`, `dx.types.fouri16`)",
     "$vec9": "the vector of nine values that it returns",
@@ -18,81 +25,118 @@ _UNBUILT = {
 }
 
 
-def lacking(source: LlvmSource, op: DxilOp) -> Iterator[tuple[str, Addition | None]]:
-    """Each obstacle, with the definition that removes it if one line can."""
-    lacks = source.lacks_dxil_name
-    if lacks(op.op_class):
-        obstacle = f"This tree lacks the class `{op.op_class}`, which `{op.name}` needs."
-        yield obstacle, _definition(source, op.op_class, "DXILOpClass", "class")
-    if op.opcode >= 2**31 and all(each.opcode < 2**31 for each in source.ops.entries):
-        obstacle = (
-            f"`{op.name}` is the first of DXC's experimental ops here. TableGen prints its opcode "
-            "as a negative number, which the unsigned `dxil::OpCode` cannot hold."
-        )
-        yield obstacle, None
-    types = dict.fromkeys((op.result, *op.arguments))
-    if op.overloads == "u":
-        types["$udt"] = None
-    for dxc_type in types:
-        name = names.type_name(dxc_type)
-        is_scalar = name in (*names.SCALARS.values(), "VoidTy", names.OVERLOAD)
-        what = _UNBUILT.get(dxc_type, names.type_prose(dxc_type))
-        obstacle = f"This tree lacks a type that `{op.name}` needs, for {what}."
-        advice = "`DXILOpBuilder.cpp` must learn to build it."
-        if dxc_type in _UNBUILT or not (is_scalar or has_signatures(source)):
-            yield f"{obstacle} {advice}", None
-        elif lacks(name) and has_signatures(source):
-            definition = _definition(source, name, "DXILOpParamType", "type")
-            yield f"{obstacle} Define `{name}`; {advice}", definition
-    if has_signatures(source):
-        yield from _lacking_in_entries(source, op)
+class Blocker(NamedTuple):
+    # What the tree lacks, and what comes first.
+    text: str
+    # The step whose code cannot work yet, and the test of that.
+    steps: tuple[StepId, ...]
+
+    @property
+    def obstacle(self) -> str:
+        return f"{self.text} The steps {listed(self.steps)} wait for that."
 
 
-def constant_definitions(source: LlvmSource, intrinsics: Sequence[OwedIntrinsic]) -> list[Addition]:
-    constants = dict(each for owed in intrinsics for each in owed.variant.constants.values())
-    lines = [
-        f"defvar {names.constant_name(name)} = {value};"
-        for name, value in constants.items()
-        if not defvar_for(source, name, value)
-    ]
-    if not lines:
+def blockers(analysis: Analysis, subject: Subject) -> list[Blocker]:
+    """Only what we can see to be absent, and only for steps that are left."""
+    source, facts = analysis.source, subject.facts
+    if facts is None:
         return []
-    place = source.place("dxil-ops")
-    namespace, file = place.tablegen.namespace, place.files[0]
-    ends = [each.expression.end for each in namespace.variables.values() if each.expression]
-    select = namespace.classes["IntrinSelect"]
-    line = file.line_at(max((end for end in ends if end < select.start), default=select.end)) + 1
-    return [
-        Addition("DXC's constants, with the others.", file.edit_lines(line, 0, "\n".join(lines)))
-    ]
+
+    def is_left(step: StepId) -> bool:
+        return not analysis.verdict(subject, step).state.is_settled
+
+    found: list[Blocker] = []
+    if is_left(StepId.HEADER) and not analysis.chain(subject).is_declared:
+        steps = (StepId.HEADER, StepId.CODEGEN_TEST)
+        found += [Blocker(text, steps) for text in _lacking_hlsl_types(source, subject)]
+    if is_left(StepId.DXIL_OP):
+        steps = (StepId.DXIL_OP, StepId.DX_TEST)
+        for op in (subject.is_method and own_ops(facts)) or all_ops(facts):
+            records = source.ops.numbered(op.opcode)
+            if op not in map(analysis.op_identifier.op_of, records):
+                found += [Blocker(text, steps) for text in why_no_record(source, op)]
+    if is_left(StepId.SPV_LOWERING):
+        steps = (StepId.SPV_LOWERING, StepId.SPV_TEST)
+        for variant in owed_variants(facts.name):
+            found += [Blocker(text, steps) for text in _lacking_for_spirv(analysis, variant)]
+    return list(dict.fromkeys(found))
 
 
-def _lacking_in_entries(source: LlvmSource, op: DxilOp) -> Iterator[tuple[str, Addition | None]]:
-    place = source.place("dxil-ops")
-    for model in dict.fromkeys([op.shader_model, *names.overload_history(op)]):
-        name = names.version_name(model)
-        if source.lacks_dxil_name(name):
-            version = place.tablegen.namespace.classes.get("Version")
-            line = place.files[0].line_at(version.end) + 1 if version else 1
-            text = f"def {name} : Version<1, {model[1]}>;"
+def why_no_record(source: LlvmSource, op: DxilOp) -> Iterator[str]:
+    """Each reason why a new record for the op could not work."""
+    if source.place("dxil-ops").doubt:
+        return
+    for holder in source.ops.numbered(op.opcode):
+        yield f"`{holder.name}` has the opcode {op.opcode} by mistake; give it DXC's number first."
+    if op.opcode >= 2**31 and all(each.opcode < 2**31 for each in source.ops.entries):
+        yield (
+            f"`{op.name}` is the first of DXC's experimental ops here, and TableGen prints its "
+            "opcode as a negative number. First make it print one that `dxil::OpCode` can hold."
+        )
+    for dxc_type in dict.fromkeys([op.result, *op.arguments, *["$udt"] * (op.overloads == "u")]):
+        is_unbuilt = dxc_type in _UNBUILT or (
+            names.is_struct(dxc_type) and not has_signatures(source)
+        )
+        spellings = [names.type_name(dxc_type)]
+        if spellings == [names.OVERLOAD] and names.is_struct(dxc_type):
+            # `OverloadTy` is a struct only through overloads such as `ResRetFloatTy`.
+            spellings = [name for each in names.overload_history(op).values() for name in each]
+        absent = list(filter(source.lacks_dxil_name, spellings)) if has_signatures(source) else []
+        if is_unbuilt or absent:
+            what = _UNBUILT.get(dxc_type, names.type_prose(dxc_type))
             yield (
-                f"This tree lacks `{name}`, the version of shader model 6.{model[1]}.",
-                Addition(
-                    "The version, after `class Version`.", place.files[0].edit_lines(line, 0, text)
-                ),
+                f"This tree lacks a type that `{op.name}` needs, for {what}. First define "
+                f"{listed(absent) or 'one'} in `DXIL.td`, and build it in `DXILOpBuilder.cpp`."
             )
-    if op.attribute and source.lacks_dxil_name(op.attribute):
-        yield f"This tree lacks the attribute `{op.attribute}`, so the record leaves it out.", None
 
 
-def _definition(source: LlvmSource, name: str, parent: str, role: str) -> Addition:
-    """A class goes among the others in alphabetical order, and a type after the others."""
-    place = source.place("dxil-ops")
-    peers = [each for each in place.tablegen.records if each.is_a(parent)]
-    later = [each for each in peers if role == "class" and each.name.lower() > name.lower()]
-    last_line = peers[-1].site().last_line if peers else 0
-    line = later[0].site().first_line if later else last_line + (role == "type")
-    indent = "  " * (role == "class")
-    where = f"before `{later[0].name}`" if later else "with the others"
-    text = f"{indent}def {name} : {parent};"
-    return Addition(f"The {role}, {where}.", place.files[0].edit_lines(max(line, 1), 0, text))
+def _lacking_hlsl_types(source: LlvmSource, subject: Subject) -> Iterator[str]:
+    """Those of its first overload, and a method's own."""
+    # Any one type of a list will do.
+    needs = [[name] for name in special_types(str(subject))]
+    if subject.is_method:
+        needs.append([subject.type_name or ""])
+    for overload in method_overloads(str(subject))[:1]:
+        needs += [sorted(each.object_types) for each in overload.parameters if each.object_types]
+    home = source.place("sema-declarations").home
+    for types in needs:
+        if all(_lacks_hlsl_type(source, name) for name in types):
+            yield (
+                f"This tree lacks the type {listed(types, 'or')}. "
+                f"First declare it in a header or in `{file_name(home)}`."
+            )
+
+
+def _lacks_hlsl_type(source: LlvmSource, name: str) -> bool:
+    word = name.rpartition("::")[2]
+    if name in source.methods.types or source.methods.doubt_about(name) or source.header_doubt:
+        return False
+    return not any(any(file.mentions(word)) for file in source.headers)
+
+
+def _lacking_for_spirv(analysis: Analysis, variant: SpirvVariant) -> Iterator[str]:
+    """The back end has had all of GLSL.std.450 from the start."""
+    entry, operands = variant.entry, analysis.source.place("spv-operands")
+    place = operands if variant.is_built_in else analysis.source.place("spv-instructions")
+    if not variant.is_glsl and _lacks(place, entry.name, *entry.aliases):
+        kind = "built-in" if variant.is_built_in else "instruction"
+        yield (
+            f"This tree lacks the SPIR-V {kind} `{entry.name}`. "
+            f"First define it in `{file_name(place.home)}`, with the number {entry.number}."
+        )
+    # Any one of them enables it.
+    spellings = variant.capability_spellings
+    defined = [name for name in spellings if not _lacks(operands, name)]
+    if spellings and all(map(analysis.capabilities.lacks, defined)):
+        define = "" if defined else f"define it in `{file_name(operands.home)}`, and "
+        yield (
+            f"This tree does not offer Vulkan the SPIR-V capability "
+            f"{listed(entry.capabilities, 'or')}. First {define}make it available in "
+            f"`{file_name(analysis.source.place('spv-requirements').home)}`."
+        )
+
+
+def _lacks(place: Place, *spellings: str) -> bool:
+    """`Place.doubt` would evaluate the TableGen, which is slow."""
+    is_named = any(any(file.mentions(name)) for file in place.files for name in spellings)
+    return bool(place.files) and place.is_in_sight and not is_named

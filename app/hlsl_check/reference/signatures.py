@@ -1,6 +1,7 @@
 """The types that DXC accepts for each function, in a form that overloads can be compared with."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Any, Literal, NamedTuple
 
 from hlsl_check.reference.facts import shipped_facts
@@ -13,6 +14,8 @@ class Parameter(NamedTuple):
 
     # Empty for the result.
     name: str
+    # As DXC spells it, without sizes: `any_float`, `RayDesc`.
+    type_name: str
     # `any` is a scalar, a vector or a matrix. DXC takes a scalar for a vector of a free size, too.
     shape: Literal["scalar", "vector", "matrix", "any", "object", "variadic", "void"]
     # Of bool, int16_t, uint16_t, int, uint, int64_t, uint64_t, half, float, double, int8_t4_packed
@@ -35,6 +38,7 @@ class Signature(NamedTuple):
     parameters: tuple[Parameter, ...]
 
 
+@cache
 def signatures_of(name: str) -> tuple[Signature, ...]:
     """In the order of `Function.signatures`; none for a name that DXC does not have."""
     return tuple(
@@ -48,6 +52,7 @@ def _parameter(row: Mapping[str, Any]) -> Parameter:
     type_set = shipped_facts(SIGNATURES_FILE)["type_sets"].get(row["type"], {})
     return Parameter(
         name=row.get("name", ""),
+        type_name=row["type"],
         shape=row["shape"],
         element_types=frozenset(type_set.get("elements", ())),
         converts=type_set.get("converts", False),
