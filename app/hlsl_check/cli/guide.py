@@ -19,8 +19,6 @@ from hlsl_check.cli.output import PROGRESS_FORMATS, add_format_option
 from hlsl_check.cli.terminal import wants_colour, working
 from hlsl_check.config import Config
 from hlsl_check.errors import InputError
-from hlsl_check.source.checkout import CheckoutTree
-from hlsl_check.source.files import Relative
 from hlsl_check.guide.model import Guide
 from hlsl_check.guide.plan import guides
 from hlsl_check.guide.ranking import next_functions
@@ -34,6 +32,8 @@ from hlsl_check.report.guide import (
     ranking_text,
 )
 from hlsl_check.review import status
+from hlsl_check.source.checkout import CheckoutTree
+from hlsl_check.source.files import Relative
 from hlsl_check.trace.subject import Subject
 
 MAX_SUGGESTED = 15

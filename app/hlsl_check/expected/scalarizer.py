@@ -29,5 +29,3 @@ def operand_needs(intrinsic: Intrinsic) -> Iterator[OperandNeed]:
         reason = "has an overloaded type that is not its result's"
         alike = [at for at, each in enumerate(parameters) if each.is_same_as_overload]
         yield OperandNeed("isTargetIntrinsicWithOverloadTypeAtArg", overloaded + alike, reason)
-
-

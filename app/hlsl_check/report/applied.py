@@ -17,9 +17,7 @@ def applied_text(application: Application, paint: Paint) -> str:
     lines += [f"  {printable(each.path)}: {each.part}" for each in application.written]
     if application.skipped:
         lines += ["", paint("bold", "Not written")]
-    for reason in _reasons(application):
-        first, *rest = wrapped(printable(reason), "    ")
-        lines += [f"  - {first}", *(f"    {line}" for line in rest)]
+    lines += ["  - " + "\n    ".join(wrapped(printable(r), "    ")) for r in _reasons(application)]
     return "\n".join(lines)
 
 

@@ -1,7 +1,6 @@
 """A function as far as it has been written, in memory."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 from hlsl_check.analysis import Analysis
 from hlsl_check.change.fix import edited

@@ -79,7 +79,9 @@ def _op_call(draft: Draft, owed: OwedIntrinsic, call: OpCall, is_on_elements: bo
         for index, each in enumerate(call.operands)
     ]
     for position, constant in constants.items():
-        arguments.insert(position, f"{names.argument_kind(op.arguments[position])} {constant.value}")
+        arguments.insert(
+            position, f"{names.argument_kind(op.arguments[position])} {constant.value}"
+        )
     # The back end names the call after the type that stands for `OverloadTy`.
     suffix = ""
     if names.OVERLOAD in (record.result, *record.arguments) and call.letter != "v":

@@ -22,5 +22,3 @@ class Application:
     edits: list[Edit] = field(default_factory=list)
     written: list[Written] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
-
-

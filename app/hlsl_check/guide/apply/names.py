@@ -31,7 +31,9 @@ def unmapped(draft: Draft) -> list[OwedIntrinsic]:
         return owed
     if not any(map(is_target_intrinsic, chosen)):
         by_op = meanings().ops
-        names = [name for each in owed for name in chosen if name in by_op.get(each.variant.op.name, ())]
+        names = [
+            name for each in owed for name in chosen if name in by_op.get(each.variant.op.name, ())
+        ]
     elif len({each.variant.op.opcode for each in owed}) > 1:
         names = []
     elif len(owed) == 2 and len(chosen) == 1 and _is_named_after(draft, chosen[0]):

@@ -84,7 +84,9 @@ def _in_table(draft: Draft, builtin: str, calls: list[Call]) -> Edit | None:
     types = {each for call in calls for each in (call.result, *call.arguments)}
     if not place.files or name in namespace.records:
         return None
-    if any(len(t.sizes) > 1 or f"def {_RECORDS[t.element]} " not in place.files[0].code for t in types):
+    if any(
+        len(t.sizes) > 1 or f"def {_RECORDS[t.element]} " not in place.files[0].code for t in types
+    ):
         return None
     parent, fields = _parent_and_fields(columns(calls))
     if parent not in namespace.classes:

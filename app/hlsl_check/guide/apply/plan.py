@@ -5,7 +5,6 @@ author's. No two parts share a file, so all edits fit the tree that we began wit
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from hlsl_check.analysis import Analysis
@@ -27,7 +26,8 @@ from hlsl_check.trace.subject import Subject
 class _Part(NamedTuple):
     name: str
     write: Callable[[Draft], Iterator[Edit]]
-    step: StepId
+    # None for the lists, which no checklist mentions.
+    step: StepId | None
     # It cannot work while this step cannot: the function has to be declared, or its op recorded.
     waits_for: StepId
 
@@ -37,8 +37,8 @@ _PARTS = (
     _Part("the overloads", overloads, StepId.HEADER, StepId.HEADER),
     _Part("the DirectX intrinsic", dx_intrinsics, StepId.DX_INTRINSIC, StepId.DXIL_OP),
     _Part("the op record", op_record, StepId.DXIL_OP, StepId.DXIL_OP),
-    _Part("the wave list", wave_list, StepId.DXIL_OP, StepId.DXIL_OP),
-    _Part("the scalarizer's lists", scalarizer_lists, StepId.DXIL_OP, StepId.DXIL_OP),
+    _Part("the wave list", wave_list, None, StepId.DXIL_OP),
+    _Part("the scalarizer's lists", scalarizer_lists, None, StepId.DXIL_OP),
     _Part("the DirectX test", dx_test, StepId.DX_TEST, StepId.DXIL_OP),
     _Part("the SPIR-V intrinsic", spv_intrinsics, StepId.SPV_INTRINSIC, StepId.HEADER),
     _Part("the getter", getters, StepId.CODEGEN, StepId.HEADER),
@@ -61,7 +61,7 @@ def plan_application(analysis: Analysis, subject: Subject) -> Application:
         try:
             if part.waits_for not in blocked:
                 edits = list(part.write(draft))
-            elif draft.owes(part.step):
+            elif part.step and draft.owes(part.step):
                 raise CannotWriteError(blocked[part.waits_for])
             else:
                 continue

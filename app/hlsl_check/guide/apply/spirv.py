@@ -69,7 +69,9 @@ def getters(draft: Draft) -> Iterator[Edit]:
 
 def _with_twins(draft: Draft) -> list[OwedIntrinsic]:
     """An unsigned intrinsic has none if SPIR-V has one instruction for both signs."""
-    everyone = [each for each in (*mapped(draft), *unmapped(draft)) if Target.DIRECTX.owns(each.name)]
+    everyone = [
+        each for each in (*mapped(draft), *unmapped(draft)) if Target.DIRECTX.owns(each.name)
+    ]
     has_sign = any(each.types == ("unsigned",) for each in spirv_variants(draft.function.name))
     return [e for e in everyone if has_sign or len(everyone) == 1 or not e.variant.is_unsigned]
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from hlsl_check.expected.scalarizer import operand_needs
 from hlsl_check.rules.back_end._intrinsics import Owned
@@ -11,7 +10,6 @@ from hlsl_check.rules.blame import first_introduced
 from hlsl_check.rules.context import Context, Problem
 from hlsl_check.source.builtins import Intrinsic
 from hlsl_check.source.cpp import Case
-from hlsl_check.source.intrinsic_types import read_patterns
 
 _ONE_INDEX = re.compile(r"[\s{]*+return\s++\w++\s*+==\s*+(-?\d{1,3})\s*+;[\s}]*+")
 
