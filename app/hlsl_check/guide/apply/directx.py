@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from hlsl_check.expected.operands import op_operands
 from hlsl_check.expected.ops import own_ops
 from hlsl_check.guide.apply.draft import CannotWriteError, Draft
-from hlsl_check.guide.apply.names import unmapped
+from hlsl_check.guide.apply.names import mapped, unmapped
 from hlsl_check.guide.apply.op_calls import op_calls
 from hlsl_check.guide.apply.placing import intrinsic_edit
 from hlsl_check.guide.directx import DirectXPlanner
@@ -18,7 +18,7 @@ from hlsl_check.source.target import Target, is_target_intrinsic
 def dx_intrinsics(draft: Draft) -> Iterator[Edit]:
     if not (draft.owes(StepId.DX_INTRINSIC) or draft.owes(StepId.DXIL_OP)):
         return
-    owed = unmapped(draft)
+    owed = [*mapped(draft), *unmapped(draft)]
     for addition in intrinsic_additions(draft.source, draft.function, owed):
         if not _takes_its_arguments(draft):
             raise CannotWriteError("Its op takes other operands than the function's arguments.")

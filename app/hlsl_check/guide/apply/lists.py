@@ -32,10 +32,11 @@ def scalarizer_lists(draft: Draft) -> Iterator[Edit]:
     if not marks_scalarizable(draft.source):
         hook = "isTargetIntrinsicTriviallyScalarizable"
         yield from _listed(draft, "dx-scalarizer", hook, names, "true")
+    elif names and not draft.source.place("dx-scalarizer").cases(names[0]):
+        raise CannotWriteError(f"First give `int_{names[0]}` the property `{SCALARIZABLE}`.")
     # The variants of a function have their scalar and overloaded operands in the same places.
     for hook, operands, _ in operand_needs(split[0]) if split else ():
-        indices = operands if hook == SCALAR_HOOK else operands[:1]
-        answer = " || ".join(f"{{index}} == {index}" for index in indices)
+        answer = _is_one_of(operands if hook == SCALAR_HOOK else operands[:1])
         yield from _listed(draft, "dx-scalarizer", hook, [each.name for each in split], answer)
 
 
@@ -43,6 +44,14 @@ def is_split(draft: Draft, owed: OwedIntrinsic) -> bool:
     """Whether both the function and its intrinsic work on each element of a vector."""
     patterns = patterns_of(draft, owed)
     return bool(patterns and not patterns[0].is_fixed_scalar and is_scalarizable(draft.function))
+
+
+def _is_one_of(indices: list[int]) -> str:
+    """`{index}` stands for the hook's own name for its parameter."""
+    first, last = indices[0], indices[-1]
+    if first < last and len(indices) == last - first + 1:
+        return f"{{index}} >= {first} && {{index}} <= {last}"
+    return " || ".join(f"{{index}} == {each}" for each in indices)
 
 
 def _is_marked(intrinsic: Intrinsic) -> bool:
