@@ -111,6 +111,11 @@ class OverloadCell:
     # Whether the change under review declares it, makes it work, first tests it, or loses it.
     in_change: bool = False
 
+    @property
+    def is_lacking(self) -> bool:
+        """Whether there is something to declare or to mend, rather than only to test."""
+        return self.state in (State.MISSING, State.WRONG) or bool(self.missing_sizes)
+
 
 @dataclass(frozen=True, slots=True)
 class SignatureState:
@@ -148,6 +153,8 @@ class Progress:
     matrix_steps: tuple[Step, ...] = ()
     # Of a method: one for each overload that DXC has.
     signatures: tuple[SignatureState, ...] = ()
+    # Those with the lesser form of an error on them. They count, but are no example to follow.
+    faulted_steps: tuple[StepId, ...] = field(default=(), compare=False, metadata={"exclude": True})
 
     @property
     def all_steps(self) -> tuple[Step, ...]:

@@ -11,7 +11,7 @@ from hlsl_check.comparison.overloads import OverloadChanges
 from hlsl_check.comparison.sides import Sides
 from hlsl_check.comparison.subjects import find_subjects
 from hlsl_check.config import Config
-from hlsl_check.model import Directives, Finding, Progress, Review, Waiver
+from hlsl_check.model import Directives, Finding, Progress, Review, Severity, Waiver
 from hlsl_check.progress import steps_of, with_overloads
 from hlsl_check.rules.context import ChangeContext, Context, LinksContext
 from hlsl_check.rules.run import Errors, Found, Severities, findings_of, run_rules
@@ -117,6 +117,10 @@ def _progress(
 ) -> tuple[Progress, ...]:
     errors = Errors(found)
     steps = {subject: steps_of(context, subject, errors, waivers) for subject in subjects}
+    lesser = Errors([f for f in found if f.rule.severity is Severity.ERROR], Severity.WARNING)
+    for subject, each in steps.items():
+        if faulted := lesser.by_step(context.analysis.links(subject)):
+            steps[subject] = replace(each, faulted_steps=tuple(faulted))
     if steps_only:
         return tuple(steps.values())
     return tuple(with_overloads(context, *each, waivers) for each in steps.items())

@@ -96,7 +96,6 @@ def test_it_says_what_the_tree_lacks(name, words):
         ("InstanceIndex", "shader model 6.3"),
         ("InstanceIndex", "library, intersection, anyhit, closesthit"),
         ("WaveActiveMax", "`case Intrinsic::dx_wave_reduce_umax:` to `checkWaveOps`"),
-        ("fma", "For `a`, `b` and `c`, DXC takes a scalar, a vector or a matrix of `double`."),
         ("sincos", "`Cos` (no record yet), `Sin` (from `llvm.sin`)"),
         ("ObjectToWorld", "`row` and `col`"),
     ],

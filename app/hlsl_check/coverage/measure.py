@@ -27,8 +27,15 @@ class Coverage:
     """Of one function in one tree."""
 
     def __init__(
-        self, source: LlvmSource, index: OverloadIndex, tests: TestFinder, chain: Chain
+        self,
+        source: LlvmSource,
+        index: OverloadIndex,
+        tests: TestFinder,
+        chain: Chain,
+        supposed: dict[Cell, Declared] | None = None,
     ) -> None:
+        """`supposed` takes the place of what the headers declare."""
+        self._supposed = supposed
         self.source, self.tests, self.chain = source, tests, chain
         self.cells = cells_of(chain.name)
         self._index = index
@@ -39,6 +46,8 @@ class Coverage:
 
     @cached_property
     def declared(self) -> dict[Cell, Declared]:
+        if self._supposed is not None:
+            return self._supposed
         name = self.chain.name
         overloads = self._index.of(name)
         return {cell: declared_in(self.source, overloads, name, cell) for cell in self.cells}

@@ -8,7 +8,6 @@ from markupsafe import Markup
 
 from hlsl_check.dashboard.board import Board, Row
 from hlsl_check.dashboard.wording import label, overloads_text
-from hlsl_check.history.shapes import is_lacking
 from hlsl_check.history.status import Status
 from hlsl_check.model import Shape, StepId
 from hlsl_check.report.escape import printable
@@ -60,7 +59,7 @@ def _cells(row: Row) -> Iterable[str]:
 
 def _shape_cells(row: Row) -> Iterable[str]:
     yield from (row.shapes.get(shape, "n/a") for shape in Shape)
-    lacking = filter(is_lacking, row.progress.overloads if row.progress else ())
+    lacking = [c for c in row.progress.overloads if c.is_lacking] if row.progress else []
     yield overloads_text(lacking).replace("`", "")
 
 

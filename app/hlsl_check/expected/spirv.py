@@ -49,6 +49,22 @@ class SpirvVariant(NamedTuple):
         return self.name in spirv_grammar().glsl_instructions
 
     @property
+    def mechanism(self) -> str:
+        """Variants that share it are selected by much the same code."""
+        if self.is_built_in:
+            return "a built-in variable"
+        if self.is_glsl:
+            return "an extended instruction of GLSL.std.450"
+        if "Operation" in self.entry.operands:
+            return "a group operation"
+        if "Semantics" in self.entry.operands or "Equal" in self.entry.operands:
+            return "an atomic instruction" if "Pointer" in self.entry.operands else "a barrier"
+        if "Execution" in self.constants:
+            return "a subgroup instruction"
+        has_result = "Result" in self.entry.operands
+        return "a plain instruction" if has_result else "an instruction with no result"
+
+    @property
     def capability_spellings(self) -> list[str]:
         """Every name of the capabilities that enable it."""
         entries = [spirv_grammar().capabilities[name] for name in self.entry.capabilities]

@@ -13,7 +13,6 @@ from hlsl_check.guide.fields import SHAPE_FIELDS
 from hlsl_check.guide.gaps import Gap
 from hlsl_check.guide.model import Advice
 from hlsl_check.model import Acceptance, Shape
-from hlsl_check.source.header import Declaration
 from hlsl_check.trace.subject import Subject
 from hlsl_check.trace.wording import joined, listed
 
@@ -25,7 +24,8 @@ def body_advice(analysis: Analysis, gaps: Sequence[Gap]) -> Iterator[Advice]:
     """For the overloads whose models are no aliases."""
     shapes = joined([*dict.fromkeys(PLURALS[gap.cell.shape] for gap in gaps)])
     bodies = list({gap.declaration.site: gap.declaration for gap in gaps}.values())
-    helpers, functions = _called_by(analysis, bodies)
+    front_end = analysis.chain(Subject(bodies[0].name)).front_end
+    helpers = front_end.helpers
     text = f"`{gaps[0].model.text}` has a body. Write one for {shapes} beside it."
     if bodies[0].record:
         shape = gaps[0].cell.shape
@@ -39,8 +39,7 @@ def body_advice(analysis: Analysis, gaps: Sequence[Gap]) -> Iterator[Advice]:
     cells = {gap.cell for gap in gaps}
     lacking = [
         name
-        for name in functions
-        if name != bodies[0].name
+        for name in front_end.callees
         for cell in cells.intersection(cells_of(name))
         if not analysis.coverage(Subject(name)).is_declared(cell)
     ]
@@ -48,29 +47,14 @@ def body_advice(analysis: Analysis, gaps: Sequence[Gap]) -> Iterator[Advice]:
         yield Advice(f"First give {shapes} to what it calls: {listed(lacking)}.")
 
 
-def _called_by(
-    analysis: Analysis, bodies: Sequence[Declaration]
-) -> tuple[list[Declaration], list[str]]:
-    """The helpers that they reach, and the public functions."""
-    reached, public, seen = list(bodies), [], set[str]()
-    for body in reached:
-        detail = body.record and body.record.get("DetailFunc")
-        for name in [str(detail)] if detail else body.all_callees:
-            if name not in seen:
-                seen.add(name)
-                declarations = analysis.source.declarations.get(name, ())
-                reached += [each for each in declarations if not each.is_public]
-                public += [name] if any(each.is_public for each in declarations) else []
-    return reached[len(bodies) :], public
-
-
 def passage_advice(analysis: Analysis, coverage: Coverage, gaps: Sequence[Gap]) -> Iterator[Advice]:
     """One for each line that refuses or leaves us in doubt, and one for the parts that accept."""
-    supposed = Coverage(analysis.source, analysis.overloads, analysis.tests, coverage.chain)
-    supposed.declared = {gap.cell: Declared([], [], None) for gap in gaps}
+    declared = {gap.cell: Declared([], [], None) for gap in gaps}
     # `2x2` makes a better example than `1x2`.
     for gap in sorted(gaps, key=lambda each: 1 in each.call.sizes):
-        supposed.declared[gap.cell].found.append(gap.as_declared())
+        declared[gap.cell].found.append(gap.as_declared())
+    source, chain = analysis.source, coverage.chain
+    supposed = Coverage(source, analysis.overloads, analysis.tests, chain, declared)
     passages = [(cell, each) for cell in supposed.declared for each in supposed.passages(cell)]
     accepting = []
     for part, title in _PARTS.items():

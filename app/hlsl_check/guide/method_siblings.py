@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from hlsl_check.expected.ops import own_ops
 from hlsl_check.guide.model import Sibling
-from hlsl_check.guide.siblings import Trait, reason_for
-from hlsl_check.model import Progress, State, Step, StepId
+from hlsl_check.guide.siblings import Trait, examples_in, reason_for
+from hlsl_check.model import Progress, Step, StepId
 from hlsl_check.reference.methods import method_overloads
 from hlsl_check.trace.subject import Subject
 
@@ -27,22 +27,26 @@ class Relative(NamedTuple):
     shared: frozenset[Trait]
     # Whether it is the same method, with its ops and parameters, so that its links can serve.
     is_twin: bool
+    examples: set[StepId]
 
     def has_done(self, step: StepId) -> bool:
-        return self.steps[step].state is State.DONE
+        return step in self.examples
 
 
 class MethodSiblings:
     def __init__(self, declared: Iterable[Progress]) -> None:
-        self._steps = {each.name: {step.id: step for step in each.steps} for each in declared}
+        self._declared = [
+            (each.name, {step.id: step for step in each.steps}, examples_in(each))
+            for each in declared
+        ]
 
     def ranked(self, name: str) -> list[Relative]:
-        """The closest first. Of two that share as much, the one with less besides is closer."""
+        """Those that are alike, the closest first. In a tie, less besides is closer."""
         own = _traits(name)
         relatives = [
-            Relative(other, steps, own & _traits(other), _are_twins(name, other))
-            for other, steps in self._steps.items()
-            if other != name
+            Relative(other, steps, own & _traits(other), _are_twins(name, other), examples)
+            for other, steps, examples in self._declared
+            if other != name and any(each.makes_alike for each in own & _traits(other))
         ]
         return sorted(relatives, key=lambda each: (-_weight(each.shared), len(_traits(each.name))))
 
@@ -54,12 +58,10 @@ def as_sibling(name: str, relative: Relative) -> Sibling:
             "It is the same method on a similar type, so the links that it has can be reused. "
             "Check each for what depends on the type, such as the size of a coordinate."
         )
-    elif relative.shared:
+    else:
         wordings = {each.wording for each in relative.shared}
         implied = {weaker for stronger, weaker in _IMPLIES.items() if stronger in wordings}
         reason = reason_for(frozenset(t for t in relative.shared if t.wording not in implied))
-    else:
-        reason = "No method like it is declared, but this one shows the way."
     return Sibling(relative.name, closeness, reason)
 
 
@@ -87,10 +89,10 @@ def _traits(name: str) -> frozenset[Trait]:
     # A rasterizer-ordered type is an `RW` one with more.
     words = _WORD.findall(type_name.replace("RasterizerOrdered", "RWOrdered"))
     traits = {
-        Trait(_SAME_METHOD, method.name, "the same name"),
+        Trait(_SAME_METHOD, method.name, "the same name", True),
         # `Sample`, `SampleCmp` and `SampleCmpLevel` for the last of these.
         *(Trait(3, method.name[: word.end()], _FAMILY) for word in _WORD.finditer(method.name)),
-        Trait(2, type_name, "the same type"),
+        Trait(2, type_name, "the same type", True),
         *(Trait(1, word, "a similar type") for word in words),
         *(Trait(3, use, "the same parameters") for use in _uses(name)),
     }
@@ -101,6 +103,8 @@ def _traits(name: str) -> frozenset[Trait]:
         objects = (taken for each in overload.parameters for taken in each.object_types)
         traits |= {Trait(1, each, f"a `{each}` among its parameters") for each in objects}
     if facts := method.facts:
-        traits.add(Trait(2, facts.category, f"the same category ({facts.category})"))
-        traits |= {Trait(3, op.opcode, f"the same DXIL op (`{op.name}`)") for op in own_ops(facts)}
+        traits.add(Trait(2, facts.category, f"the same category ({facts.category})", True))
+        traits |= {
+            Trait(3, op.opcode, f"the same DXIL op (`{op.name}`)", True) for op in own_ops(facts)
+        }
     return frozenset(traits)

@@ -38,6 +38,7 @@ class MethodPlanner:
         directx = self._directx.plan_method(facts) if facts and is_owed else DirectXPlan()
         blocked = [each.obstacle for each in blockers(self._analysis, chain.subject)]
         notes = method_notes(source, facts, left) if facts else ()
+        alone = ["No declared method is enough like it to learn from."] * bool(left and not ranked)
         return Guide(
             chain.name,
             facts.signatures if facts else (),
@@ -45,7 +46,7 @@ class MethodPlanner:
             tuple(self._task(chain, step, ranked) for step in left.values()),
             snippets=tuple(each.snippet(source) for each in dict.fromkeys(directx.additions)),
             obstacles=tuple(dict.fromkeys([*blocked, *directx.obstacles])),
-            notes=(*progress.notes, *directx.notes, *notes),
+            notes=(*alone, *progress.notes, *directx.notes, *notes),
             sibling=as_sibling(chain.name, closest) if closest else None,
             overloads=self._overloads(chain, progress) if with_overloads else (),
         )

@@ -1,7 +1,6 @@
 """What DXC's tables say of a function, and the lists in C++ that no checklist mentions."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from hlsl_check.coverage.wording import cells_text
@@ -14,13 +13,10 @@ from hlsl_check.guide.variants import OwedIntrinsic, has_selectors
 from hlsl_check.model import Shape
 from hlsl_check.reference.dxil_names import STAGES
 from hlsl_check.reference.model import Function
-from hlsl_check.reference.signatures import signatures_of
 from hlsl_check.source.llvm import LlvmSource
 from hlsl_check.trace.wording import listed
 
-_SHAPES = {"any": "a scalar, a vector or a matrix of", "vector": "a vector of", "scalar": "one of"}
 _INDEX = re.compile(r"^(?:input)?(?:row|col)", re.IGNORECASE)
-_ELEMENTS = "bool half float double int16_t uint16_t int uint int64_t uint64_t"
 
 
 def function_notes(function: Function) -> Iterator[str]:
@@ -35,18 +31,6 @@ def stage_notes(function: Function) -> Iterator[str]:
     if function.stages and set(function.stages) != STAGES:
         stages = ", ".join(function.stages)
         yield f"A test's triple must name a stage that DXC allows it in: {stages}."
-
-
-def type_notes(function: Function) -> Iterator[str]:
-    """Spells out DXC's names for sets of types, such as `numeric<>`."""
-    takers = defaultdict(list)
-    for signature in signatures_of(function.name):
-        for each in signature.parameters:
-            elements = [f"`{name}`" for name in _ELEMENTS.split() if name in each.element_types]
-            if each.shape in _SHAPES and elements and (each.shape == "any" or elements[1:]):
-                takers[f"{_SHAPES[each.shape]} {', '.join(elements)}"].append(each.name)
-    for types, names in takers.items():
-        yield f"For {listed(names)}, DXC takes {types}."
 
 
 def owed_overloads(function: str) -> Iterator[str]:

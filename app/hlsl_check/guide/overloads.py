@@ -32,7 +32,7 @@ class OverloadPlanner:
         cells = {Cell(each.element, each.shape): each for each in states}
         plans = []
         for shapes in _GROUPS:
-            owed = {c: each for c, each in cells.items() if c.shape in shapes and _is_owed(each)}
+            owed = {c: each for c, each in cells.items() if c.shape in shapes and each.is_lacking}
             plans += [self._plan(coverage, progress, owed)] if owed else []
         return replace(guide, overloads=tuple(plans), notes=tuple(_notes(coverage, cells)))
 
@@ -68,7 +68,8 @@ class OverloadPlanner:
         if shape not in (Shape.MATRIX, Shape.LONG_VECTOR):
             return
         others = [each for each in self._progress if each.name != name]
-        for sibling in Siblings(others).ranked(name, [StepId.HEADER, StepId.SEMA]):
+        for candidate in Siblings(others).ranked(name, [StepId.HEADER, StepId.SEMA]):
+            sibling = candidate.progress
             coverage = self._analysis.coverage(Subject(sibling.name))
             cell = next((each for each in coverage.cells if each.shape is shape), None)
             if cell and coverage.is_declared(cell) and not coverage.refusal(cell):
@@ -80,10 +81,6 @@ class OverloadPlanner:
                     yield found[-1]
                     return
         yield from found[:1]
-
-
-def _is_owed(cell: OverloadCell) -> bool:
-    return cell.state in (State.MISSING, State.WRONG) or bool(cell.missing_sizes)
 
 
 def _wrong(cells: dict[Cell, OverloadCell]) -> Iterator[Advice]:
@@ -107,7 +104,7 @@ def _tests(coverage: Coverage, progress: Progress, gaps: Sequence[Gap]) -> Itera
 
 
 def _notes(coverage: Coverage, cells: dict[Cell, OverloadCell]) -> Iterator[str]:
-    if cells and not any(_is_owed(each) or each.is_declared is None for each in cells.values()):
+    if cells and not any(each.is_lacking or each.is_declared is None for each in cells.values()):
         yield "No overload is missing."
     untested = [cell for cell, each in cells.items() if each.is_declared and not each.is_tested]
     if untested and not coverage.doubt_about_tests:

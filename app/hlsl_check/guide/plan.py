@@ -4,14 +4,16 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from hlsl_check.analysis import Analysis
+from hlsl_check.guide.demands import demands
 from hlsl_check.guide.directx import DirectXPlan, DirectXPlanner
 from hlsl_check.guide.in_sema import declaring_in_sema, kin_in_sema
+from hlsl_check.guide.mechanisms import VAGUE, asked_for, built_in_example, used_by
 from hlsl_check.guide.methods import MethodPlanner
-from hlsl_check.guide.model import Guide, Name, Sibling, Task
-from hlsl_check.guide.notes import function_notes, owed_overloads, type_notes
+from hlsl_check.guide.model import Guide, Name, Task
+from hlsl_check.guide.notes import function_notes, owed_overloads
 from hlsl_check.guide.overloads import OverloadPlanner
 from hlsl_check.guide.prerequisites import blockers
-from hlsl_check.guide.siblings import Siblings
+from hlsl_check.guide.siblings import Candidate, Siblings
 from hlsl_check.guide.variants import OwedIntrinsic, owed_intrinsics
 from hlsl_check.model import Progress, State, Step, StepId
 from hlsl_check.source.target import Target
@@ -19,7 +21,7 @@ from hlsl_check.trace.chain import Chain
 from hlsl_check.trace.names import intrinsic_stem, snake_case
 from hlsl_check.trace.subject import Subject
 
-_TYPED_STEPS = {StepId.HEADER, StepId.SEMA}
+_NO_SIBLING = "No finished function is enough like it to learn from."
 
 
 def guides(
@@ -59,7 +61,8 @@ class _Planner:
     def __init__(self, analysis: Analysis, progress: Sequence[Progress]) -> None:
         self._analysis, self._tracer = analysis, analysis.tracer
         self._checklists = analysis.checklists
-        self._steps = {each.name: {step.id: step for step in each.steps} for each in progress}
+        self._progress = {each.name: each for each in progress}
+        self._mechanisms: dict[tuple[str, StepId], str | None] = {}
         self._siblings = Siblings(progress)
         self._directx = DirectXPlanner(analysis)
 
@@ -70,14 +73,11 @@ class _Planner:
         left = {step.id: step for step in progress.steps if not step.state.is_settled}
         if not left:
             return Guide(chain.name, signatures, progress.issue_url)
-        sibling = next(self._siblings.ranked(chain.name, left), None)
-        models = [self._steps[sibling.name]] if sibling else []
         source = self._tracer.source
-        # They may be unfinished, but no finished function is declared as they are.
-        kin = [each for each in kin_in_sema(source, chain.name) if each.name in self._steps]
-        if kin and any(self._steps[kin[0].name][step].state is State.DONE for step in left):
-            sibling = Sibling(kin[0].name, 1, "It is of the same family, which Sema declares.")
-            models = [*(self._steps[each.name] for each in kin), *models]
+        kin = [each for each in kin_in_sema(source, chain.name) if each.name in self._progress]
+        family = [self._progress[each.name] for each in kin]
+        ranked = self._siblings.ranked(chain.name, left, family)
+        sibling = next((each.sibling for each in ranked if each.is_alike), None)
         # A record that is wrong has to be mended, not written again.
         is_owed = StepId.DXIL_OP in left and left[StepId.DXIL_OP].state is not State.WRONG
         intrinsics = owed_intrinsics(source, chain) if is_owed else []
@@ -90,31 +90,44 @@ class _Planner:
                 source, chain, left[StepId.HEADER], kin[-1]
             )
             additions = {**dict.fromkeys(call), **additions}
+        notes = [*progress.notes, *self._notes(chain, left), *directx.notes]
         return Guide(
             chain.name,
             signatures,
             progress.issue_url,
-            tuple(_task(step, models) for step in left.values()),
+            tuple(self._task(chain, step, ranked) for step in left.values()),
             tuple(_names(chain, left, intrinsics)),
             tuple(each.snippet(source) for each in additions),
             tuple(dict.fromkeys([*(each.obstacle for each in blocked), *directx.obstacles])),
-            tuple(dict.fromkeys([*progress.notes, *self._notes(chain, left), *directx.notes])),
+            tuple(dict.fromkeys(notes if sibling else [_NO_SIBLING, *notes])),
             sibling,
         )
 
+    def _task(self, chain: Chain, step: Step, ranked: Sequence[Candidate]) -> Task:
+        if step.state is State.WRONG:
+            # Its reason says what to mend, which no example would show.
+            return Task(step.id, step.state, step.reason)
+        source = self._tracer.source
+        musts = () if step.state is State.UNKNOWN else demands(source, chain, step.id)
+        advice, mechanism = " ".join([step.reason, *musts]), asked_for(chain, step.id)
+        for each in ranked:
+            may_teach = step.id in each.examples and (each.is_alike or mechanism not in VAGUE)
+            if may_teach and self._used_by(each.progress.name, step.id) == mechanism:
+                theirs = next(other for other in each.progress.steps if other.id is step.id)
+                return Task(step.id, step.state, advice, theirs.evidence[:1])
+        return Task(step.id, step.state, advice, built_in_example(source, chain, step.id))
+
+    def _used_by(self, name: str, step: StepId) -> str | None:
+        if (name, step) not in self._mechanisms:
+            self._mechanisms[name, step] = used_by(self._tracer.chain(Subject.named(name)), step)
+        return self._mechanisms[name, step]
+
     def _notes(self, chain: Chain, left: dict[StepId, Step]) -> Iterator[str]:
         if chain.facts:
-            yield from type_notes(chain.facts) if left.keys() & _TYPED_STEPS else ()
             yield from function_notes(chain.facts)
         checklist = self._checklists.get(chain.name)
         if checklist and checklist.spirv_name and StepId.SPV_LOWERING in left:
             yield f"For SPIR-V, its issue names `{checklist.spirv_name}`."
-
-
-def _task(step: Step, models: Sequence[dict[StepId, Step]]) -> Task:
-    done = (each[step.id] for each in models if each[step.id].state is State.DONE)
-    examples = next((each.evidence[:1] for each in done), ())
-    return Task(step.id, step.state, step.reason, examples)
 
 
 def _names(

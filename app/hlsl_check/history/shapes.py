@@ -43,13 +43,9 @@ def support_of(cells: Sequence[OverloadCell]) -> Support:
     state = combined_state(cell.state for cell in cells)
     if state is not State.PARTIAL:
         return Support(str(state))
-    if any(map(is_lacking, cells)):
+    if any(cell.is_lacking for cell in cells):
         return Support.INCOMPLETE
     return Support.UNKNOWN if any(c.is_declared is None for c in cells) else Support.DECLARED
-
-
-def is_lacking(cell: OverloadCell) -> bool:
-    return cell.state in (State.MISSING, State.WRONG) or bool(cell.missing_sizes)
 
 
 def overloads_added(present: Progress | None, proposed: Progress) -> list[OverloadCell]:

@@ -69,12 +69,12 @@ def findings_of(context: Context, found: Sequence[Found]) -> list[Finding]:
 class Errors:
     """The errors that make a step wrong, by the links that they lie on."""
 
-    def __init__(self, found: Sequence[Found]) -> None:
+    def __init__(self, found: Sequence[Found], level: Severity = Severity.ERROR) -> None:
         # A regression is about a link that is not there, so it makes no step wrong.
         errors = {
             (rule.id, problem.site.path, problem.topic): problem
             for rule, severity, problem in found
-            if severity is Severity.ERROR and not problem.subjects
+            if severity is level and not problem.subjects
         }
         self._by_link: dict[tuple[StepId, str], list[str]] = defaultdict(list)
         self._by_line: dict[str, dict[int, list[str]]] = defaultdict(lambda: defaultdict(list))

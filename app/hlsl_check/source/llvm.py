@@ -145,6 +145,10 @@ class LlvmSource:
 
     def home_of(self, function: str) -> str:
         """The file in which to declare it: Sema's, if that declares others of its category."""
+        if namespace := function.rpartition("::")[0]:
+            opens = re.compile(rf"\bnamespace\s++{re.escape(namespace)}\b")
+            homes = (file.path for file in self.headers if opens.search(file.code))
+            return next(homes, f"{layout().headers.folder}/{layout().headers.homes[-1]}")
         set_up = self.place("sema-declarations")
         in_sema = (each.name for each in self.sema_declarations)
         categories = {functions()[name].category for name in in_sema if name in functions()}
