@@ -3,7 +3,7 @@
     python -m benchmarks.apply LLVM_CHECKOUT... [--only NAME...]
 
 Each finished function with an op of its own is taken out, its op record too, and written again.
-Each unstarted function is written. All this happens in memory; the checkouts are only read.
+Each unstarted or begun function is written. All this happens in memory.
 It needs llvm-tblgen-22, llvm-as-22 and clang-22.
 """
 
@@ -16,6 +16,7 @@ from pathlib import Path
 
 from hlsl_check.analysis import Analysis
 from hlsl_check.errors import InputError
+from hlsl_check.expected.intrinsic import SCALARIZABLE
 from hlsl_check.model import Severity, State
 from hlsl_check.reference.functions import functions
 from hlsl_check.review import audit
@@ -30,6 +31,8 @@ from tests.support.rules import findings, tablegen_errors
 from tests.support.surgery import without_sites
 
 FIELDS = ("opcode", "op_class", "result", "arguments", "overloads", "stages", "attributes")
+INTRINSICS = "llvm/include/llvm/IR/Intrinsics.td"
+DX_INTRINSICS = "llvm/include/llvm/IR/IntrinsicsDirectX.td"
 CLANG = "clang-22 -cc1 -x hlsl -triple dxil-pc-shadermodel6.9-library -fsyntax-only -w"
 
 
@@ -38,17 +41,30 @@ def complaint(command, text):
     return result.stderr if result.returncode else ""
 
 
+def common_intrinsics(root, head):
+    """With what a tree that is pieced together from two versions of LLVM lacked before we came."""
+    text = (root / INTRINSICS).read_text(encoding="utf-8")
+    if SCALARIZABLE not in text:
+        definition = f"def {SCALARIZABLE} : IntrinsicProperty;\ndef IntrConvergent "
+        text = text.replace("def IntrConvergent ", definition)
+    used = set(re.findall(r"IntrinSelect<\s*(int_dx_\w+)", files_of(root)[DXIL]))
+    defined = re.findall(r"def (\w+)", files_of(root)[DX_INTRINSICS] + head[DX_INTRINSICS])
+    return text + "".join(f"def {name} : Intrinsic<[]>;\n" for name in used.difference(defined))
+
+
 def tool_faults(root, base, head):
     changed = {path: text for path, text in head.items() if base.get(path) != text}
     original = files_of(root)
     tables = {p: t for p, t in head.items() if p == DXIL or original.get(p) != t}
+    tables[INTRINSICS] = common_intrinsics(root, head)
     # `DXIL.td` includes the intrinsics of both targets.
     for path in {p if p.startswith("clang/") else DXIL for p in changed if p.endswith(".td")}:
         options = ["-gen-dxil-operation"] * (path == DXIL)
         yield tablegen_errors(root, tables, path, *options)
     for path, text in changed.items():
         if path.endswith(".ll"):
-            yield complaint("llvm-as-22 -disable-output", text)
+            # LLVM 22 would take a new `llvm.dx.all.x` for an overload of its `llvm.dx.all`.
+            yield complaint("llvm-as-22 -disable-output", text.replace("@llvm.dx.", "@dx."))
         elif path.startswith(layout().headers.folder):
             yield header_fault(head, path)
 
@@ -71,7 +87,7 @@ def faults(root, base, head, name):
     for finding in findings(base, head):
         if finding.severity is Severity.ERROR:
             yield f"{finding.rule}: {finding.message}"
-        else:
+        elif finding.severity is Severity.WARNING:
             print(f"  {name}: {finding.severity} {finding.rule}: {finding.message}")
     if again := added_lines(head, applied(head, name)[0]):
         yield f"a second run changes {', '.join(again)}"
@@ -142,18 +158,20 @@ def measure(root, only):
     for progress in review.intrinsics:
         name, facts = progress.name, functions().get(progress.name)
         is_finished = all(s.state is not State.MISSING or s.id.is_test for s in progress.steps)
-        is_rewritten = progress.is_started and is_finished and facts and facts.own_opcodes
-        if (progress.is_started and not is_rewritten) or (only and name not in only):
+        kind = "unstarted" if not progress.is_started else "finished" if is_finished else "begun"
+        is_rewritten = kind == "finished"
+        if (is_rewritten and not (facts and facts.own_opcodes)) or (only and name not in only):
             continue
         base = taken_out(files, upstream, name) if is_rewritten else files
         try:
             head, application = applied(base, name)
         except InputError:
-            outcomes["unstarted, refused: no op of its own"].append(name)
+            outcomes[f"{kind}, refused: no op of its own"].append(name)
             continue
         extent = "partly written" if application.skipped else "written"
-        kind = "finished" if is_rewritten else "unstarted"
-        outcomes[f"{kind}, {extent if application.edits else 'refused'}"].append(name)
+        if not application.edits:
+            extent = "refused" if application.skipped else "nothing to write"
+        outcomes[f"{kind}, {extent}"].append(name)
         found = list(faults(root, base, head, name)) if application.edits else []
         found += differences(upstream, review.findings, head, name) if is_rewritten else []
         for fault in found:

@@ -131,6 +131,9 @@ class Damage:
         sides = self._sides
         before, after = sides.base.chain(subject), sides.head.chain(subject)
         state = sides.base.verdict(subject, step).state
+        # It did not compile, as it called a function that the change only now declares.
+        if not set(before.front_end.undefined_callees).isdisjoint(after.front_end.callees):
+            return False
         if step in (StepId.SPV_LOWERING, StepId.SPV_TEST) and _keeps_only_a_pattern(before, after):
             return False
         if step.is_test:

@@ -86,10 +86,11 @@ def record_text(name: str, results: list[str], operands: list[str], properties: 
 
 def _llvm_types(owed: OwedIntrinsic, dxc_types: list[str], is_split: bool) -> list[str]:
     letters = overload_letters(owed.variant.op)
+    is_operand = "$o" in owed.variant.op.arguments
     types: list[str] = []
     for dxc_type in dxc_types:
         name = type_name(dxc_type)
-        if dxc_type == "$o" and len(letters) == 1 and not is_split:
+        if dxc_type == "$o" and len(letters) == 1 and not (is_split and is_operand):
             name = SCALARS[letters]
         if name in SCALARS.values():
             types.append(f"llvm_{ir_name(name)}_ty")
@@ -107,6 +108,7 @@ def _for_vectors(types: list[str]) -> list[str]:
     if result.startswith("llvm_any"):
         return types
     if not first.startswith("llvm_any"):
+        rest = ["LLVMMatchType<0>" if each == first else each for each in rest]
         first = "llvm_anyint_ty" if first.startswith("llvm_i") else "llvm_anyfloat_ty"
     return [f"LLVMScalarOrSameVectorWidth<0, {result}>", first, *rest]
 

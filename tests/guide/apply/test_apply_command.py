@@ -47,7 +47,7 @@ def test_json_has_what_is_written_skipped_and_left(root, capsys):
 
 
 def test_markdown_says_why_nothing_is_written(root, capsys):
-    assert apply(root, "unpack_u8u32", "--format", "markdown") == 0
+    assert apply(root, "TraceRay", "--format", "markdown") == 0
     assert "Nothing was written.\n\n## Not written\n\n- the builtin" in capsys.readouterr().out
 
 

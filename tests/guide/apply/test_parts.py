@@ -9,7 +9,6 @@ from tests.support.rules import findings
 
 BASE = small_llvm()
 TABLE = "clang/include/clang/Basic/HLSLIntrinsics.td"
-WITHOUT_TABLE = {path: text for path, text in BASE.items() if path != TABLE}
 DX = "llvm/include/llvm/IR/IntrinsicsDirectX.td"
 SPIRV = "llvm/include/llvm/IR/IntrinsicsSPIRV.td"
 BUILTINS = "clang/include/clang/Basic/Builtins.td"
@@ -61,9 +60,7 @@ def test_each_sign_gets_a_selector_and_spirv_one_intrinsic():
 
 
 def test_a_header_gets_guards_availability_and_convergence():
-    base = edited(
-        WITHOUT_TABLE, "hlsl_alias_intrinsics.h", '#include "hlsl_alias_intrinsics_gen.inc"'
-    )
+    base = {path: text.replace("_gen.inc", ".h") for path, text in BASE.items() if path != TABLE}
     assert (
         "#ifdef __HLSL_ENABLE_16_BIT\n"
         "_HLSL_AVAILABILITY(shadermodel, 6.2)\n"
@@ -117,8 +114,8 @@ def test_without_the_ops_type_only_the_front_end_is_written():
 
 
 def test_without_its_types_nothing_is_written():
-    assert written("unpack_u8u32") == {}
-    assert "uint8_t4_packed" in reasons("unpack_u8u32")["the overloads"]
+    assert written("TraceRay") == {}
+    assert "the user's struct" in reasons("TraceRay")["the op record"]
 
 
 def test_no_getter_names_an_intrinsic_that_is_not_there():

@@ -1,6 +1,7 @@
 """The builtin that a function's overloads stand for, and its record."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from hlsl_check.expected.intrinsic import NO_MEMORY, Need, expected_properties
 from hlsl_check.expected.meanings import meanings
@@ -14,7 +15,7 @@ from hlsl_check.source.dxil_text import list_text
 from hlsl_check.source.layout import layout
 from hlsl_check.source.overloads.types import Type, unpacked
 from hlsl_check.source.target import Target
-from hlsl_check.trace.names import builtin_spelling, snake_case
+from hlsl_check.trace.names import builtin_spelling, name_key, snake_case
 
 _C_TYPES = {"uint": "unsigned int", **{each: each for each in ("void", "bool", "int", "float")}}
 
@@ -22,6 +23,7 @@ _C_TYPES = {"uint": "unsigned int", **{each: each for each in ("void", "bool", "
 def spelling_for(draft: Draft) -> str:
     """The author's, or else one that clang has for all languages, or else the usual name."""
     chosen = [links.spelling for links in draft.chain.front_end.own_builtins]
+    chosen = chosen or _called_by_others(draft)
     if len(chosen) > 1:
         raise CannotWriteError("It has several builtins, and we cannot tell which is for what.")
     return chosen[0] if chosen else _generic(draft) or builtin_spelling(draft.function.name)
@@ -51,6 +53,14 @@ def builtin_record(draft: Draft) -> Iterator[Edit]:
     others = [each for each in place.tablegen.records if each.name.startswith("HLSL")]
     entries = ((each.name.removeprefix("HLSL"), each.site()) for each in others)
     yield place.files[0].edit_lines(line_for(name, entries, place.home), 0, text)
+
+
+def _called_by_others(draft: Draft) -> list[str]:
+    """Another function may use its builtin before there is one."""
+    prefix, key = layout().builtin_families[0].prefix, name_key(draft.function.name)
+    declarations = chain.from_iterable(draft.source.declarations.values())
+    callees = {callee for each in declarations for callee in each.all_callees}
+    return [each for each in callees if each.startswith(prefix) and name_key(each) == key]
 
 
 def _generic(draft: Draft) -> str | None:
