@@ -137,6 +137,14 @@ def differences(upstream, defects, head, name):
             text = f"{theirs.name} has {field} {left}, and upstream {right}"
             if left != right and f"dxil-op-{field.removeprefix('op_')}" in rules:
                 print(f"  {name}: upstream's defect: {text}")
+            elif (
+                left != right
+                and field == "overloads"
+                and left[-1:]
+                and right[-1:]
+                and left[-1][1] == right[-1][1]
+            ):
+                print(f"  {name}: upstream allows an overload before DXC does: {text}")
             elif left != right:
                 yield text
 

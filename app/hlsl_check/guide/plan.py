@@ -18,7 +18,7 @@ from hlsl_check.guide.variants import OwedIntrinsic, owed_intrinsics
 from hlsl_check.model import Progress, State, Step, StepId
 from hlsl_check.source.target import Target
 from hlsl_check.trace.chain import Chain
-from hlsl_check.trace.names import intrinsic_stem, snake_case
+from hlsl_check.trace.names import camel_case, intrinsic_stem, snake_case
 from hlsl_check.trace.subject import Subject
 
 _NO_SIBLING = "No finished function is enough like it to learn from."
@@ -136,7 +136,7 @@ def _names(
     """For the links that are not there at all. A test's name is in its task."""
     missing = {step.id for step in left.values() if step.state is State.MISSING}
     snake = snake_case(chain.name)
-    camel = "".join(word.capitalize() for word in snake.split("_"))
+    camel = camel_case(chain.name)
     stems = {each.name.removeprefix("dx_"): each.variant.is_unsigned for each in intrinsics}
     if StepId.BUILTIN in missing and not chain.front_end.own_builtins:
         yield Name("Builtin", f"__builtin_hlsl_{snake}")

@@ -7,7 +7,7 @@ from hlsl_check.reference.model import Function
 from hlsl_check.source.llvm import LlvmSource
 from hlsl_check.source.target import Target
 from hlsl_check.trace.chain import Chain
-from hlsl_check.trace.names import intrinsic_stem, snake_case
+from hlsl_check.trace.names import intrinsic_stem
 
 
 class OwedIntrinsic(NamedTuple):
@@ -42,7 +42,7 @@ def has_selectors(source: LlvmSource) -> bool:
 
 def _usual_name(function: Function, variant: Variant, has_twin: bool) -> str:
     has_several_ops = len(function.own_opcodes) > 1
-    name = f"dx_{snake_case(variant.op.name) if has_several_ops else intrinsic_stem(function.name)}"
+    name = f"dx_{variant.op.name.lower() if has_several_ops else intrinsic_stem(function.name)}"
     return unsigned_name(name) if variant.is_unsigned and has_twin else name
 
 

@@ -46,6 +46,10 @@ def snake_case(name: str) -> str:
     return _WORD_BREAK.sub("_", name).lower()
 
 
+def camel_case(name: str) -> str:
+    return "".join(word.capitalize() for word in snake_case(name).split("_"))
+
+
 def intrinsic_stem(function: str) -> str:
     """What follows `int_dx_`: `wave_reduce_sum`, `wave_readlaneat`, `instance_index`.
 

@@ -131,3 +131,19 @@ def test_no_getter_serves_intrinsics_with_other_operands():
 def test_a_formula_is_refused():
     with pytest.raises(InputError, match="no DXIL op of its own"):
         applied(BASE, "determinant")
+
+
+def test_the_getter_has_the_name_that_codegen_calls():
+    case = (
+        "  case Builtin::BI__builtin_hlsl_instance_index:\n"
+        "    return EmitIntrinsicCall(CGM.getHLSLRuntime().getWhichInstanceIntrinsic());\n"
+    )
+    label = "  case Builtin::BI__builtin_hlsl_"
+    base = edited(BASE, "CGHLSLBuiltins.cpp", label, case + label)
+    assert "(WhichInstance, instance_index)" in written("InstanceIndex", base)["CGHLSLRuntime.h"]
+
+
+def test_a_caller_that_did_not_compile_is_no_regression():
+    body = "bool fine(float x) { return isfinite(x) || frac(x); }\n} // namespace hlsl"
+    base = edited(BASE, "hlsl_intrinsics.h", "} // namespace hlsl", body)
+    assert findings(base, applied(base, "isfinite")[0], "regression") == []

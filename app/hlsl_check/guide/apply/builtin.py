@@ -15,7 +15,7 @@ from hlsl_check.source.dxil_text import list_text
 from hlsl_check.source.layout import layout
 from hlsl_check.source.overloads.types import Type, unpacked
 from hlsl_check.source.target import Target
-from hlsl_check.trace.names import builtin_spelling, name_key, snake_case
+from hlsl_check.trace.names import builtin_spelling, camel_case, name_key
 
 _C_TYPES = {"uint": "unsigned int", **{each: each for each in ("void", "bool", "int", "float")}}
 
@@ -39,8 +39,7 @@ def builtin_record(draft: Draft) -> Iterator[Edit]:
     if layout().family_of(spelling) is not layout().builtin_families[0]:
         raise CannotWriteError(f"`{spelling}` is not one of HLSL's own builtins.")
     place = draft.place("builtins")
-    words = snake_case(draft.function.name).split("_")
-    name = "".join(map(str.capitalize, words))
+    name = camel_case(draft.function.name)
     if f"HLSL{name}" in place.tablegen.namespace.records:
         raise CannotWriteError(f"The name of its record, `HLSL{name}`, is taken.")
     prototype = _prototype(draft.calls)

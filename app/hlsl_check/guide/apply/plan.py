@@ -12,11 +12,12 @@ from hlsl_check.errors import InputError
 from hlsl_check.guide.apply.builtin import builtin_record
 from hlsl_check.guide.apply.directx import dx_intrinsics, op_record
 from hlsl_check.guide.apply.draft import CannotWriteError, Draft
+from hlsl_check.guide.apply.getters import getters
 from hlsl_check.guide.apply.lists import scalarizer_lists, wave_list
 from hlsl_check.guide.apply.lit_test import dx_test
 from hlsl_check.guide.apply.model import Application, Skipped, Written
 from hlsl_check.guide.apply.overloads import overloads
-from hlsl_check.guide.apply.spirv import getters, spv_intrinsics
+from hlsl_check.guide.apply.spirv import spv_intrinsics
 from hlsl_check.guide.prerequisites import blockers
 from hlsl_check.model import Edit, StepId
 from hlsl_check.source.limits import UnreadableError

@@ -1,4 +1,4 @@
-"""The SPIR-V intrinsics, and the getters that choose between them and DirectX's."""
+"""The SPIR-V intrinsics."""
 
 import textwrap
 from collections.abc import Iterator
@@ -7,18 +7,14 @@ from hlsl_check.expected.intrinsic import Need, expected_properties
 from hlsl_check.expected.ir_types import ir_type_of
 from hlsl_check.expected.spirv import spirv_variants
 from hlsl_check.guide.apply.calls import Column, Varies, columns
-from hlsl_check.guide.apply.draft import CannotWriteError, Draft
+from hlsl_check.guide.apply.draft import Draft
 from hlsl_check.guide.apply.names import mapped, unmapped
-from hlsl_check.guide.apply.op_calls import op_calls
-from hlsl_check.guide.apply.placing import intrinsic_edit, line_for
+from hlsl_check.guide.apply.placing import intrinsic_edit
 from hlsl_check.guide.intrinsic import record_text
 from hlsl_check.guide.variants import OwedIntrinsic
 from hlsl_check.model import Edit, StepId
 from hlsl_check.source.intrinsic_types import IrType
 from hlsl_check.source.target import Target
-from hlsl_check.trace.names import name_key, snake_case
-
-_MACRO = "GENERATE_HLSL_INTRINSIC_FUNCTION"
 
 
 def spv_intrinsics(draft: Draft) -> Iterator[Edit]:
@@ -26,7 +22,7 @@ def spv_intrinsics(draft: Draft) -> Iterator[Edit]:
     if not (draft.function.has_spirv and draft.owes(StepId.SPV_INTRINSIC)):
         return
     own = [use.name for use in draft.own(Target.SPIRV)]
-    names = own or [_twin(each.name) for each in _with_twins(draft)]
+    names = own or [twin(each.name) for each in with_twins(draft)]
     names = [n for n in names if Target.SPIRV.owns(n) and n not in draft.source.intrinsics]
     if not names:
         return
@@ -38,36 +34,7 @@ def spv_intrinsics(draft: Draft) -> Iterator[Edit]:
     yield intrinsic_edit(draft, names[0], textwrap.indent("\n".join(records), "  "))
 
 
-def getters(draft: Draft) -> Iterator[Edit]:
-    """Only for two intrinsics that are defined and take the same operands."""
-    source = draft.source
-    if not draft.owes(StepId.CODEGEN) or any(e.codegen for e in draft.chain.front_end.own_builtins):
-        return
-    served = {getter.intrinsics[Target.DIRECTX] for getter in source.getters.values()}
-    everyone, lines = _with_twins(draft), {}
-    for owed in everyone:
-        if owed.name in served or not {owed.name, _twin(owed.name)} <= source.intrinsics.keys():
-            continue
-        if not _is_called_like_the_function(draft, owed):
-            raise CannotWriteError("Its two intrinsics take other types, so no getter serves both.")
-        stem = owed.name.removeprefix("dx_")
-        is_plain = len(everyone) == 1 or name_key(stem) == name_key(draft.function.name)
-        words = snake_case(draft.function.name if is_plain else stem).split("_")
-        name = "".join(map(str.capitalize, words))
-        if f"get{name}Intrinsic" in source.getters:
-            raise CannotWriteError(f"The name `get{name}Intrinsic` is taken.")
-        head = f"  {_MACRO}("
-        gap = " " if len(f"{head}{name}, {stem})") <= 80 else f"\n{' ' * len(head)}"
-        lines[name] = f"{head}{name},{gap}{stem})"
-    if lines:
-        file = draft.place("getters").files[0]
-        sites = [getter.site for getter in source.getters.values()]
-        uses = ((s.symbol, s) for s in sites if file.code_on(s.first_line).startswith(_MACRO))
-        line = line_for(next(iter(lines)), uses, file.path)
-        yield file.edit_lines(line, 0, "\n".join(lines.values()))
-
-
-def _with_twins(draft: Draft) -> list[OwedIntrinsic]:
+def with_twins(draft: Draft) -> list[OwedIntrinsic]:
     """An unsigned intrinsic has none if SPIR-V has one instruction for both signs."""
     everyone = [
         each for each in (*mapped(draft), *unmapped(draft)) if Target.DIRECTX.owns(each.name)
@@ -76,18 +43,8 @@ def _with_twins(draft: Draft) -> list[OwedIntrinsic]:
     return [e for e in everyone if has_sign or len(everyone) == 1 or not e.variant.is_unsigned]
 
 
-def _twin(dx_intrinsic: str) -> str:
+def twin(dx_intrinsic: str) -> str:
     return dx_intrinsic.replace("dx_", "spv_", 1)
-
-
-def _is_called_like_the_function(draft: Draft, owed: OwedIntrinsic) -> bool:
-    """It is not if its op takes or returns a vector as its elements."""
-    for call in draft.calls:
-        types = [ir_type_of(each) for each in (call.result, *call.arguments)]
-        types = [each for each in types if each.element != "void"]
-        if any(types == [*each.results, *each.operands] for each in op_calls(draft, owed)):
-            return True
-    return False
 
 
 def _llvm_types(all_columns: list[Column]) -> Iterator[str]:
