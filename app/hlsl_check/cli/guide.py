@@ -111,7 +111,7 @@ def _plans(analysis: Analysis, meant: list[Subject], config: Config) -> dict[str
     names = list(map(str, meant))
     subjects = [*_possible_siblings(analysis, meant), *names]
     review = status(analysis, subjects, config, steps_only=True)
-    return guides(analysis, review.all_progress, with_overloads=names)
+    return guides(analysis, review.all_progress, with_overloads=names, only=names)
 
 
 def _possible_siblings(analysis: Analysis, meant: list[Subject]) -> list[str]:

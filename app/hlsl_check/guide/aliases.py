@@ -6,16 +6,14 @@ from itertools import groupby
 
 from hlsl_check.coverage.measure import Coverage
 from hlsl_check.coverage.model import Found
-from hlsl_check.expected.declaration import FIRST_SHADER_MODEL, owed_availability
+from hlsl_check.expected.declaration import owed_availability
 from hlsl_check.expected.overloads import Call, shape_of
 from hlsl_check.guide.gaps import Gap
 from hlsl_check.guide.model import Addition
 from hlsl_check.model import Shape
-from hlsl_check.reference.model import ShaderModel
-from hlsl_check.source.overloads.model import FIRST_WITH_16_BIT, dotted
-from hlsl_check.source.overloads.types import INTEGERS_16, TYPES_16, Type
-
-FIRST_WITH_LONG_VECTORS = (6, 9)
+from hlsl_check.reference.model import VECTOR_SHADER_MODEL, ShaderModel
+from hlsl_check.source.overloads.types import Type
+from hlsl_check.source.overloads.written import availability_attribute
 
 _STAGE = re.compile(r"_HLSL_\w{0,9}AVAILABILITY_STAGE\([^()]*+\)")
 
@@ -85,16 +83,12 @@ def _availability(
     needs = [
         model.resolved.declared.overloads[0].availability,
         owed_availability(facts) if facts else None,
-        FIRST_WITH_LONG_VECTORS if is_long else None,
+        VECTOR_SHADER_MODEL if is_long else None,
     ]
     yield from availability(elements, needs)
 
 
 def availability(elements: set[str], needs: Sequence[ShaderModel | None]) -> Iterator[str]:
     """The attribute of an overload with these elements, if it needs one."""
-    needs = [*needs, FIRST_WITH_16_BIT if elements & INTEGERS_16 else None]
-    version = max(filter(None, needs), default=None)
-    if elements & TYPES_16 and (version or FIRST_SHADER_MODEL) < FIRST_WITH_16_BIT:
-        yield f"_HLSL_16BIT_AVAILABILITY(shadermodel, {dotted(FIRST_WITH_16_BIT)})"
-    elif version:
-        yield f"_HLSL_AVAILABILITY(shadermodel, {dotted(version)})"
+    if text := availability_attribute(elements, max(filter(None, needs), default=None)):
+        yield text

@@ -25,27 +25,35 @@ _NO_SIBLING = "No finished function is enough like it to learn from."
 
 
 def guides(
-    analysis: Analysis, progress: Sequence[Progress], with_overloads: Collection[str] = ()
+    analysis: Analysis,
+    progress: Sequence[Progress],
+    with_overloads: Collection[str] = (),
+    only: Collection[str] = (),
 ) -> dict[str, Guide]:
-    """For each function and method. Siblings are chosen from `progress`, so it should cover
-    all functions if it has one, and all declared methods if it has a method.
+    """For each function and method, or `only` those. Siblings are chosen from `progress`, so it
+    should cover all functions if it has one, and all declared methods if it has a method.
 
     Planning overloads reads the header again, so it is done only for those in `with_overloads`.
     """
     methods = [each for each in progress if Subject.named(each.name).is_method]
     functions = [each for each in progress if not Subject.named(each.name).is_method]
-    found = _function_guides(analysis, functions, with_overloads)
+    wanted = only or {each.name for each in progress}
+    found = _function_guides(analysis, functions, with_overloads, wanted)
     if methods:
         planner = MethodPlanner(analysis, methods)
-        found |= {each.name: planner.guide(each, each.name in with_overloads) for each in methods}
+        for each in (each for each in methods if each.name in wanted):
+            found[each.name] = planner.guide(each, each.name in with_overloads)
     return found
 
 
 def _function_guides(
-    analysis: Analysis, progress: Sequence[Progress], with_overloads: Collection[str]
+    analysis: Analysis,
+    progress: Sequence[Progress],
+    with_overloads: Collection[str],
+    wanted: Collection[str],
 ) -> dict[str, Guide]:
     planner, overloads = _Planner(analysis, progress), OverloadPlanner(analysis, progress)
-    found = {each.name: planner.guide(each) for each in progress}
+    found = {each.name: planner.guide(each) for each in progress if each.name in wanted}
     for each in (each for each in progress if each.name in with_overloads):
         guide = found[each.name]
         if Subject.named(each.name).type_name:
@@ -77,7 +85,8 @@ class _Planner:
         kin = [each for each in kin_in_sema(source, chain.name) if each.name in self._progress]
         family = [self._progress[each.name] for each in kin]
         ranked = self._siblings.ranked(chain.name, left, family)
-        sibling = next((each.sibling for each in ranked if each.is_alike), None)
+        alike = [each for each in ranked if each.is_alike]
+        sibling = alike[0].sibling if alike else None
         # A record that is wrong has to be mended, not written again.
         is_owed = StepId.DXIL_OP in left and left[StepId.DXIL_OP].state is not State.WRONG
         intrinsics = owed_intrinsics(source, chain) if is_owed else []
@@ -95,7 +104,7 @@ class _Planner:
             chain.name,
             signatures,
             progress.issue_url,
-            tuple(self._task(chain, step, ranked) for step in left.values()),
+            tuple(self._task(chain, step, ranked, alike) for step in left.values()),
             tuple(_names(chain, left, intrinsics)),
             tuple(each.snippet(source) for each in additions),
             tuple(dict.fromkeys([*(each.obstacle for each in blocked), *directx.obstacles])),
@@ -103,16 +112,17 @@ class _Planner:
             sibling,
         )
 
-    def _task(self, chain: Chain, step: Step, ranked: Sequence[Candidate]) -> Task:
+    def _task(
+        self, chain: Chain, step: Step, ranked: Sequence[Candidate], alike: Sequence[Candidate]
+    ) -> Task:
         if step.state is State.WRONG:
             # Its reason says what to mend, which no example would show.
             return Task(step.id, step.state, step.reason)
         source = self._tracer.source
         musts = () if step.state is State.UNKNOWN else demands(source, chain, step.id)
         advice, mechanism = " ".join([step.reason, *musts]), asked_for(chain, step.id)
-        for each in ranked:
-            may_teach = step.id in each.examples and (each.is_alike or mechanism not in VAGUE)
-            if may_teach and self._used_by(each.progress.name, step.id) == mechanism:
+        for each in alike if mechanism in VAGUE else ranked:
+            if step.id in each.examples and self._used_by(each.progress.name, step.id) == mechanism:
                 theirs = next(other for other in each.progress.steps if other.id is step.id)
                 return Task(step.id, step.state, advice, theirs.evidence[:1])
         return Task(step.id, step.state, advice, built_in_example(source, chain, step.id))

@@ -100,18 +100,22 @@ def _lacking_hlsl_types(source: LlvmSource, subject: Subject) -> Iterator[str]:
         needs += [sorted(each.object_types) for each in overload.parameters if each.object_types]
     home = source.place("sema-declarations").home
     for types in needs:
-        if all(_lacks_hlsl_type(source, name) for name in types):
+        if all(_lacks_hlsl_type(source, name, subject.is_method) for name in types):
             yield (
                 f"This tree lacks the type {listed(types, 'or')}. "
                 f"First declare it in a header or in `{file_name(home)}`."
             )
 
 
-def _lacks_hlsl_type(source: LlvmSource, name: str) -> bool:
-    word = name.rpartition("::")[2]
-    if name in source.methods.types or source.methods.doubt_about(name) or source.header_doubt:
+def _lacks_hlsl_type(source: LlvmSource, name: str, is_for_method: bool) -> bool:
+    word, methods = name.rpartition("::")[2], source.methods
+    if source.header_doubt or any(any(file.mentions(word)) for file in source.headers):
         return False
-    return not any(any(file.mentions(word)) for file in source.headers)
+    if is_for_method:
+        return name not in methods.types and not methods.doubt_about(name)
+    # Running Sema's set-up is slow, and nothing else in a function's guide needs it.
+    is_named = any(file.find_string(word) is not None for file in methods.files)
+    return not (is_named or source.place("sema-declarations").doubt)
 
 
 def _lacking_for_spirv(analysis: Analysis, variant: SpirvVariant) -> Iterator[str]:

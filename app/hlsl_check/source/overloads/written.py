@@ -86,17 +86,10 @@ class WrittenOverloads(OverloadSet):
 
     def with_availability(self, version: ShaderModel | None) -> Edit | None:
         elements = set().union(*(each.elements for each in self.overloads))
-        macro = "_HLSL_AVAILABILITY"
-        if elements & TYPES_16 and (version or (0, 0)) < FIRST_WITH_16_BIT:
-            if not elements & INTEGERS_16:
-                if version and version > (6, 0):
-                    # Older trees' macro takes no second version.
-                    return None
-                macro = "_HLSL_16BIT_AVAILABILITY"
-            version = FIRST_WITH_16_BIT
-        if version is None:
+        text = availability_attribute(elements, version)
+        # Older trees' 16-bit macro takes no second version.
+        if text is None or ("16BIT" in text and version and version > (6, 0)):
             return None
-        text = f"{macro}(shadermodel, {dotted(version)})"
         if self._availability is None:
             return self._replace((self._attributes_start,) * 2, f"{text}\n")
         says_more = self.declaration.head.count(",", *self._availability) > 1
@@ -114,6 +107,16 @@ class WrittenOverloads(OverloadSet):
     def _in_file(self, span_in_head: Span) -> Span:
         offset = self.declaration.head_offset
         return offset + span_in_head[0], offset + span_in_head[1]
+
+
+def availability_attribute(elements: set[str], version: ShaderModel | None) -> str | None:
+    """For an overload with these elements, of a function that needs that shader model."""
+    macro = "_HLSL_AVAILABILITY"
+    if elements & TYPES_16 and (version or (0, 0)) < FIRST_WITH_16_BIT:
+        version = FIRST_WITH_16_BIT
+        if not elements & INTEGERS_16:
+            macro = "_HLSL_16BIT_AVAILABILITY"
+    return f"{macro}(shadermodel, {dotted(version)})" if version else None
 
 
 def _versions(attribute: str) -> tuple[ShaderModel | None, ShaderModel | None]:
