@@ -82,10 +82,12 @@ def header_fault(files, path):
     )
 
 
-def faults(root, base, head, name):
+def faults(root, defects, base, head, name):
     yield from filter(None, tool_faults(root, base, head))
     for finding in findings(base, head):
-        if finding.severity is Severity.ERROR:
+        if any(finding.message == each.message for each in defects):
+            print(f"  {name}: upstream's defect: {finding.rule}: {finding.message}")
+        elif finding.severity is Severity.ERROR:
             yield f"{finding.rule}: {finding.message}"
         elif finding.severity is Severity.WARNING:
             print(f"  {name}: {finding.severity} {finding.rule}: {finding.message}")
@@ -180,7 +182,7 @@ def measure(root, only):
         if not application.edits:
             extent = "refused" if application.skipped else "nothing to write"
         outcomes[f"{kind}, {extent}"].append(name)
-        found = list(faults(root, base, head, name)) if application.edits else []
+        found = list(faults(root, review.findings, base, head, name)) if application.edits else []
         found += differences(upstream, review.findings, head, name) if is_rewritten else []
         for fault in found:
             print(f"  {name}: FAULT {fault[:500]}", flush=True)

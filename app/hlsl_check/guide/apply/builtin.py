@@ -72,8 +72,8 @@ def _generic(draft: Draft) -> str | None:
         is_generic = spelling.startswith("__builtin_elementwise_")
         if is_generic and tracer.meaning.function_of(spelling) == draft.function.name:
             emitted = set(tracer.builtins.trace(spelling).emissions[Target.DIRECTX].intrinsics)
-            wanted = (meanings().ops.get(op.name, ()) for op in own_ops(draft.function))
-            if all(map(emitted.intersection, wanted)) and draft.source.builtin(spelling):
+            usual = (meanings().ops.get(op.name, ())[:1] for op in own_ops(draft.function))
+            if all(map(emitted.intersection, usual)) and draft.source.builtin(spelling):
                 return spelling
     return None
 

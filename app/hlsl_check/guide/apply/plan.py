@@ -19,6 +19,8 @@ from hlsl_check.guide.apply.model import Application, Skipped, Written
 from hlsl_check.guide.apply.overloads import overloads
 from hlsl_check.guide.apply.spirv import spv_intrinsics
 from hlsl_check.guide.prerequisites import blockers
+from hlsl_check.guide.record import has_signatures
+from hlsl_check.guide.variants import has_selectors
 from hlsl_check.model import Edit, StepId
 from hlsl_check.source.limits import UnreadableError
 from hlsl_check.trace.subject import Subject
@@ -81,6 +83,10 @@ def _blocked(draft: Draft) -> dict[StepId, str]:
     blocked: dict[StepId, str] = {}
     for text, (step, *_) in blockers(draft.analysis, draft.chain.subject):
         blocked[step] = f"{blocked.get(step, '')} {text}".lstrip()
+    source, needs_selectors = draft.source, bool(draft.function.constant_arguments)
+    if not has_signatures(source) or (needs_selectors and not has_selectors(source)):
+        reason = source.place("dxil-ops").doubt or "This tree's `DXIL.td` is too old to express it."
+        blocked.setdefault(StepId.DXIL_OP, reason)
     if not draft.function.is_direct:
         blocked.setdefault(StepId.HEADER, "DXC lowers some of its overloads to a formula.")
     if not draft.calls or "::" in draft.function.name:
