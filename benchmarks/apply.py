@@ -1,6 +1,6 @@
 """Holds what `guide --apply` writes against TableGen, clang, the review and upstream.
 
-    python -m benchmarks.apply LLVM_CHECKOUT... [--only NAME...]
+    python -m benchmarks.apply LLVM_CHECKOUT... [--unfinished] [--only NAME...]
 
 Each finished function with an op of its own is taken out, its op record too, and written again.
 Each unstarted or begun function is written. All this happens in memory.
@@ -160,7 +160,7 @@ def taken_out(files, upstream, name):
     return without_sites(base, unused)
 
 
-def measure(root, only):
+def measure(root, only, leaves_finished):
     files = files_of(root)
     upstream = Analysis(MemoryTree(files))
     review = audit(upstream, steps_only=True)
@@ -170,7 +170,9 @@ def measure(root, only):
         is_finished = all(s.state is not State.MISSING or s.id.is_test for s in progress.steps)
         kind = "unstarted" if not progress.is_started else "finished" if is_finished else "begun"
         is_rewritten = kind == "finished"
-        if (is_rewritten and not (facts and facts.own_opcodes)) or (only and name not in only):
+        if only and name not in only:
+            continue
+        if is_rewritten and (leaves_finished or not (facts and facts.own_opcodes)):
             continue
         base = taken_out(files, upstream, name) if is_rewritten else files
         try:
@@ -196,8 +198,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("checkouts", nargs="+", type=Path)
     parser.add_argument("--only", nargs="+", default=[], metavar="NAME")
+    parser.add_argument("--unfinished", action="store_true", help="take no function out")
     arguments = parser.parse_args()
-    results = [measure(root, arguments.only) for root in arguments.checkouts]
+    results = [measure(root, arguments.only, arguments.unfinished) for root in arguments.checkouts]
     sys.exit(not all(results))
 
 
