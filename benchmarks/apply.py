@@ -55,7 +55,7 @@ def common_intrinsics(root, head):
 def tool_faults(root, base, head):
     changed = {path: text for path, text in head.items() if base.get(path) != text}
     original = files_of(root)
-    tables = {p: t for p, t in head.items() if p == DXIL or original.get(p) != t}
+    tables = {p: t for p, t in head.items() if p in (DXIL, *changed) or original.get(p) != t}
     tables[INTRINSICS] = common_intrinsics(root, head)
     # `DXIL.td` includes the intrinsics of both targets.
     for path in {p if p.startswith("clang/") else DXIL for p in changed if p.endswith(".td")}:
@@ -127,11 +127,14 @@ def differences(upstream, defects, head, name):
     """Those in a field on which the audit faults upstream's record are only printed."""
     ours = records_of(Analysis(MemoryTree(head)), name)
     for opcode, (theirs, constants) in records_of(upstream, name).items():
+        rules = {f.rule for f in defects if f.path == DXIL and f.line in theirs.site.lines}
         if opcode not in ours:
-            yield f"no record for {theirs.name}"
+            if "dxil-op-result" in rules:
+                print(f"  {name}: no record, and upstream's has the wrong result")
+            else:
+                yield f"no record for {theirs.name}"
             continue
         record, our_constants = ours[opcode]
-        rules = {f.rule for f in defects if f.path == DXIL and f.line in theirs.site.lines}
         pairs = {field: (meaning(record, field), meaning(theirs, field)) for field in FIELDS}
         if functions()[name].is_direct and constants:
             pairs["selector"] = (our_constants, constants)
