@@ -35,8 +35,8 @@ class DirectXPlanner:
         source = self._source
         if doubt := source.place("dxil-ops").doubt:
             return DirectXPlan(obstacles=[doubt])
-        plan = DirectXPlan(intrinsic_additions(source, function, intrinsics))
         possible = [each for each in intrinsics if self._is_possible(each.variant.op)]
+        plan = DirectXPlan(intrinsic_additions(source, function, possible))
         plan.additions += constant_definitions(source, possible)
         for _, group in groupby(intrinsics, key=lambda owed: owed.variant.op.opcode):
             of_op = list(group)

@@ -17,4 +17,5 @@ def next_functions(guides: Iterable[Guide]) -> list[Guide]:
 
 def _effort(guide: Guide) -> float:
     novelty = 1 - (guide.sibling.closeness if guide.sibling else 0)
-    return len(guide.tasks) / len(StepId) + novelty + _EFFORT_OF_AN_OBSTACLE * len(guide.obstacles)
+    left = len(guide.tasks) / len(StepId)
+    return left * (1 + novelty) + _EFFORT_OF_AN_OBSTACLE * len(guide.obstacles)
