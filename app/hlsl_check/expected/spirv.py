@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from functools import cache
 from typing import NamedTuple
 
+from hlsl_check.reference.methods import spirv_methods
 from hlsl_check.reference.spirv import Entry, spirv_grammar
-from hlsl_check.reference.spirv_functions import ANY_TYPE, spirv_functions
+from hlsl_check.reference.spirv_functions import ANY_TYPE, SpirvFunction, spirv_functions
 
 
 class Constant(NamedTuple):
@@ -47,11 +48,42 @@ class SpirvVariant(NamedTuple):
     def is_glsl(self) -> bool:
         return self.name in spirv_grammar().glsl_instructions
 
+    @property
+    def mechanism(self) -> str:
+        """Variants that share it are selected by much the same code."""
+        if self.is_built_in:
+            return "a built-in variable"
+        if self.is_glsl:
+            return "an extended instruction of GLSL.std.450"
+        if "Operation" in self.entry.operands:
+            return "a group operation"
+        if "Semantics" in self.entry.operands or "Equal" in self.entry.operands:
+            return "an atomic instruction" if "Pointer" in self.entry.operands else "a barrier"
+        if "Execution" in self.constants:
+            return "a subgroup instruction"
+        has_result = "Result" in self.entry.operands
+        return "a plain instruction" if has_result else "an instruction with no result"
+
+    @property
+    def capability_spellings(self) -> list[str]:
+        """Every name of the capabilities that enable it."""
+        entries = [spirv_grammar().capabilities[name] for name in self.entry.capabilities]
+        return [name for each in entries for name in (each.name, *each.aliases)]
+
 
 @cache
 def spirv_variants(function: str) -> tuple[SpirvVariant, ...]:
     """Empty if DXC emits a formula for it, or nothing. A type that no variant has is a formula."""
-    facts = spirv_functions().get(function)
+    return _variants(spirv_functions().get(function))
+
+
+@cache
+def owed_variants(subject: str) -> tuple[SpirvVariant, ...]:
+    """The same for any subject: a function, a method or a `vk::` function."""
+    return _variants(spirv_methods().get(subject)) if "::" in subject else spirv_variants(subject)
+
+
+def _variants(facts: SpirvFunction | None) -> tuple[SpirvVariant, ...]:
     if facts is None:
         return ()
     grammar = spirv_grammar()

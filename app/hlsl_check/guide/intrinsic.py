@@ -71,21 +71,26 @@ def _record(function: Function, owed: OwedIntrinsic, is_marked: bool) -> str:
     properties = [name for name, need in needs.items() if need in (Need.REQUIRED, Need.USUAL)]
     if is_split and is_marked:
         properties.append(SCALARIZABLE)
-    lists = (types[: len(results)], types[len(results) :], properties)
+    return record_text(owed.name, types[: len(results)], types[len(results) :], properties)
+
+
+def record_text(name: str, results: list[str], operands: list[str], properties: list[str]) -> str:
+    lists = (results, operands, properties)
     # The default attributes promise that a call returns.
     head = f"    : {'' if NO_RETURN in properties else 'DefaultAttrs'}Intrinsic<"
     arguments = ", ".join(map(list_text, lists))
     if len(f"{head}{arguments}>;") > 80:
         arguments = f",\n{' ' * len(head)}".join(wrapped_list(each, len(head)) for each in lists)
-    return f"def int_{owed.name}\n{head}{arguments}>;"
+    return f"def int_{name}\n{head}{arguments}>;"
 
 
 def _llvm_types(owed: OwedIntrinsic, dxc_types: list[str], is_split: bool) -> list[str]:
     letters = overload_letters(owed.variant.op)
+    is_operand = "$o" in owed.variant.op.arguments
     types: list[str] = []
     for dxc_type in dxc_types:
         name = type_name(dxc_type)
-        if dxc_type == "$o" and len(letters) == 1 and not is_split:
+        if dxc_type == "$o" and len(letters) == 1 and not (is_split and is_operand):
             name = SCALARS[letters]
         if name in SCALARS.values():
             types.append(f"llvm_{ir_name(name)}_ty")
@@ -103,6 +108,7 @@ def _for_vectors(types: list[str]) -> list[str]:
     if result.startswith("llvm_any"):
         return types
     if not first.startswith("llvm_any"):
+        rest = ["LLVMMatchType<0>" if each == first else each for each in rest]
         first = "llvm_anyint_ty" if first.startswith("llvm_i") else "llvm_anyfloat_ty"
     return [f"LLVMScalarOrSameVectorWidth<0, {result}>", first, *rest]
 
