@@ -1,7 +1,7 @@
 """The SPIR-V instructions or built-in that a function owes, and the constants that they take."""
 
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from hlsl_check.reference.methods import spirv_methods
@@ -101,6 +101,7 @@ def _variants(facts: SpirvFunction | None) -> tuple[SpirvVariant, ...]:
     )
 
 
+@lru_cache(maxsize=1024)
 def spirv_names(function: str) -> tuple[str, ...]:
     """Every name of its variants, and of what DXC emits instead under other options."""
     facts = spirv_functions().get(function)

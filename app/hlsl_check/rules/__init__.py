@@ -2,6 +2,7 @@
 
 A module's name is its rule's id. It has a docstring, a `SEVERITY` and a `check` function.
 A folder may name the `FOLDERS` of LLVM that its rules judge; other changes do not even load them.
+Nor are those that are `ONLY_FOR_METHODS` loaded if no method is in reach.
 """
 
 import os
@@ -24,8 +25,16 @@ class Rule(NamedTuple):
         return import_module(f"{__name__}.{self.group}.{self.id.replace('-', '_')}")
 
     def may_judge(self, paths: Iterable[str]) -> bool:
-        folders = getattr(import_module(f"{__name__}.{self.group}"), "FOLDERS", "")
+        folders = getattr(self._group_module, "FOLDERS", "")
         return any(path.startswith(folders) for path in paths)
+
+    @property
+    def is_only_for_methods(self) -> bool:
+        return getattr(self._group_module, "ONLY_FOR_METHODS", False)
+
+    @property
+    def _group_module(self) -> ModuleType:
+        return import_module(f"{__name__}.{self.group}")
 
     @property
     def severity(self) -> Severity:

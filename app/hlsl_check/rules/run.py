@@ -31,6 +31,8 @@ def run_rules(
             continue
         if context.change and not rule.may_judge(context.change.files):
             continue
+        if rule.is_only_for_methods and not context.reached_methods:
+            continue
         severity = severities.get(rule.id) or rule.severity
         if errors_only and severity is not Severity.ERROR:
             continue

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from hlsl_check.source.file import Site, Span
+from hlsl_check.source.file import Site, SourceFile, Span
 from hlsl_check.source.lit import LitTest
 
 SUFFIXES = ("NEXT", "SAME", "DAG", "NOT", "LABEL", "EMPTY")
@@ -48,8 +48,17 @@ class CheckLine(NamedTuple):
         return self.span[1] - len(self.pattern)
 
 
-def check_lines(test: LitTest) -> Iterator[CheckLine]:
+def check_lines(test: LitTest) -> list[CheckLine]:
     """Those with a prefix in use, and those that are evidently meant as checks."""
+    return test.read_with(_all_check_lines)
+
+
+def _all_check_lines(test: SourceFile) -> list[CheckLine]:
+    assert isinstance(test, LitTest)
+    return list(_read_check_lines(test))
+
+
+def _read_check_lines(test: LitTest) -> Iterator[CheckLine]:
     in_use = prefixes_in_use(test)
     for directive in _DIRECTIVE.finditer(test.text):
         word, pattern = directive["word"], directive["pattern"]
@@ -65,7 +74,7 @@ def checks_output(test: LitTest) -> bool:
     if all("||" in run.command.rpartition("FileCheck")[2] for run in checking):
         return False
     # A label only says where the other lines apply.
-    lines = (line for line in check_lines(test) if line.is_in_use)
+    lines = (line for line in _read_check_lines(test) if line.is_in_use)
     return any(line.pattern.strip() and line.suffix not in ("NOT", "LABEL") for line in lines)
 
 

@@ -2,15 +2,16 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Iterable, Sequence
+from functools import cache, lru_cache
 
 from hlsl_check.reference.methods import VULKAN_NAMESPACE, methods
 from hlsl_check.source.methods.idioms import idioms
 from hlsl_check.trace.names import name_key
 
 
-def methods_named_by(symbol: str) -> list[str]:
+@lru_cache(maxsize=1024)
+def methods_named_by(symbol: str) -> Sequence[str]:
     """The methods, on any type, that a builtin or an intrinsic is named after."""
     if not is_for_a_type(symbol):
         return []

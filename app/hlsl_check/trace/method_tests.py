@@ -10,6 +10,8 @@ from hlsl_check.trace.chain import Chain
 from hlsl_check.trace.pointers import accesses_of
 from hlsl_check.trace.wording import ir_name
 
+_VALUE = re.compile(r"%[\w.]++")
+
 
 def checks_method(test: LitTest, chain: Chain) -> bool:
     """Many tests use a buffer only for somewhere to put a result, and check nothing of that."""
@@ -27,9 +29,8 @@ def accesses_its_kind(test: LitTest, call: Site, chain: Chain, target: Target) -
     handle = kind.handle_in_test(target) if kind else ""
     code = test.uncommented
     call_of_kind = rf'(%[\w.]++) = [^\n@]*+@{re.escape(call.symbol)}\(\s*+target\("{handle}'
+    pointers = {each[1] for each in re.finditer(call_of_kind, code)}
     # An access to a member goes through a `getelementptr` first.
     uses = "|".join(["getelementptr", *(each.instruction for each in accesses_of(chain.subject))])
-    users = " ".join(re.findall(rf"\b(?:{uses}) [^\n]*+", code))
-    return not set(re.findall(r"%[\w.]++", users)).isdisjoint(
-        each[1] for each in re.finditer(call_of_kind, code)
-    )
+    users = re.findall(rf" (?:{uses}) [^\n]*+", code) if pointers else []
+    return any(pointers.intersection(_VALUE.findall(each)) for each in users)

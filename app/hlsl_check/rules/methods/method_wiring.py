@@ -8,16 +8,16 @@ Bad:
 
 ```diff llvm/lib/Target/SPIRV/SPIRVInstructionSelector.cpp
    case Intrinsic::spv_resource_sample:
--    return selectUnOp(Out, I, SPIRV::OpImageSampleImplicitLod);
-+    return selectUnOp(Out, I, SPIRV::OpImageSampleExplicitLod);
+-    return selectOp(Out, I, SPIRV::OpImageSampleImplicitLod);
++    return selectOp(Out, I, SPIRV::OpImageSampleExplicitLod);
 ```
 
 Good:
 
 ```diff llvm/lib/Target/SPIRV/SPIRVInstructionSelector.cpp
    case Intrinsic::spv_resource_sample:
--    return selectUnOp(Out, I, SPIRV::OpImageSampleImplicitLod);
-+    return selectUnOp(Out, I, /*Opcode=*/SPIRV::OpImageSampleImplicitLod);
+-    return selectOp(Out, I, SPIRV::OpImageSampleImplicitLod);
++    return selectOp(Out, I, /*Opcode=*/SPIRV::OpImageSampleImplicitLod);
 ```
 """
 
