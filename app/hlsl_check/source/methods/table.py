@@ -26,11 +26,6 @@ class MethodTable:
     def files(self) -> list[CppFile]:
         return [*self._set_up.files, *self._builders.files]
 
-    @property
-    def builder_home(self) -> str:
-        """The file in which to build a new method."""
-        return (self._builders if self._builders.files else self._set_up).home
-
     @cached_property
     def types(self) -> dict[str, BuiltType]:
         # Most reviews never get here, and so do not import the evaluator.
