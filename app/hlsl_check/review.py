@@ -7,6 +7,7 @@ from hlsl_check.analysis import Analysis
 from hlsl_check.change.model import Change
 from hlsl_check.checklist.model import Checklist
 from hlsl_check.comparison.damage import Damage
+from hlsl_check.comparison.methods import new_doubts
 from hlsl_check.comparison.overloads import OverloadChanges
 from hlsl_check.comparison.sides import Sides
 from hlsl_check.comparison.subjects import find_subjects
@@ -55,7 +56,7 @@ def review(
         kept.update(each.name for each in progress if any(step.in_change for step in each.steps))
         kept.update(each.name for each in progress if each.is_about_overloads)
         progress = tuple(each for each in progress if each.name in kept)
-    notes, removed = tuple(_notes(damage)), tuple(map(str, damage.removed))
+    notes, removed = (*_notes(damage), *new_doubts(sides)), tuple(map(str, damage.removed))
     return replace(_review_of(progress, findings), notes=notes, removed=removed)
 
 

@@ -94,11 +94,25 @@ def test_the_builder_as_llvm_20_called_it():
         ("if (AST.getTargetInfo().getPlatformMinVersion() >= VersionTuple(6, 6))", True),
         ("bool IsNew = !AST.getTargetInfo().getTriple().isDXIL();\nif (IsNew)", True),
         ("if (somethingElse())", False),
+        ("if (somethingElse()) return *this;", False),
+        ("if (Record->isCompleteDefinition()) return *this;", True),
+        ("if (getHandleElementType()->isChar8Type()) return *this;", True),
     ],
 )
 def test_only_a_condition_on_the_target_leaves_a_method_certain(code, is_certain):
     (overload,) = with_counters(code).overloads["RWStructuredBuffer::IncrementCounter"]
     assert overload.is_certain is is_certain
+
+
+@pytest.mark.parametrize("name", ['"Load" + std::to_string(N)', '("Load" + Twine(N)).str()'])
+def test_a_counting_loop_may_make_the_names(name):
+    table = with_counters(f"""
+      for (unsigned N = 2; N <= 4; ++N) {{
+        std::string Name = {name};
+        BuiltinTypeMethodBuilder(*this, Name, AST.VoidTy).finalize();
+      }}""")
+    loads = [each.partition("::")[2] for each in table.overloads if "Load" in each]
+    assert loads == ["Load2", "Load3", "Load4"]
 
 
 def test_names_may_come_from_a_lambda_or_from_unpacked_pairs():
@@ -142,6 +156,10 @@ def test_what_it_cannot_follow_is_a_doubt_about_that_type_alone(code):
 )
 def test_set_up_code_that_is_beyond_us_is_a_doubt_about_every_other_type(name, old, new):
     assert table_of(edited(llvm_with_methods(), name, old, new)).doubt_about("Texture3D")
+
+
+def test_a_loop_that_never_ends_is_cut_short():
+    assert with_counters("for (int N = 0; N >= 0; ++N) {}").doubt_about("RWStructuredBuffer")
 
 
 def test_a_class_in_a_header_is_a_doubt():

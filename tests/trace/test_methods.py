@@ -222,8 +222,29 @@ def test_a_first_test_is_about_its_methods():
 
 def test_a_renamed_helper_is_about_no_method():
     base = llvm_with_methods()
-    head = {path: text.replace("startBuffer", "beginBuffer") for path, text in base.items()}
+    head = {path: text.replace("fillTexture", "setUpTexture") for path, text in base.items()}
     assert reviewed(base, head, title="[HLSL][NFC] Rename a helper").is_empty
+
+
+def test_a_test_of_something_else_is_not_about_the_subscript_that_it_uses():
+    base = llvm_with_methods()
+    test = (
+        "// RUN: %clang_cc1 -emit-llvm -o - %s | FileCheck %s\nTexture2D<float> T;\n"
+        "// CHECK: @llvm.dx.resource.getpointer\n"
+        "float main(uint2 At : SV_Position) { return T[At]; }\n"
+    )
+    head = {**base, "clang/test/CodeGenHLSL/resources/position.hlsl": test}
+    assert reviewed(base, head, title="[HLSL] Add a semantic").methods == ()
+    assert names(reviewed(base, head, "Test the subscript").methods) == ["Texture2D::operator[]"]
+
+
+def test_a_method_that_we_cannot_name_is_noted():
+    base = llvm_with_methods()
+    unnamed = "  BuiltinTypeMethodBuilder(*this, madeElsewhere(), AST.VoidTy).finalize();\n"
+    head = edited(base, BUILDER, "  struct Counter", f"{unnamed}  struct Counter")
+    assert reviewed(base, head).notes == (
+        "We cannot tell the name of a method of `RWStructuredBuffer`.",
+    )
 
 
 def test_a_person_can_name_a_method():

@@ -4,6 +4,7 @@ from hlsl_check.comparison.damage import Damage
 from hlsl_check.comparison.sides import Sides
 from hlsl_check.expected.method_overloads import pairings
 from hlsl_check.model import StepId
+from hlsl_check.reference.methods import SUBSCRIPT
 from hlsl_check.source.layout import layout
 from hlsl_check.source.methods.model import DeclaredOverload
 from hlsl_check.trace.links import own_sites
@@ -35,6 +36,15 @@ def _overloads(sides: Sides, method: Subject) -> list[list[DeclaredOverload]]:
     return [side.source.methods.overloads.get(str(method), []) for side in (sides.head, sides.base)]
 
 
+def new_doubts(sides: Sides) -> list[str]:
+    """On the types to which it may give a method that we cannot see."""
+    if not any(file.path in layout().method_paths for file in sides.files):
+        return []
+    head, base = sides.head.source.methods, sides.base.source.methods
+    doubts = (head.doubt_about(name) for name in head.types if not base.doubt_about(name))
+    return list(filter(None, doubts))
+
+
 def methods_defined_by(sides: Sides, damage: Damage) -> list[Subject]:
     """Those to which it gives an overload, or a link behind their declaration."""
     return [
@@ -50,7 +60,13 @@ def methods_first_tested_by(sides: Sides, damage: Damage) -> list[Subject]:
     paths = [file.path for file in sides.files]
     steps = [step for step in suites if any(p.startswith(suites[step].prefixes) for p in paths)]
 
+    words = " ".join([sides.change.title, *paths]).lower()
+
     def is_first_tested(method: Subject, step: StepId) -> bool:
+        # Tests of every subject use a subscript to put their results somewhere.
+        signs = ("subscript", SUBSCRIPT, str(method.type_name).lower())
+        if method.name == SUBSCRIPT and not any(sign in words for sign in signs):
+            return False
         if not any(site.path in paths for site in sides.head.verdict(method, step).sites):
             return False
         return not sides.base.verdict(method, step).state.is_settled

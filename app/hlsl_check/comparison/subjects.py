@@ -81,6 +81,9 @@ def find_subjects(
 
 def _changed_sites(chain: Chain, change: Change, *, with_shared_code: bool) -> list[Site]:
     links = [link for link in links_of(chain) if link.is_own and link.site.path in change.files]
+    # The calls that lead to a method are shared by all of its type's.
+    on_the_way = {site for each in chain.front_end.overloads for site in each.path}
+    links = [link for link in links if link.site not in on_the_way]
     return [link.site for link in links if with_shared_code or not _is_shared(link)]
 
 

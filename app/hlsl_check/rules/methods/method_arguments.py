@@ -2,7 +2,8 @@
 
 `PH::_0` stands for the first parameter. One that the body never names is silently ignored, and a
 placeholder beyond the last crashes clang. Where methods share a builtin, a constant tells them
-apart: the step of a counter, or the channel to gather.
+apart: the step of a counter, or the channel to gather. A counter is reached by its own handle, and
+a store assigns to the resource, not to its parameter.
 
 Bad:
 
@@ -25,7 +26,13 @@ from collections.abc import Iterator
 from hlsl_check.model import Severity
 from hlsl_check.plurals import plural
 from hlsl_check.rules.context import Context, Problem
-from hlsl_check.rules.methods._faults import Fault, function_around, in_overload, method_problems
+from hlsl_check.rules.methods._faults import (
+    Fault,
+    function_around,
+    in_overload,
+    method_problems,
+    site_of,
+)
 from hlsl_check.rules.methods._siblings import is_named_for, other_arguments
 from hlsl_check.source.methods.idioms import idioms
 from hlsl_check.source.methods.model import DeclaredOverload
@@ -44,6 +51,8 @@ def _faults(context: Context, chain: Chain) -> Iterator[Fault]:
     for overload in chain.front_end.overloads:
         if overload.is_certain and overload.parameters is not None:
             yield from _wrong_constants(context, chain, overload)
+            yield from _wrong_handles(context, overload)
+            yield from _assigned_inputs(context, overload)
             yield from list(_beyond_the_last(context, overload)) or _unused(context, overload)
 
 
@@ -59,6 +68,31 @@ def _wrong_constants(context: Context, chain: Chain, overload: DeclaredOverload)
                     f"{listed(map(str, right), 'or')} as its op's `{constant.argument}`."
                 )
                 yield in_overload(context, overload, call.site, f"{overload.name} constant", text)
+
+
+def _wrong_handles(context: Context, overload: DeclaredOverload) -> Iterator[Fault]:
+    right = idioms().builders.counter_handle
+    for call in overload.calls:
+        handle = call.arguments[0] if "counter" in call.spelling and call.arguments else None
+        if handle and handle.code.endswith("::Handle") and any(handle.file.mentions(right)):
+            text = (
+                f"passes `{handle.code}` to `{call.spelling}`. On SPIR-V the counter is a resource "
+                f"of its own, so pass `{right}`."
+            )
+            yield in_overload(context, overload, site_of(handle), "handle", text)
+
+
+def _assigned_inputs(context: Context, overload: DeclaredOverload) -> Iterator[Fault]:
+    file, lines = function_around(context, overload.site).file, overload.site.lines
+    span = file.offset_of(lines.start), file.offset_of(lines.stop)
+    inputs = [at for at, each in enumerate(overload.parameters or ()) if each.direction == "in"]
+    for found in _placeholder().finditer(file.code, *span):
+        before = file.code[span[0] : found.start()].rstrip()
+        if int(found[1]) in inputs and before.endswith(f".{idioms().builders.assignment}("):
+            text = (
+                f"assigns to `{found[0]}`, an input, so nothing is stored. The place comes first."
+            )
+            yield in_overload(context, overload, file.site(found[0], found.start()), "store", text)
 
 
 def _beyond_the_last(context: Context, overload: DeclaredOverload) -> Iterator[Fault]:

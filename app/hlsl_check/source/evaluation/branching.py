@@ -41,9 +41,10 @@ class BranchingRunner(Runner[Value, Variables]):
 
     @contextmanager
     def guessing(self) -> Iterator[None]:
-        self.guesses = (*self.guesses, object())
+        outer = self.guesses
+        self.guesses = (*outer, object())
         yield
-        self.guesses = self.guesses[:-1]
+        self.guesses = outer
 
     def run_any(self, branches: Sequence[Sequence[Statement]]) -> None:
         before, after = self.variables, []

@@ -6,12 +6,11 @@ from contextlib import contextmanager
 
 from hlsl_check.reference.methods import method_types
 from hlsl_check.source.arguments import invocations_in
-from hlsl_check.source.conditions import Truth
 from hlsl_check.source.cpp import CppFile, Fragment
 from hlsl_check.source.evaluation.expressions import Expression, Form
 from hlsl_check.source.evaluation.helpers import Lambda
 from hlsl_check.source.evaluation.parser import parse
-from hlsl_check.source.evaluation.values import UNKNOWN, Items, Lazy, Value, Variables, value_of
+from hlsl_check.source.evaluation.values import UNKNOWN, Items, Lazy, Value, Variables
 from hlsl_check.source.file import Site
 from hlsl_check.source.limits import UnreadableError
 from hlsl_check.source.methods.effects import Effects
@@ -19,8 +18,8 @@ from hlsl_check.source.methods.evaluator import SetUpEvaluator
 from hlsl_check.source.methods.idioms import idioms
 from hlsl_check.source.methods.method_builder import MethodBuilder, site_of
 from hlsl_check.source.methods.model import BuiltType, HlslType
-from hlsl_check.source.methods.types import known_call, known_field
-from hlsl_check.source.methods.values import BY_TARGET, NOTHING, Text, number_of, only
+from hlsl_check.source.methods.types import known_call, known_field, known_method
+from hlsl_check.source.methods.values import Text, number_of, only
 
 _TYPE_BEFORE = re.compile(r"(\w++)\s*+\Z")
 _LONGEST_TYPE_NAME = 80
@@ -84,10 +83,8 @@ class BuilderRun(SetUpEvaluator):
         if word == names.completion and len(call.arguments) == 2:
             self._complete(*map(argument, call.arguments))
             return UNKNOWN
-        if owner == BY_TARGET:
-            return BY_TARGET
-        if word == "isNull" and owner != UNKNOWN and len(owner) == 1:
-            return value_of(Truth.of(number_of(owner) == number_of(NOTHING)))
+        if known := known_method(word, owner):
+            return known
         if word not in variables and (known := known_call(call, self._built, argument)):
             return known
         if method := only(owner, MethodBuilder):
@@ -185,16 +182,14 @@ class BuilderRun(SetUpEvaluator):
             return
         built.is_completed = True
         given = {each.name: Lazy.of((built,)) for each in closure.helper.parameters}
-        outer = self._path, self.guesses
-        self._built, self._path = built, (built.site,)
+        outer, self._built, self._path = self._path, built, (built.site,)
         try:
             self.run_helper(closure.helper, {**closure.variables, **given})
         except UnreadableError, RecursionError:
             built.doubt = f"We cannot follow how `{built.name}` is set up."
         for method in self._started if built.doubt is None else ():
             method.destroy()
-        self._built, self._started = None, []
-        self._path, self.guesses = outer
+        self._built, self._path, self._started = None, outer, []
 
     @contextmanager
     def _on_the_path(self, call: Expression) -> Iterator[None]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
 
 from hlsl_check.source.arguments import split_list
 from hlsl_check.source.conditions import Truth
@@ -11,10 +12,18 @@ from hlsl_check.source.evaluation.constants import ConstantEvaluator
 from hlsl_check.source.evaluation.expressions import Expression, Form
 from hlsl_check.source.evaluation.helpers import Helper, Lambda, declared_defaults, helper_for
 from hlsl_check.source.evaluation.parser import parse
-from hlsl_check.source.evaluation.values import UNKNOWN, Items, Lazy, Value, Variables, constant_of
+from hlsl_check.source.evaluation.values import (
+    UNKNOWN,
+    Constant,
+    Items,
+    Lazy,
+    Value,
+    Variables,
+    constant_of,
+)
 from hlsl_check.source.file import SourceFile
-from hlsl_check.source.limits import end_of_brackets
-from hlsl_check.source.methods.values import BY_TARGET, field_of, only, operate, text_of
+from hlsl_check.source.limits import UnreadableError, end_of_brackets
+from hlsl_check.source.methods.values import BY_TARGET, field_of, number_of, only, operate, text_of
 from hlsl_check.source.statements import Statement
 
 # For all types together. LLVM 23 needs about 2,000.
@@ -60,7 +69,11 @@ class SetUpEvaluator(ConstantEvaluator):
     def run_any(self, branches: Sequence[Sequence[Statement]]) -> None:
         are_all_real, self._depends_on_target = self._depends_on_target, False
         if not are_all_real:
+            jumps = self._count_of_jumps()
             super().run_any(branches)
+            # If a branch may have left, all that follows in the function is a guess too.
+            if self._count_of_jumps() > jumps:
+                self.guesses = (*self.guesses, object())
             return
         before, after = self.variables, []
         for branch in branches:
@@ -69,12 +82,35 @@ class SetUpEvaluator(ConstantEvaluator):
             after.append(self.variables)
         self.variables = self.merged(after)
 
+    def _count_of_jumps(self) -> int:
+        return sum(map(len, self._jumps.values()))
+
+    def run_helper(self, helper: Helper, variables: Variables) -> Value:
+        guesses = self.guesses
+        try:
+            return super().run_helper(helper, variables)
+        finally:
+            self.guesses = guesses
+
     def rounds(self, head: Sequence[Clause], variables: Variables) -> Iterable[object] | None:
-        each = head[0][0] if len(head) == 1 and head[0] else None
-        if each is None or each.form not in (Form.EACH, Form.UNPACKING):
-            return None
-        items = only(self.value_of(each.arguments[0], variables), Items)
-        return self._bind_each(each, items, variables) if items else None
+        match head:
+            case [[Expression(Form.EACH | Form.UNPACKING) as each]]:
+                items = only(self.value_of(each.arguments[0], variables), Items)
+                return self._bind_each(each, items, variables) if items else None
+            case [[Expression(arguments=[start]) as counter], [condition], [Expression(word="++")]]:
+                first = number_of(self.value_of(start, variables))
+                return None if first is None else self._count_up(counter.word, first, condition)
+        return None
+
+    def _count_up(self, counter: str, first: int, condition: Expression) -> Iterator[None]:
+        for number in count(first):
+            self.variables = {**(self.variables or {}), counter: Lazy.of((Constant((number,)),))}
+            truth = self.decide(condition, self.variables)
+            if truth is Truth.EITHER:
+                raise UnreadableError("we cannot tell how often a loop runs")
+            if truth is Truth.NO:
+                return
+            yield
 
     def _bind_each(self, each: Expression, items: Items, variables: Variables) -> Iterator[None]:
         for item in items.fragments:
@@ -96,9 +132,9 @@ class SetUpEvaluator(ConstantEvaluator):
         """By the parameters' names. A method has its defaults in its class, in another file."""
         given: list[Fragment | None] = [*call.arguments]
         if left_out := helper.parameters[len(given) :]:
-            count = len(helper.parameters)
-            declared = (declared_defaults(file, call.word, count) for file in self.files)
-            defaults = next(filter(None, declared), [None] * count)[len(given) :]
+            total = len(helper.parameters)
+            declared = (declared_defaults(file, call.word, total) for file in self.files)
+            defaults = next(filter(None, declared), [None] * total)[len(given) :]
             given += [each.default or other for each, other in zip(left_out, defaults, strict=True)]
         return {
             parameter.name: self.lazily(argument, variables) if argument else Lazy.of(UNKNOWN)

@@ -26,6 +26,8 @@ class BuilderNames(NamedTuple):
     finish: str
     result_field: str
     placeholder: str
+    assignment: str
+    counter_handle: str
 
 
 class StageNames(NamedTuple):
@@ -42,6 +44,8 @@ class ValueNames(NamedTuple):
     element_type: str
     template_parameter: str
     dimension_count: str
+    conversions: str
+    is_complete: str
     target_queries: str
 
 
@@ -78,6 +82,7 @@ class Idioms(NamedTuple):
     pointers: Pointers
     resource_kinds: Sequence[ResourceKind]
     words_of_types: Sequence[str]
+    unordered_access_types: str
     wrong_handle_error: str
     meant_for: Mapping[str, str]
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from hlsl_check.source.cpp import Fragment
 from hlsl_check.source.evaluation.expressions import Expression
-from hlsl_check.source.evaluation.values import UNKNOWN, Constant, Value
+from hlsl_check.source.evaluation.values import FALSE, TRUE, UNKNOWN, Constant, Value
 from hlsl_check.source.methods.idioms import idioms
 from hlsl_check.source.methods.model import ELEMENT, BuiltType, HlslType
 from hlsl_check.source.methods.values import (
@@ -23,6 +23,21 @@ def known_field(name: str, built: BuiltType | None) -> Value | None:
     if scalar := idioms().scalar_types.get(name):
         return (HlslType(scalar),)
     return built.attributes.get(name) if built else None
+
+
+def known_method(name: str, owner: Value) -> Value | None:
+    """Of a string or a type: `Name.str()`, `Type.isNull()`, `Type->isChar8Type()`."""
+    if owner == BY_TARGET or re.fullmatch(idioms().values.conversions, name):
+        return owner
+    if name == idioms().values.is_complete:
+        return FALSE
+    its_type = only(owner, HlslType)
+    if name == "isNull" and (its_type or number_of(owner) == 0):
+        return FALSE if its_type else TRUE
+    tested = re.fullmatch(r"is(\w+Ty)pe", name)
+    if its_type and tested and tested[1] in idioms().scalar_types:
+        return TRUE if its_type == HlslType(idioms().scalar_types[tested[1]]) else FALSE
+    return None
 
 
 def known_call(

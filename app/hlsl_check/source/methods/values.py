@@ -83,6 +83,10 @@ def _operate(sign: str, operands: Sequence[Value]) -> Value:
     first, second = number_of(left), number_of(right)
     if sign in _ARITHMETIC and first is not None and second is not None:
         return (Constant((_ARITHMETIC[sign](first, second),)),)
+    if sign == "+" and (start := only(left, Text)):
+        end = only(right, Text)
+        added = end.text if end else second
+        return UNKNOWN if added is None else (Text(f"{start.text}{added}", start.origin),)
     if sign == "&":
         return _common_flags(left, right)
     if sign in ("==", "!=") and (equal := _are_equal(left, right)) is not Truth.EITHER:
