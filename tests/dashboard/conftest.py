@@ -3,9 +3,11 @@ from types import SimpleNamespace
 import pytest
 
 from hlsl_check.cli import main
+from tests.dashboard.browsing import WIDE
 from tests.dashboard.methods import fill
 from tests.dashboard.stepped import stepped_app
 from tests.dashboard.world import FORK, HTML_TITLE, PRIVATE, UPSTREAM, flawed_llvm, running_app
+from tests.support.browser import new_visitor
 from tests.support.checkout import Checkout
 from tests.support.fake_github import FakeGitHub
 from tests.support.llvm import small_llvm, without_function
@@ -59,6 +61,25 @@ def with_methods(tmp_path_factory):
     with FakeGitHub(folder / "github") as github, running_app(github, folder, jobs=0) as running:
         fill(running.store)
         yield running
+
+
+@pytest.fixture
+def visit(browser, shown):
+    """Opens an address. No page may log an error or ask another host for anything."""
+    pages, requested, origins = [], [], ["data:"]
+
+    def visit(path="/", *, at=shown.url, viewport=WIDE, **options):
+        pages.append(page := new_visitor(browser, viewport=viewport, **options))
+        origins.append(f"{at}/")
+        page.on("request", lambda request: requested.append(request.url))
+        page.goto(at + path)
+        return page
+
+    yield visit
+    for page in pages:
+        page.context.close()
+    assert [error for page in pages for error in page.errors] == []
+    assert [url for url in requested if not url.startswith(tuple(origins))] == []
 
 
 @pytest.fixture

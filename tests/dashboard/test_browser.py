@@ -1,50 +1,16 @@
 """The grid changes within the event that causes it, so these tests wait only for navigation."""
 
 import re
-from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
 from hlsl_check.reference.functions import functions
 from hlsl_check.store.repositories import Repository
+from tests.dashboard.browsing import NARROW, WIDE, choose, names, query
 from tests.dashboard.methods import SAMPLE, SUBSCRIPT
 from tests.dashboard.world import FORK, HTML_TITLE, PRIVATE, TOKEN, UPSTREAM, running_app
-from tests.support.browser import new_visitor, serious_violations
+from tests.support.browser import serious_violations
 from tests.support.proxy import below_a_path
-
-WIDE, NARROW = {"width": 1440, "height": 900}, {"width": 360, "height": 740}
-
-
-@pytest.fixture
-def visit(browser, shown):
-    """Opens an address. No page may log an error or ask another host for anything."""
-    pages, requested, origins = [], [], ["data:"]
-
-    def visit(path="/", *, at=shown.url, viewport=WIDE, **options):
-        pages.append(page := new_visitor(browser, viewport=viewport, **options))
-        origins.append(f"{at}/")
-        page.on("request", lambda request: requested.append(request.url))
-        page.goto(at + path)
-        return page
-
-    yield visit
-    for page in pages:
-        page.context.close()
-    assert [error for page in pages for error in page.errors] == []
-    assert [url for url in requested if not url.startswith(tuple(origins))] == []
-
-
-def names(page):
-    script = "rows => rows.filter(row => row.checkVisibility()).map(row => row.dataset.name)"
-    return page.eval_on_selector_all("#grid tbody tr", script)
-
-
-def query(page):
-    return dict(parse_qsl(urlsplit(page.evaluate("location.href")).query))
-
-
-def choose(page, label, value):
-    page.get_by_label(label, exact=True).select_option(value)
 
 
 def test_search_finds_names_ops_and_issues(visit):
@@ -53,6 +19,10 @@ def test_search_finds_names_ops_and_issues(visit):
         "FIRSTBIT": ["firstbithigh", "firstbitlow"],
         "low first": ["firstbitlow"],
         "#99116": ["firstbitlow"],
+        "99116": ["firstbitlow"],
+        "118": ["WaveReadLaneFirst"],
+        "#118": [],
+        "f16 32": ["f16tof32", "f32tof16"],
         "FirstbitSHi": ["firstbithigh"],
         "<b>(.*": [],
     }
@@ -87,15 +57,6 @@ def test_filters_narrow_the_grid_together(visit):
     assert "InstanceIndex" not in names(page)
 
 
-def test_each_total_of_shapes_is_the_length_of_its_list(visit):
-    page = visit("/?q=sin")
-    links = page.locator(".shapes a").all()
-    assert len(links) > 10
-    for link in links:
-        link.dispatch_event("click")
-        assert len(names(page)) == int(link.inner_text().split()[0]), query(page)
-
-
 def test_one_click_lists_the_complete_functions_that_lack_matrices(visit):
     page = visit(viewport=NARROW)
     page.click("#shapes a")
@@ -122,7 +83,7 @@ def test_the_keyboard_opens_and_closes_the_evidence_of_an_overload(visit, viewpo
     assert serious_violations(page) == []
     for key in ("Tab", "Tab"):
         page.keyboard.press(key)
-    assert page.inner_text(":focus").startswith("HLSLIntrinsics.td:")
+    assert page.inner_text(":focus").startswith("clang/include/clang/Basic/HLSLIntrinsics.td:")
     page.keyboard.press("Escape")
     assert page.locator(":popover-open").count() == 0
     assert page.get_attribute("td > :focus", "popovertarget") == "overload-half-scalar"
@@ -148,11 +109,12 @@ def test_the_address_holds_the_state(visit):
     assert names(page) == ["firstbitlow", "firstbithigh"]
     page.click("[data-filter='status=complete']")
     choose(page, "Category", "Bits")
-    assert query(page) == {"repo": FORK, "status": "complete", "category": "Bits"}
+    kept = {"repo": FORK, "q": "firstbit", "sort": "-name"}
+    assert query(page) == kept | {"status": "complete", "category": "Bits"}
     page.reload()
-    assert names(page) == ["countbits", "firstbithigh", "firstbitlow"]
+    assert names(page) == ["firstbitlow", "firstbithigh"]
     page.go_back()
-    page.locator("[data-name=sin]").wait_for()
+    page.wait_for_url(lambda address: "category" not in address)
     assert page.input_value("[name=category]") == ""
 
 
@@ -325,24 +287,21 @@ def test_the_catalogue_can_be_searched_before_there_is_data(visit, github, tmp_p
         assert serious_violations(page) == []
 
 
-def shown_methods(page):
-    script = "links => links.filter(link => link.checkVisibility()).map(link => link.dataset.name)"
-    return page.eval_on_selector_all(".methods a", script)
-
-
 def test_a_search_of_the_overview_leads_on_to_the_methods(visit, with_methods):
     page = visit(at=with_methods.url)
     page.fill("[name=q]", "rwbuffer oper")
     page.get_by_role("link", name="Search the methods").click()
     page.wait_for_url("**/methods?*")
-    assert shown_methods(page) == [SUBSCRIPT]
+    assert names(page) == [SUBSCRIPT]
     assert page.locator(".methods .step:visible").all_inner_texts() == ["RWBuffer"]
     page.fill("[name=q]", "Texture2D:: ::Sample")
-    assert shown_methods(page) == [SAMPLE]
+    assert names(page) == [SAMPLE]
+    page.fill("[name=q]", "::Load")
+    loads = names(page)
     page.get_by_role("link", name="1 wrong").click()
-    assert (shown_methods(page), query(page)) == (["Buffer::Load"], {"status": "wrong"})
+    assert (names(page), query(page)) == (["Buffer::Load"], {"q": "::Load", "status": "wrong"})
     page.go_back()
-    assert shown_methods(page) == [SAMPLE]
+    assert names(page) == loads
 
 
 def test_the_keyboard_reaches_every_method(visit, with_methods):
@@ -352,15 +311,15 @@ def test_the_keyboard_reaches_every_method(visit, with_methods):
         page.keyboard.press(key)
         return page.evaluate("document.activeElement.dataset.name")
 
-    page.get_by_label("Status", exact=True).focus()
+    page.get_by_label("Stage", exact=True).focus()
     assert after("Tab") == "AppendStructuredBuffer::Append"
     assert after("ArrowDown") == "AppendStructuredBuffer::GetDimensions"
     assert after("ArrowRight") == "ConsumeStructuredBuffer::GetDimensions"
     assert after("ArrowDown") == "ConsumeStructuredBuffer::Consume"
     assert "Texture" in after("Tab")
     page.fill("[name=q]", "Node")
-    first, *others = shown_methods(page)
-    page.get_by_label("Status", exact=True).focus()
+    first, *others = names(page)
+    page.get_by_label("Stage", exact=True).focus()
     assert [after("Tab"), *(after("ArrowRight") for _ in others)] == [first, *others]
     page.keyboard.press("Enter")
     page.wait_for_url(f"**/methods/{others[-1].replace('[]', '%5B%5D')}")

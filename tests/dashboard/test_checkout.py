@@ -1,9 +1,12 @@
+import csv
+import json
 import shutil
 from contextlib import contextmanager
 
 import pytest
 import requests
 
+from hlsl_check.config import CONFIG_PATH
 from hlsl_check.dashboard.checkout import checkout_board
 from tests.dashboard.reading import Visitor, status_of
 from tests.dashboard.world import LACKING_TEST, flawed_llvm
@@ -46,6 +49,35 @@ def test_serve_shows_a_checkout_as_it_is_on_each_visit(checkout, tmp_path):
         assert f"{visitor.url}/api/docs" in found
         assert requests.get(visitor.url, headers={"Host": "example.invalid"}).status_code == 400
     assert not (tmp_path / "data").exists()
+
+
+def test_every_export_marks_uncommitted_work(checkout, run, tmp_path):
+    def marks():
+        paths = ("summary", "functions", "functions/sin", "methods", "methods/Buffer::Load")
+        found = {visitor.json(path)["has_uncommitted_changes"] for path in paths}
+        for path in ("/functions.csv", "/methods.csv"):
+            rows = csv.DictReader(visitor.get(path).text.splitlines())
+            found |= {row["commit"].endswith("-dirty") for row in rows}
+        return found | {"uncommitted" in visitor.get(path).text for path in ("/", "/badge.svg")}
+
+    with serving(checkout, tmp_path) as visitor:
+        assert marks() == {False}
+        checkout.write({CONFIG_PATH: '[rules]\ndxil-op-class = "off"\n'})
+        assert marks() == {True}
+    run("dashboard", "--repo", checkout.root, "--out", site := tmp_path / "site")
+    assert f"{checkout.sha('HEAD')}-dirty" in (site / "functions.csv").read_text(encoding="utf-8")
+    assert "uncommitted" in json.loads((site / "audit.json").read_bytes())["notes"][0]
+    for name in ("index.html", "badge.svg"):
+        assert "uncommitted" in (site / name).read_text(encoding="utf-8")
+
+
+def test_a_checkout_that_has_gone_is_an_error_until_it_is_back(checkout, tmp_path):
+    with serving(checkout, tmp_path) as visitor:
+        moved = checkout.root.rename(tmp_path / "moved")
+        for path in ("/", "/methods", "/audit", "/api/audit", "/functions.csv", "/badge.svg"):
+            assert "llvm-project has gone" in visitor.get(path, status=503).text
+        moved.rename(checkout.root)
+        assert status_of(visitor.page(), "sin") == "complete"
 
 
 @pytest.mark.parametrize(

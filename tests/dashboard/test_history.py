@@ -1,9 +1,11 @@
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
+from hlsl_check.config import CONFIG_PATH
+from hlsl_check.dashboard import backfill as backfill_module
+from hlsl_check.dashboard.backfill import CheckoutHistory
 from hlsl_check.dashboard.chart import draw_chart, draw_shapes
-from hlsl_check.dashboard.checkout import checkout_board
 from hlsl_check.history.entries import entries_for, spliced, states_after
 from hlsl_check.history.snapshot import Commit
 from hlsl_check.history.timeline import events_of, function_points
@@ -142,14 +144,26 @@ def test_a_splice_blames_no_commit_for_a_change_of_release(filled, covered, expe
     assert states_after(merged) == {"a": FAULTY}
 
 
-def test_a_served_checkout_does_not_blame_its_commit_for_another_judgement(checkout):
-    snapshot = checkout_board(checkout.root).snapshot
-    states = {**snapshot.states, "sin": FAULTY}
-    source = LocalSource(checkout.root, entries((0, states)))
-    checkout.commit({"llvm/test/CodeGen/DirectX/any.ll": None})
-    history = source.view(None, None).board.history
-    added = [(list(entry.changes), entry.is_rescan) for entry in history[1:]]
-    assert added == [(["sin"], True), (["any"], False)]
+def test_a_served_checkout_has_the_history_of_the_commit_that_is_checked_out(
+    with_history, monkeypatch
+):
+    checkout = with_history
+    source = LocalSource(checkout.root, CheckoutHistory(checkout.root, date(2000, 1, 1)))
+
+    def subjects():
+        return [entry.commit.subject for entry in source.view(None, None).board.history]
+
+    checkout.commit({"llvm/test/CodeGen/DirectX/any.ll": None}, "Lose a test")
+    checkout.commit({CONFIG_PATH: '[rules]\ndxil-op-class = "off"\n'}, "Turn a rule off")
+    checkout.commit({"README.md": "Typo\n"}, "Fix the README")
+    whole = ["Base", "Month 2", "Month 4", "Lose a test", "Turn a rule off"]
+    assert subjects() == whole
+    monkeypatch.delattr(backfill_module, "_trace")  # Nothing is traced twice.
+    checkout.git("switch", "--quiet", "--detach", "HEAD~4")
+    assert subjects() == whole[:2]
+    checkout.git("switch", "--quiet", "main")
+    checkout.write({"llvm/test/CodeGen/DirectX/sin.ll": None})
+    assert subjects() == whole
 
 
 def test_shapes_that_were_not_measured_are_no_zero_and_no_commits_work():

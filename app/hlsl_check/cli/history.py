@@ -5,6 +5,7 @@ from datetime import date
 from pathlib import Path
 
 from hlsl_check.cli.terminal import working
+from hlsl_check.dashboard.backfill import CheckoutHistory
 from hlsl_check.history.entries import Entry
 
 # Clang had no HLSL before this, and no commit before it needs tracing.
@@ -30,8 +31,10 @@ def day(text: str) -> date:
 
 
 def read_history(root: Path, since: date, tip: str = "HEAD") -> list[Entry]:
-    from hlsl_check.dashboard.backfill import fill_history, relevant_commits
+    return trace_history(CheckoutHistory(root, since), tip)
 
-    commits = relevant_commits(root, tip, since)
+
+def trace_history(history: CheckoutHistory, tip: str = "HEAD") -> list[Entry]:
+    commits = history.commits(tip)
     with working(f"Tracing {len(commits):,} commits"):
-        return fill_history(root, commits)
+        return history.entries(commits)

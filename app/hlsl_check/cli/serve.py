@@ -29,9 +29,10 @@ import uvicorn
 from fastapi.middleware.trustedhost import TrustedHostMiddleware
 from starlette.types import ASGIApp
 
-from hlsl_check.cli.history import add_history_option, read_history
+from hlsl_check.cli.history import add_history_option, trace_history
 from hlsl_check.cli.options import require_checkout
 from hlsl_check.cli.service import add_service_options, listening, port_number, running_service
+from hlsl_check.dashboard.backfill import CheckoutHistory
 from hlsl_check.errors import InputError
 from hlsl_check.server.app import create_app
 from hlsl_check.server.dashboard.app import create_dashboard
@@ -76,7 +77,9 @@ def _run_app(arguments: argparse.Namespace, listener: socket.socket) -> None:
 
 def _show_checkout(arguments: argparse.Namespace, listener: socket.socket) -> None:
     root = require_checkout(arguments.repo).root
-    history = read_history(root, arguments.history) if arguments.history else ()
+    history = CheckoutHistory(root, arguments.history) if arguments.history else None
+    if history:
+        trace_history(history)
     app = create_dashboard(LocalSource(root, history))
     if ip_address(listener.getsockname()[0]).is_loopback:
         # Or any web page could read the checkout, by pointing its own name at this machine.

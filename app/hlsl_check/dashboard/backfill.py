@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from datetime import date
 from functools import partial
+from itertools import pairwise, takewhile
 from multiprocessing import get_context
 from os import cpu_count
 from pathlib import Path
@@ -47,25 +48,47 @@ class CommitTree:
         return sorted(path for path in self._blobs if path.startswith(prefixes))
 
 
-def relevant_commits(root: Path, tip: str, since: date) -> list[Commit]:
-    """Those up to `tip` that touch a file that a review reads, oldest first.
+class CheckoutHistory:
+    """The history up to any commit of a checkout. It remembers what it has traced."""
 
-    The last one before `since` is among them: it gives the state that the history starts from.
-    """
-    selection = ("--first-parent", tip, "--", *relevant_paths())
-    start = read_commits(root, "-1", f"--until={since} 00:00:00 +0000", *selection)
-    later = read_commits(root, "--reverse", *(f"^{commit.sha}" for commit in start), *selection)
-    if not (start or later):
-        raise InputError(f"no commit in {root} touches LLVM's HLSL files")
-    return start + later
+    def __init__(self, root: Path, since: date) -> None:
+        self._root = root
+        self._since = since
+        # By the sha before and the commit's own. None if nothing changed between them.
+        self._entries: dict[tuple[str, str], Entry | None] = {}
+
+    def commits(self, tip: str) -> list[Commit]:
+        """Those up to `tip` that touch a file that a review reads, oldest first.
+
+        The last one before `since` is among them: it gives the state that the history starts from.
+        """
+        root = self._root
+        selection = ("--first-parent", tip, "--", CONFIG_PATH, *relevant_paths())
+        start = read_commits(root, "-1", f"--until={self._since} 00:00:00 +0000", *selection)
+        later = read_commits(root, "--reverse", *(f"^{each.sha}" for each in start), *selection)
+        if not (start or later):
+            raise InputError(f"no commit in {root} touches LLVM's HLSL files")
+        return start + later
+
+    def entries(self, commits: Sequence[Commit]) -> list[Entry]:
+        keys = list(pairwise(["", *(commit.sha for commit in commits)]))
+        known = list(takewhile(lambda key: key in self._entries, keys))
+        earlier = [entry for key in known if (entry := self._entries[key])]
+        if len(known) == len(keys):
+            return earlier
+        traced = _trace(self._root, commits[len(known) :], earlier)
+        by_sha = {entry.commit.sha: entry for entry in traced}
+        for before, sha in keys[len(known) :]:
+            self._entries[before, sha] = by_sha.get(sha)
+        return earlier + traced
 
 
-def fill_history(root: Path, commits: Sequence[Commit]) -> list[Entry]:
+def _trace(root: Path, commits: Sequence[Commit], earlier: Sequence[Entry]) -> list[Entry]:
     processes = min(_MAX_PROCESSES, cpu_count() or 1, len(commits))
     pool = ProcessPoolExecutor(processes, get_context("spawn"))
     try:
         states = pool.map(partial(_states_at, root), commits)
-        return list(entries_for(zip(commits, states, strict=True)))
+        return entries_for(zip(commits, states, strict=True), earlier)
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -17,12 +17,13 @@ from hlsl_check.history.shapes import (
     Support,
     has_shapes,
 )
-from hlsl_check.history.snapshot import Snapshot
+from hlsl_check.history.snapshot import Commit, Snapshot
 from hlsl_check.history.status import Status, progress_with
 from hlsl_check.history.timeline import Point, function_points, method_points
 from hlsl_check.model import (
     Finding,
     Progress,
+    Severity,
     Shape,
 )
 from hlsl_check.reference.functions import functions
@@ -30,6 +31,7 @@ from hlsl_check.reference.methods import methods
 from hlsl_check.reference.model import Function
 from hlsl_check.report.method_names import is_method
 from hlsl_check.report.summary import by_severity
+from hlsl_check.rules import Rule
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,8 @@ class Totals:
 
     whole: Counter[Status]
     areas: Mapping[Area, Counter[Status]]
+    # The same, by `Standing.owed_areas`.
+    owed_areas: Mapping[Area, Counter[Status]]
 
 
 @dataclass(frozen=True)
@@ -72,6 +76,14 @@ class Board:
     # The issue numbers learnt from upstream, by function.
     issues: Mapping[str, int] = field(default_factory=dict)
     gaps: Gaps = Gaps()
+
+    @property
+    def commit(self) -> Commit | None:
+        return self.snapshot.commit if self.snapshot else None
+
+    @property
+    def has_uncommitted_changes(self) -> bool:
+        return self.origin is not None and self.origin.has_uncommitted_changes
 
     def is_for_branch(self, pull: Pull) -> bool:
         """Whether the pull request goes into the branch that is shown."""
@@ -145,6 +157,14 @@ class Board:
 
     def findings_of(self, function: str) -> list[Finding]:
         return by_severity(finding for finding in self.findings if function in finding.functions)
+
+    def findings_by(self, rule: Rule) -> list[Finding]:
+        return by_severity(finding for finding in self.findings if finding.rule == rule.id)
+
+    def severity_of(self, rule: Rule) -> Severity | None:
+        """The highest that its findings can have in this tree. None if the config turns it off."""
+        configured = self.snapshot.configured_rules if self.snapshot else {}
+        return configured.get(rule.id, rule.severity)
 
     @property
     def guides(self) -> Mapping[str, Guide]:
@@ -227,4 +247,8 @@ def _shape_totals(rows: Iterable[Row], shape: Shape) -> ShapeTotals:
 
 def _totals(rows: Sequence[Row]) -> Totals:
     areas = {area: Counter(row.standing.areas[area] for row in rows) for area in Area}
-    return Totals(Counter(row.status for row in rows), areas)
+    owed: dict[Area, Counter[Status]] = {area: Counter() for area in Area}
+    for row in rows:
+        for area, status in row.standing.owed_areas.items():
+            owed[area][status] += 1
+    return Totals(Counter(row.status for row in rows), areas, owed)

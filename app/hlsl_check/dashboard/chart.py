@@ -29,6 +29,8 @@ class Segment(NamedTuple):
 class Tick(NamedTuple):
     position: float
     label: str
+    # Which part of the label stands at the position, as SVG's `text-anchor`.
+    anchor: str = "middle"
 
 
 class Dot(NamedTuple):
@@ -92,7 +94,14 @@ class _Axes:
         return [Tick(self.y(number), str(number)) for number in range(0, self._top + 1, step)]
 
     def time_ticks(self) -> list[Tick]:
-        return [Tick(self.x(at), label) for at, label in _time_labels(self._start, self._end)]
+        start, span = self._start.astimezone(UTC), self._end - self._start
+        if span >= timedelta(days=2):
+            return [Tick(self.x(at), label) for at, label in _day_labels(start, self._end)]
+        ticks = []
+        for anchor, share in (("start", 0), ("middle", 0.5), ("end", 1)):
+            moment = start + span * share
+            ticks.append(Tick(100 * share, f"{moment.day} {moment:%b, %H:%M}", anchor))
+        return ticks
 
 
 def segments(counts: Counter[Status]) -> Iterator[Segment]:
@@ -140,12 +149,8 @@ def draw_shapes(points: Sequence[Point], until: datetime) -> ShapeChart | None:
     )
 
 
-def _time_labels(start: datetime, end: datetime) -> list[tuple[datetime, str]]:
-    """Times, midnights or firsts of a month, as close together as leaves room for the labels."""
-    start = start.astimezone(UTC)
-    if end - start < timedelta(days=2):
-        moments = (start + (end - start) * share for share in (0, 0.5, 1))
-        return [(moment, f"{moment.day} {moment:%b, %H:%M}") for moment in moments]
+def _day_labels(start: datetime, end: datetime) -> list[tuple[datetime, str]]:
+    """Midnights or firsts of a month, as close together as leaves room for the labels."""
     midnight = start.replace(hour=0, minute=0, second=0, microsecond=0)
     days = [midnight + timedelta(day) for day in range(1, (end - midnight).days + 1)]
     firsts = [day for day in days if day.day == 1]

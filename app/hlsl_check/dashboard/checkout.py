@@ -17,7 +17,7 @@ from hlsl_check.errors import InputError
 from hlsl_check.git import run_git
 from hlsl_check.history.entries import Entry
 from hlsl_check.history.snapshot import Commit
-from hlsl_check.source.checkout import CheckoutTree
+from hlsl_check.source.checkout import SIGNS_OF_LLVM, CheckoutTree
 
 # Only the name is kept: the address may hold a password.
 _GITHUB_REMOTE = re.compile(
@@ -30,6 +30,8 @@ _LOG = ("log", "-z", "--no-show-signature", "--encoding=UTF-8", "--format=%H %cI
 
 def checkout_board(root: Path, history: Sequence[Entry] = ()) -> Board:
     """Of the working tree as it is now."""
+    if not any((root / sign).is_dir() for sign in SIGNS_OF_LLVM):
+        raise InputError(f"{root.name} has gone, or no longer holds LLVM")
     tree = CheckoutTree(root)
     commit, origin = _describe(root)
     config_text = decode_saved(tree.read_bytes(CONFIG_PATH) or b"")
@@ -56,7 +58,7 @@ def _describe(root: Path) -> tuple[Commit | None, Origin]:
     # The folder may lie within the checkout of something else.
     if not _files_in(root, "HEAD"):
         return None, origin
-    paths = ("--", *relevant_paths())
+    paths = ("--", CONFIG_PATH, *relevant_paths())
     untracked = git_lines(root, "ls-files", "-z", "--others", "--exclude-standard", *paths)
     origin = replace(
         origin,
@@ -111,4 +113,4 @@ def _files_in(root: Path, commit: str) -> set[str]:
 
 def _changed_since(root: Path, commit: str) -> set[str]:
     options = ("-z", "--name-only", "--no-renames", "--relative")
-    return set(git_lines(root, "diff", *options, commit, "--", *relevant_paths()))
+    return set(git_lines(root, "diff", *options, commit, "--", CONFIG_PATH, *relevant_paths()))

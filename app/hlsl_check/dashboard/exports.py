@@ -68,7 +68,9 @@ def _cells(board: Board, row: Row) -> Iterable[str]:
     yield " ".join(row.facts.stages or ["all"]) if row.facts else ""
     yield row.issue_url or ""
     yield " ".join(f"#{pull.number}" for pull in row.pulls_in_review)
-    yield board.snapshot.commit.sha if board.snapshot and board.snapshot.commit else ""
+    # As `git describe` marks it.
+    suffix = "-dirty" if board.has_uncommitted_changes else ""
+    yield board.commit.sha + suffix if board.commit else ""
 
 
 def _shape_cells(row: Row) -> Iterable[str]:
@@ -95,6 +97,8 @@ def function_badge(board: Board, row: Row) -> str:
 
 
 def _badge_of(board: Board, subject: str, text: str, colour: str) -> str:
+    if board.has_uncommitted_changes:
+        text += " (uncommitted)"
     if board.gaps.stale:
         return _badge(subject, f"{text} (stale)", _GREY)
     return _badge(subject, text, colour)

@@ -8,6 +8,7 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import groupby
 from typing import Any
+from weakref import WeakKeyDictionary
 from zlib import crc32
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -27,11 +28,11 @@ from hlsl_check.history.status import Status
 from hlsl_check.history.timeline import events_of
 from hlsl_check.model import Severity, Shape, State
 from hlsl_check.plurals import plural
+from hlsl_check.reference.functions import all_stages
 from hlsl_check.reference.methods import spirv_methods
 from hlsl_check.report import overloads, summary
 from hlsl_check.report.escape import printable
 from hlsl_check.rules import Rule, all_rules
-from hlsl_check.trace.wording import file_name
 
 # `data:` is for the marks in the style sheet.
 CONTENT_SECURITY_POLICY = (
@@ -43,6 +44,9 @@ PULLS_A_PAGE = 50
 
 # How often each outcome came about, by rule.
 RuleOutcomes = Mapping[str, Counter[str]]
+
+# By the overview's address, which the links in them depend on.
+_GRID_ROWS: WeakKeyDictionary[Board, dict[str, Markup]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -70,7 +74,15 @@ class Pages:
         points = self.board.points
         chart = draw_chart(points, self.frame.now) if points else None
         shape_chart = draw_shapes(points, self.frame.now)
-        return self.render("overview", chart=chart, shape_chart=shape_chart)
+        return self.render("overview", chart=chart, shape_chart=shape_chart, rows=self._grid_rows())
+
+    def _grid_rows(self) -> Markup:
+        """They are half of the overview's work, and the same on each visit to a board."""
+        rendered = _GRID_ROWS.setdefault(self.board, {})
+        address = self.frame.links.page()
+        if address not in rendered:
+            rendered[address] = Markup(self.render("overview/rows"))
+        return rendered[address]
 
     def methods(self) -> str:
         points = self.board.method_points
@@ -104,12 +116,10 @@ class Pages:
         return self.render("audit", groups=[(*key, list(group)) for key, group in groups])
 
     def rules(self, outcomes: RuleOutcomes | None = None) -> str:
-        in_audit = Counter(finding.rule for finding in self.board.findings)
-        return self.render("rules", in_audit=in_audit, outcomes=outcomes)
+        return self.render("rules", outcomes=outcomes)
 
     def rule(self, rule: Rule) -> str:
-        findings = [finding for finding in self.board.findings if finding.rule == rule.id]
-        return self.render("rule", rule=rule, findings=summary.by_severity(findings))
+        return self.render("rule", rule=rule, findings=self.board.findings_by(rule))
 
     def render(self, page: str, /, **values: Any) -> str:
         template = _templates().get_template(f"{page}.html")
@@ -149,8 +159,8 @@ def _templates() -> Environment:
         *(wording.prose, wording.breakable, wording.markdown, wording.label),
         *(wording.day, wording.minute, wording.ago, wording.stages_of, wording.brief_stages),
         *(plural, summary.score, summary.count_findings, summary.by_severity),
-        *(summary.suggestion_label, summary.is_in_deleted_file, printable, file_name, segments),
-        *(boxes_of, wording.overloads_text, summary.standing),
+        *(summary.suggestion_label, summary.is_in_deleted_file, printable, segments),
+        *(boxes_of, wording.overloads_text, summary.standing, wording.data_attributes),
         *(overloads.remarks_on_status, overloads.remarks_on_change),
     )
     templates.filters.update({function.__name__: function for function in filters})
@@ -168,7 +178,8 @@ def _templates() -> Environment:
         cells=_cells,
         steps=step_definitions(),
         rules=all_rules(),
-        all_stages=wording.all_stages(),
+        all_stages=all_stages(),
+        all_shader_models=wording.all_shader_models(),
         policy=CONTENT_SECURITY_POLICY,
         # A browser may keep the files for long, as this changes with them.
         static_version=f"{crc32(b''.join(sorted(static_files().values()))):08x}",

@@ -36,6 +36,8 @@ OTHER_CATEGORY = "Other"
 Cells = tuple[tuple[State, int | None], ...]
 # The same for each shape. None where DXC does not take it.
 ShapeCells = tuple[tuple[Support | None, int | None], ...]
+# Names and values.
+Facets = tuple[tuple[str, str], ...]
 
 
 @dataclass(frozen=True)
@@ -146,7 +148,7 @@ class Row:
     @cached_property
     def standing(self) -> Standing:
         if self.progress is None:
-            return Standing(Status.UNKNOWN, dict.fromkeys(Area, Status.UNKNOWN))
+            return Standing(Status.UNKNOWN, dict.fromkeys(Area, Status.UNKNOWN), {})
         states = tuple(step.state for step in self.progress.steps)
         return standing_of(states, frozenset(self.in_review))
 
@@ -163,6 +165,17 @@ class Row:
     @property
     def shader_model(self) -> str:
         return dotted(self.facts.shader_model) if self.facts else ""
+
+    @cached_property
+    def facets(self) -> Facets:
+        """What the pages' scripts filter by. No stages, or no shader model, means no limit."""
+        return (
+            ("status", self.status),
+            ("category", self.category),
+            ("sm", self.shader_model),
+            ("stages", " ".join(self.facts.stages) if self.facts else ""),
+            *((area.name.lower(), each) for area, each in self.standing.owed_areas.items()),
+        )
 
     @property
     def ops(self) -> list[DxilOp]:

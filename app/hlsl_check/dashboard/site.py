@@ -36,7 +36,10 @@ def _files(board: Board) -> Iterator[tuple[str, str | bytes]]:
     yield "badge.svg", progress_badge(board)
     if board.snapshot:
         measured = tuple(row.progress for row in methods.values() if row.progress)
-        yield "audit.json", as_json(replace(board.snapshot.review, methods=measured))
+        review = replace(board.snapshot.review, methods=measured)
+        if board.has_uncommitted_changes:
+            review = replace(review, notes=(*review.notes, "This includes uncommitted changes."))
+        yield "audit.json", as_json(review)
     for name, content in static_files().items():
         yield f"static/{name}", content
 

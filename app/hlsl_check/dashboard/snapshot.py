@@ -22,5 +22,6 @@ def take_snapshot(tree: Tree, commit: Commit | None, config_text: str) -> Snapsh
     every_guide = [by_name[progress.name] for progress in review.intrinsics]
     ranked = {guide.name: guide for guide in next_functions(every_guide)}
     plans = {guide.name: guide.overloads for guide in every_guide if guide.overloads}
-    snapshot = Snapshot(commit, replace(review, methods=()), ranked, plans)
+    functions = replace(review, methods=())
+    snapshot = Snapshot(commit, functions, ranked, plans, configured_rules=dict(config.rules))
     return with_methods(snapshot, review.methods, by_name)

@@ -9,10 +9,12 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from hlsl_check.coverage.wording import cells_text
+from hlsl_check.dashboard.rows import Facets, dotted
 from hlsl_check.expected.overloads import Cell
 from hlsl_check.history.shapes import Support
 from hlsl_check.model import OverloadCell
-from hlsl_check.reference.functions import functions
+from hlsl_check.reference.functions import all_stages, functions
+from hlsl_check.reference.methods import methods
 from hlsl_check.report.escape import printable
 
 SUPPORT_MEANINGS = {support: support.replace("-", " ") for support in Support} | {
@@ -73,10 +75,15 @@ def ago(moment: datetime, now: datetime) -> str:
     return "just now"
 
 
+@lru_cache(maxsize=1024)
+def data_attributes(facets: Facets) -> Markup:
+    return Markup(" ").join(Markup('data-{}="{}"').format(*facet) for facet in facets)
+
+
 @cache
-def all_stages() -> Sequence[str]:
-    """`library` is left out: it is how a stage is compiled, not one that a user would look for."""
-    return sorted({stage for each in functions().values() for stage in each.stages} - {"library"})
+def all_shader_models() -> Sequence[str]:
+    models = {each.shader_model for each in (*functions().values(), *methods().values())}
+    return list(map(dotted, sorted(models)))
 
 
 @cache

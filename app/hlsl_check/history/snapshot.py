@@ -5,7 +5,7 @@ from datetime import datetime
 
 from hlsl_check.guide.model import Guide, OverloadPlan
 from hlsl_check.history.letters import States, states_in
-from hlsl_check.model import Review
+from hlsl_check.model import Review, Severity
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,8 @@ class Snapshot:
     method_states: dict[str, str] = field(default_factory=dict)
     # Their progress and guides, as `dashboard/packing.py` writes them.
     packed_methods: str = ""
+    # As `Config.rules` of the tree.
+    configured_rules: dict[str, Severity | None] = field(default_factory=dict)
 
     @property
     def states(self) -> States:

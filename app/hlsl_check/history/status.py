@@ -23,6 +23,8 @@ class Status(StrEnum):
 class Standing(NamedTuple):
     whole: Status
     areas: Mapping[Area, Status]
+    # Without those that are neither done nor left: it is not started, and needs nothing there.
+    owed_areas: Mapping[Area, Status]
 
 
 @lru_cache(maxsize=4096)
@@ -30,7 +32,9 @@ def standing_of(states: tuple[State, ...], in_review: frozenset[StepId] = frozen
     """`in_review` are the steps that open pull requests would add."""
     progress = progress_with(states)
     areas = {area: _status_in(area, progress, in_review) for area in Area}
-    return Standing(_status_of(progress, in_review), areas)
+    left = {step_definitions()[s.id].area for s in progress.steps if not s.state.is_settled}
+    owed = {area: areas[area] for area in Area if area in left or areas[area] is Status.COMPLETE}
+    return Standing(_status_of(progress, in_review), areas, owed)
 
 
 @lru_cache(maxsize=4096)

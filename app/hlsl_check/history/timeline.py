@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import cached_property
 
 from hlsl_check.history.entries import GONE, Entry, narrowed
 from hlsl_check.history.letters import read_shapes, read_steps
@@ -36,9 +37,15 @@ class Point:
         return self.complete + self.wrong + self.partial
 
     def declaring(self, shape: Shape) -> int | None:
-        if self.shapes is None:
-            return None
-        return sum(self.shapes.get((shape, support), 0) for support in DECLARED_IN_FULL)
+        return None if self.shapes is None else self._declaring[shape]
+
+    @cached_property
+    def _declaring(self) -> Counter[Shape]:
+        counts: Counter[Shape] = Counter()
+        for (shape, support), functions in (self.shapes or {}).items():
+            if support in DECLARED_IN_FULL:
+                counts[shape] += functions
+        return counts
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,6 @@
 const DIRECTIONS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
 const tables = [...document.querySelectorAll(".methods")];
-const links = [...document.querySelectorAll(".methods a")];
 
 // `Texture2D::` is that very type and `::Load` that very method. Other words match any part.
 function matches(link, word) {
@@ -13,18 +12,14 @@ function matches(link, word) {
   return word.startsWith("::") ? name.endsWith(word) : name.includes(word);
 }
 
+filters.q = (link, query) => query.toLowerCase().split(/\s+/).every((word) => matches(link, word));
+
 // Each table is one stop for the Tab key, so that hundreds of links are not in the way.
 function makeTabStop(table, stop) {
   for (const link of table.querySelectorAll("a")) link.tabIndex = link === stop ? 0 : -1;
 }
 
-function show() {
-  const words = form.elements.q.value.toLowerCase().split(/\s+/);
-  const status = form.elements.status.value;
-  for (const link of links) {
-    const hasStatus = !status || link.classList.contains(status);
-    link.hidden = !(hasStatus && words.every((word) => matches(link, word)));
-  }
+function showItems(count) {
   for (const table of tables) {
     const shown = [...table.querySelectorAll("a:not([hidden])")];
     const columns = new Set([0, ...shown.map((link) => link.parentElement.cellIndex)]);
@@ -33,10 +28,8 @@ function show() {
     table.closest("section").hidden = !shown.length;
     makeTabStop(table, shown[0]);
   }
-  const count = links.filter((link) => !link.hidden).length;
-  const share = count < links.length ? `${count} of ` : "";
-  document.getElementById("shown").textContent = `${share}${links.length} methods`;
-  keepStateInHeader();
+  const share = count < items.length ? `${count} of ` : "";
+  document.getElementById("shown").textContent = `${share}${items.length} methods`;
 }
 
 // The nearest link in that direction, past any blank cells.

@@ -5,37 +5,39 @@ const FILLED_CELL = ".cell, .shape:not(:empty)";
 
 const grid = document.getElementById("grid");
 const clear = document.getElementById("clear");
-const rows = [...grid.tBodies[0].rows];
 const stepColumns = [...grid.querySelectorAll("[data-step]")];
 const shapeColumns = [...grid.querySelectorAll("[data-shape]")];
 const statuses = [...(form.elements.status?.options ?? [])].map((option) => option.value);
 
-const simplified = (text) => text.toLowerCase().replace(/[#_]/g, "");
+const simplified = (text) => text.toLowerCase().replaceAll("_", "");
 
-const filters = {
-  q: ({ dataset: { name, category, ops, issue } }, query) => {
-    const text = simplified(`${name} ${category} ${ops} ${issue}`);
-    return simplified(query).split(/\s+/).every((word) => text.includes(word));
-  },
-  status: (row, status) => row.dataset.status === status,
-  category: (row, category) => row.dataset.category === category,
-  sm: (row, model) => row.dataset.sm === model,
-  stage: (row, stage) => row.dataset.stages.split(" ").includes(stage),
-  needs: (row, place) =>
-    [...row.querySelectorAll(".cell")].some((cell, index) => {
-      const { step, area } = stepColumns[index].dataset;
-      return (place === step || place === area) && cell.matches(".missing, .partial, .wrong");
-    }),
-  shape: (row) => {
-    const { shape, supports } = form.elements.shape.selectedOptions[0].dataset;
-    const index = shapeColumns.findIndex((column) => column.dataset.shape === shape);
-    const cell = row.querySelectorAll(".shape")[index];
-    return supports.split(" ").some((support) => cell.classList.contains(support));
-  },
+// A number is a whole opcode or a whole issue. After `#`, it is the start of an issue.
+function matches({ name, category, ops, opcodes, issue }, word) {
+  if (word.startsWith("#")) return `#${issue}`.startsWith(word);
+  const numbers = [...opcodes.split(" "), issue];
+  return numbers.includes(word) || simplified(`${name} ${category} ${ops}`).includes(word);
+}
+
+filters.q = (row, query) =>
+  simplified(query).split(/\s+/).every((word) => matches(row.dataset, word));
+
+const needsArea = filters.needs;
+filters.needs = (row, place) => {
+  const index = stepColumns.findIndex((column) => column.dataset.step === place);
+  if (index < 0) return needsArea(row, place);
+  return !row.querySelectorAll(".cell")[index].matches(".done, .not-needed, .waived");
+};
+
+const shapeOptions = new Map([...(form.elements.shape ?? [])].map((each) => [each.value, each]));
+filters.shape = (row, value) => {
+  const { shape, supports } = shapeOptions.get(value).dataset;
+  const index = shapeColumns.findIndex((column) => column.dataset.shape === shape);
+  const cell = row.querySelectorAll(".shape")[index];
+  return supports.split(" ").some((support) => cell.classList.contains(support));
 };
 
 const sortKeys = new Map([
-  ["name", (row) => `${rows.indexOf(row)}`], // The page comes sorted by name.
+  ["name", (row) => `${items.indexOf(row)}`], // The page comes sorted by name.
   ["status", (row) => `${statuses.indexOf(row.dataset.status)}`],
   ["steps", (row) => row.querySelector(".steps")?.textContent ?? ""],
   ["category", (row) => row.dataset.category],
@@ -46,17 +48,12 @@ const sortKeys = new Map([
 // `sort` is a key, with a minus before it for descending order. Empty values come last.
 function sorted(sort) {
   const key = sortKeys.get(sort.replace(/^-/, ""));
-  if (!key) return rows;
+  if (!key) return items;
   const sign = sort.startsWith("-") ? -1 : 1;
-  const { compare } = new Intl.Collator("en", { numeric: true });
-  return rows.toSorted((a, b) => !key(a) - !key(b) || sign * compare(key(a), key(b)));
+  return items.toSorted((a, b) => !key(a) - !key(b) || sign * compare(key(a), key(b)));
 }
 
-function show() {
-  const active = fields.filter((field) => field.name in filters && field.value);
-  for (const row of rows) {
-    row.hidden = !active.every((field) => filters[field.name](row, field.value));
-  }
+function showItems(count) {
   const sort = form.elements.sort.value;
   const order = sorted(sort);
   if (order.some((row, index) => row !== grid.tBodies[0].rows[index])) {
@@ -67,16 +64,15 @@ function show() {
     const direction = sort === `-${key}` ? "descending" : "ascending";
     button.parentElement.ariaSort = (sort.replace(/^-/, "") || "name") === key ? direction : null;
   }
-  const count = rows.filter((row) => !row.hidden).length;
-  const share = active.length ? `${count} of ` : "";
-  document.getElementById("shown").textContent = `${share}${rows.length} functions`;
+  const isFiltered = chosen().some(([name]) => name !== "sort");
+  const share = isFiltered ? `${count} of ` : "";
+  document.getElementById("shown").textContent = `${share}${items.length} functions`;
   document.getElementById("nothing").hidden = count > 0;
   const toMethods = document.querySelector("#nothing a");
   const address = new URL(toMethods.href);
   address.searchParams.set("q", form.elements.q.value);
   toMethods.href = address;
-  clear.hidden = !active.length;
-  keepStateInHeader();
+  clear.hidden = !isFiltered;
 }
 
 function columnOf(cell) {

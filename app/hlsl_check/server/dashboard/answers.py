@@ -24,6 +24,9 @@ from hlsl_check.server.dashboard.overload_answers import (
 _Stale = Annotated[
     str | None, Field(description="Why this may be behind the default branch. Null if it is not.")
 ]
+_Uncommitted = Annotated[
+    bool, Field(description="Whether this is of a checkout with work that its commit lacks.")
+]
 
 
 class _Subject(BaseModel):
@@ -91,6 +94,7 @@ class _Activity(BaseModel):
     findings: list[Finding]
     guide: Guide | None = Field(description="Null if it is finished.")
     stale: _Stale
+    has_uncommitted_changes: _Uncommitted
     overload_plans: tuple[OverloadPlan, ...] = Field(
         description="How to add the overloads that it lacks."
     )
@@ -108,6 +112,7 @@ class _OfRevision(BaseModel):
     repository: str | None
     branch: str | None
     commit: Commit | None
+    has_uncommitted_changes: _Uncommitted
     stale: _Stale
 
 
@@ -227,9 +232,11 @@ class Pull(BaseModel):
 
 class Rule(BaseModel):
     id: str
-    severity: Severity
+    severity: Severity = Field(description="The highest of its findings, with no config.")
+    is_off: bool = Field(description="Whether the config keeps it from running.")
     summary: str
     in_audit: int
+    in_audit_by_severity: dict[Severity, int]
     outcomes: dict[str, int] = Field(
         description="How many of its findings were `fixed`, `ignored`, `resolved` or left `open`."
     )

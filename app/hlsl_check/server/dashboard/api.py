@@ -1,5 +1,6 @@
 """JSON under /api/. Each docstring here is the description of its request."""
 
+from collections import Counter
 from http import HTTPStatus
 from typing import Any
 
@@ -113,13 +114,16 @@ def audit(visit: Visitor) -> list[Finding]:
 @router.get("/rules")
 def rules(visit: Visitor) -> list[answers.Rule]:
     """The rules, and what became of their findings on pull requests."""
+    board = visit.board
     outcomes = visit.view.rule_outcomes() or {}
     return [
         answers.Rule(
             id=rule.id,
             severity=rule.severity,
+            is_off=board.severity_of(rule) is None,
             summary=rule.summary,
-            in_audit=sum(finding.rule == rule.id for finding in visit.board.findings),
+            in_audit=len(board.findings_by(rule)),
+            in_audit_by_severity=Counter(each.severity for each in board.findings_by(rule)),
             outcomes=outcomes.get(rule.id, {}),
         )
         for rule in all_rules().values()
@@ -137,6 +141,7 @@ def _activity(visit: Visit, row: Row) -> dict[str, Any]:
         "findings": visit.board.findings_of(row.name),
         "guide": visit.board.guide_of(row.name),
         "stale": visit.board.gaps.stale,
+        "has_uncommitted_changes": visit.board.has_uncommitted_changes,
         "overload_plans": visit.board.overload_plans(row.name),
     }
 
@@ -146,5 +151,6 @@ def _revision(board: Board) -> dict[str, Any]:
         "repository": board.origin.name if board.origin else None,
         "branch": board.origin.branch if board.origin else None,
         "stale": board.gaps.stale,
-        "commit": board.snapshot.commit if board.snapshot else None,
+        "commit": board.commit,
+        "has_uncommitted_changes": board.has_uncommitted_changes,
     }

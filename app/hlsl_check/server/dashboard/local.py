@@ -1,7 +1,6 @@
 """The board of a local checkout, traced again whenever the checkout has changed."""
 
 import os
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -11,26 +10,24 @@ from starlette.requests import Request
 
 from hlsl_check.change.relevance import relevant_paths
 from hlsl_check.config import CONFIG_PATH
+from hlsl_check.dashboard.backfill import CheckoutHistory
 from hlsl_check.dashboard.board import Board
 from hlsl_check.dashboard.checkout import checkout_board
 from hlsl_check.dashboard.links import Links
 from hlsl_check.dashboard.pages import Frame
 from hlsl_check.errors import InputError
 from hlsl_check.git import run_git
-from hlsl_check.history.entries import Entry, entries_for
 from hlsl_check.server.dashboard.visit import View
 from hlsl_check.source.checkout import CheckoutTree
 
 
 class LocalSource:
-    def __init__(self, root: Path, history: Sequence[Entry] = ()) -> None:
+    def __init__(self, root: Path, history: CheckoutHistory | None = None) -> None:
         self._root = root
+        self._history = history
         self._lock = Lock()
         self._stamp = _stamp(root)
-        board = checkout_board(root, history)
-        # The history accounts for this commit, even if it changed no step and so has no entry.
-        self._history_tip = board.snapshot.commit if board.snapshot else None
-        self._board = self._with_its_commit(board)
+        self._board = self._board_after(Board())
 
     def frame(self, request: Request) -> Frame:
         name = self._board.origin.name if self._board.origin else ""
@@ -45,23 +42,19 @@ class LocalSource:
         with self._lock:
             stamp = _stamp(self._root)
             if stamp != self._stamp:
-                board = checkout_board(self._root, self._board.history)
-                self._board = self._with_its_commit(board)
+                self._board = self._board_after(self._board)
                 self._stamp = stamp
             return self._board
 
-    def _with_its_commit(self, board: Board) -> Board:
-        """Takes a history on to the commit that is checked out. Uncommitted work is no history."""
-        snapshot, origin = board.snapshot, board.origin
-        is_committed = origin and not origin.has_uncommitted_changes
-        if not (board.history and is_committed and snapshot and snapshot.commit):
+    def _board_after(self, last: Board) -> Board:
+        """Its history is that of the commit that is checked out. Uncommitted work is no history."""
+        board = checkout_board(self._root)
+        if not (self._history and board.commit):
             return board
-        # The same commit is judged otherwise once the config turns a rule off.
-        is_rescan = snapshot.commit == self._history_tip
-        self._history_tip = snapshot.commit
-        revision = (snapshot.commit, snapshot.states)
-        new = entries_for([revision], board.history, is_rescan=is_rescan)
-        return replace(board, history=[*board.history, *new])
+        if board.commit == last.commit:
+            return replace(board, history=last.history)
+        commits = self._history.commits(board.commit.sha)
+        return replace(board, history=self._history.entries(commits))
 
 
 def _stamp(root: Path) -> list[object]:
