@@ -82,7 +82,7 @@ def test_the_rules_count_each_severity_and_name_those_that_are_off(visit, github
         for rule, cells in {
             "dxil-op-class": ["error", "1 error, 2 warnings"],
             "dxil-op-name": ["off", "not run"],
-            "regression": ["nit", "no findings"],
+            "regression": ["nit", "0"],
         }.items():
             assert page.locator(f"#{rule} td").all_inner_texts()[:2] == cells
         assert "In this tree: not run" in app.page("/rules/dxil-op-name").text
