@@ -88,7 +88,8 @@ def test_a_method_has_a_page(with_methods):
     page = with_methods.page(f"/methods/{SAMPLE}")
     overloads = page.one(aria_labelledby="overloads")
     first, *others = (item.text for item in overloads.all("li") if item.all("p"))
-    assert first == f"{methods()[SAMPLE].signatures[0]} done It is tested. Types.cpp:40 addIt"
+    place = "clang/lib/Sema/Types.cpp:40 addIt"
+    assert first == f"{methods()[SAMPLE].signatures[0]} done It is tested. {place}"
     assert all(text.endswith("missing It is not declared.") for text in others)
     assert f"Lacks {len(others)} of {len(others) + 1} overloads" in page.text
     assert "OpImageSampleImplicitLod" in page.one(kind="facts").text

@@ -42,7 +42,7 @@ def test_the_totals_add_up_to_the_grid(shown):
         f"{counts['not-started']} not started",
     ]
     # `rcp` lacks only a test of the front end, and `isnan` is wrong only for DirectX.
-    areas = [int(cell.text.split()[0]) for cell in page.one(kind="areas").all("td", "number")]
+    areas = [int(cell.text) for cell in page.one(kind="areas").all(data_count=True)[::3]]
     assert areas == [counts["complete"] + 1, counts["complete"] + 1, counts["complete"] + 2]
     for table, key in zip(page.all(kind="breakdown"), ("data-sm", "data-category"), strict=True):
         stated = {row.one("th").text: row.all("td")[-1].text for row in table.all("tr")[1:]}

@@ -57,7 +57,8 @@ def test_the_overview_and_the_function_page_show_a_wrong_step(faulty):
     assert "To mend sin" in page.one("aside").text
     function = faulty.page("/functions/sin")
     assert function.one(id="status").text == "wrong 11 of 12 steps"
-    assert function.one(kind="node", data_step=OP).text.endswith("wrong sin DXIL.td:8")
+    node = function.one(kind="node", data_step=OP)
+    assert node.text.endswith("wrong sin llvm/lib/Target/DirectX/DXIL.td:8")
     assert "Wrong: Use unary." in function.one(kind="guide").text
     assert "DXIL op or expansion: wrong." in function.one(aria_labelledby="history").text
 
