@@ -13,7 +13,7 @@ from hlsl_check.dashboard.pages import Frame, Pages
 from hlsl_check.history.entries import entries_for
 from hlsl_check.model import Finding, Severity
 from hlsl_check.store.repositories import Repository
-from tests.dashboard.browsing import NARROW, PHONE
+from tests.dashboard.browsing import NARROW, PHONE, WIDE
 from tests.dashboard.methods import snapshot
 from tests.dashboard.world import UPSTREAM, running_app
 
@@ -92,7 +92,7 @@ def test_the_rules_count_each_severity_and_name_those_that_are_off(visit, github
         assert rules["dxil-op-class"]["in_audit_by_severity"] == {"error": 1, "warning": 2}
 
 
-@pytest.mark.parametrize("viewport", [NARROW, PHONE])
+@pytest.mark.parametrize("viewport", [NARROW, PHONE, WIDE])
 def test_the_labels_of_a_chart_stay_apart_and_in_their_card(visit, viewport):
     page = visit(viewport=viewport)
     show = """html => document.querySelector(".charts").replaceWith(
