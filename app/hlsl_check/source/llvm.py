@@ -146,7 +146,7 @@ class LlvmSource:
     def home_of(self, function: str) -> str:
         """The file in which to declare it: Sema's, if that declares others of its category."""
         if namespace := function.rpartition("::")[0]:
-            opens = re.compile(rf"\bnamespace\s++{re.escape(namespace)}\b")
+            opens = re.compile(rf"namespace\s++{re.escape(namespace)}\b")
             homes = (file.path for file in self.headers if opens.search(file.code))
             return next(homes, f"{layout().headers.folder}/{layout().headers.homes[-1]}")
         set_up = self.place("sema-declarations")

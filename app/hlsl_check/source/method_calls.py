@@ -68,7 +68,7 @@ def method_calls(test: LitTest) -> dict[str, list[MethodCall]]:
 def _calls(test: SourceFile) -> dict[str, list[MethodCall]]:
     assert isinstance(test, LitTest)
     calls: dict[str, dict[MethodCall, None]] = defaultdict(dict)
-    if test.path.endswith(".hlsl") and _type_names().search(test.text):
+    if test.path.endswith(".hlsl") and any(word in test.text for word in _telling_words()):
         try:
             for code in variants_of(test):
                 for name, call in _calls_in(code):
@@ -118,5 +118,7 @@ def _objects_in(code: str) -> dict[str, list[_Object]]:
 
 
 @cache
-def _type_names() -> re.Pattern[str]:
-    return re.compile(rf"(?:{'|'.join(method_types())})\b")
+def _telling_words() -> list[str]:
+    """Each type's name holds one of these, as `RWBuffer` holds `Buffer`."""
+    names = method_types()
+    return [name for name in names if not any(other in name for other in names if other != name)]

@@ -28,9 +28,11 @@ def accesses_its_kind(test: LitTest, call: Site, chain: Chain, target: Target) -
     kind = resource_kind(chain.subject.type_name or "")
     handle = kind.handle_in_test(target) if kind else ""
     code = test.uncommented
+    if not re.search(handle, code):
+        return False
     call_of_kind = rf'(%[\w.]++) = [^\n@]*+@{re.escape(call.symbol)}\(\s*+target\("{handle}'
     pointers = {each[1] for each in re.finditer(call_of_kind, code)}
     # An access to a member goes through a `getelementptr` first.
     uses = "|".join(["getelementptr", *(each.instruction for each in accesses_of(chain.subject))])
-    users = re.findall(rf" (?:{uses}) [^\n]*+", code) if pointers else []
+    users = re.findall(rf" (?:{uses}) [^\n]*+", code)
     return any(pointers.intersection(_VALUE.findall(each)) for each in users)
