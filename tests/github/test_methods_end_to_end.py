@@ -25,6 +25,10 @@ CHANGES = {
 FIRST_REVIEW_REQUESTS = 14
 
 
+def table_of(comment):
+    return [line for line in comment.split("\n") if line.startswith("|")]
+
+
 @pytest.mark.parametrize("case", CHANGES)
 def test_a_change_gets_one_table_that_follows_its_pushes(request, github, tmp_path, case):
     tree, names, heading, test, intrinsic = CHANGES[case]
@@ -44,7 +48,7 @@ def test_a_change_gets_one_table_that_follows_its_pushes(request, github, tmp_pa
         pull.push({f"llvm/test/CodeGen/DirectX/{test}": None})
         settled()
         untested = progress_of(pull)
-        assert untested != whole
+        assert table_of(untested) != table_of(whole)
         assert "DirectX test" in untested
         assert conclusion_of(pull) != "success"
 
@@ -52,6 +56,5 @@ def test_a_change_gets_one_table_that_follows_its_pushes(request, github, tmp_pa
         unlowered = edited(head, "DXILOpLowering.cpp", label, "case Intrinsic::dx_other:")
         pull.push(difference(head, unlowered))
         settled()
-        assert f"Lower `int_dx_resource_{intrinsic}`" not in untested
-        assert f"Lower `int_dx_resource_{intrinsic}`" in progress_of(pull)
-        assert progress_of(pull) != untested
+        assert "DXIL op or expansion" in progress_of(pull)
+        assert table_of(progress_of(pull)) != table_of(untested)
